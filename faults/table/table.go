@@ -1,0 +1,124 @@
+package table
+
+import "slices"
+
+// The bounds of the 95% interval of a sampled figure X are the columns X_low and X_high.
+const (
+	LowSuffix  = "_low"
+	HighSuffix = "_high"
+)
+
+// Column describes one column.
+type Column struct {
+	Name string
+	// Heading is what the terminal prints above the column: its name or a shorter form of it.
+	// It is empty if the terminal leaves the column out.
+	Heading string
+	// Label marks `case` and the swept keys, which say what a row is about.
+	Label bool
+}
+
+// Terminal reports whether the terminal shows the column.
+func (c Column) Terminal() bool { return c.Heading != "" }
+
+// Field is a cell and the column that it belongs in.
+type Field struct {
+	Column
+	Cell Cell
+}
+
+// Show returns a field that every format shows.
+func Show(name string, c Cell) Field { return Field{Column{Name: name, Heading: name}, c} }
+
+// Keep returns a field that every format but the terminal shows.
+func Keep(name string, c Cell) Field { return Field{Column{Name: name}, c} }
+
+// As returns the field with a shorter heading for the terminal, which then shows it.
+func (f Field) As(heading string) Field {
+	f.Heading = heading
+	return f
+}
+
+// Table is a named table. Every row has a cell for every column.
+type Table struct {
+	Name    string
+	Columns []Column
+	Rows    [][]Cell
+	// Detail marks a table that the terminal shows only when it is asked for by name.
+	Detail bool
+}
+
+// Add appends a row. A column that the table lacks is inserted after the row's previous
+// field, and cells that nobody gave are null, so the rows of unlike designs fit one table.
+func (t *Table) Add(fields ...Field) {
+	row := make([]Cell, len(t.Columns))
+	next := 0
+	for _, f := range fields {
+		at := next
+		if at == len(t.Columns) || t.Columns[at].Name != f.Name {
+			at = t.Index(f.Name)
+		}
+		if at < 0 {
+			at = next
+			t.Columns = slices.Insert(t.Columns, at, f.Column)
+			for i := range t.Rows {
+				t.Rows[i] = slices.Insert(t.Rows[i], at, Null())
+			}
+			row = slices.Insert(row, at, Null())
+		}
+		row[at] = f.Cell
+		next = at + 1
+	}
+	t.Rows = append(t.Rows, row)
+}
+
+// Declare gives the table the columns of these fields without adding a row,
+// so that a table without rows still has a header.
+func (t *Table) Declare(fields ...Field) {
+	t.Add(fields...)
+	t.Rows = t.Rows[:len(t.Rows)-1]
+}
+
+// Index returns the position of a column, or -1.
+func (t *Table) Index(column string) int {
+	return slices.IndexFunc(t.Columns, func(c Column) bool { return c.Name == column })
+}
+
+// Cell returns the cell of a row in the named column, which must exist.
+func (t *Table) Cell(row int, column string) Cell {
+	at := t.Index(column)
+	if at < 0 {
+		panic("table " + t.Name + " has no column " + column)
+	}
+	return t.Rows[row][at]
+}
+
+// Bounds returns the positions of the bounds of a column's interval, if it has one.
+// Where the terminal shows all three, it has room only to print them in one cell.
+func (t *Table) Bounds(column int) (low, high int, ok bool) {
+	name := t.Columns[column].Name
+	low, high = t.Index(name+LowSuffix), t.Index(name+HighSuffix)
+	return low, high, low >= 0 && high >= 0
+}
+
+// Set is the result of a command. Its first table is the main one.
+type Set []*Table
+
+// Find returns the named table, or nil.
+func (s Set) Find(name string) *Table {
+	for _, t := range s {
+		if t.Name == name {
+			return t
+		}
+	}
+	return nil
+}
+
+// Names lists the tables in order.
+func (s Set) Names() []string {
+	names := make([]string, len(s))
+	for i, t := range s {
+		names[i] = t.Name
+	}
+	return names
+}
