@@ -1,0 +1,45 @@
+package stats
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// tail is the probability on each side of a 95% interval.
+const tail = 0.025
+
+// Estimate is a sampled figure with its 95% interval. NaN stands for a value or
+// a bound that the sample does not give.
+type Estimate struct{ Value, Low, High float64 }
+
+// Alone returns a value without an interval.
+func Alone(value float64) Estimate { return Estimate{value, math.NaN(), math.NaN()} }
+
+// Proportion estimates a probability from hits among trials, with the exact binomial
+// (Clopper-Pearson) interval. No hits give an upper bound, never certainty.
+func Proportion(hits, trials int64) Estimate {
+	if trials == 0 {
+		return Alone(math.NaN())
+	}
+	k, n := float64(hits), float64(trials)
+	low, high := binomialBounds(k, n)
+	return Estimate{k / n, low, high}
+}
+
+// binomialBounds is the Clopper-Pearson interval. Its counts need not be whole.
+func binomialBounds(k, n float64) (low, high float64) {
+	low, high = 0, 1
+	if k > 0 {
+		low = distuv.Beta{Alpha: k, Beta: n - k + 1}.Quantile(tail)
+	}
+	if k < n {
+		high = distuv.Beta{Alpha: k + 1, Beta: n - k}.Quantile(1 - tail)
+	}
+	return low, high
+}
+
+// student returns the quantile p of Student's t for the mean of n values.
+func student(p float64, n int64) float64 {
+	return distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}.Quantile(p)
+}

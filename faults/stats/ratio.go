@@ -1,0 +1,95 @@
+package stats
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Ratio estimates a quotient of two sums over independent units, such as cycles of latency per
+// packet over trials. Packets of one trial share its faults, so its intervals count units, not
+// packets. A plain mean is a ratio whose denominators are all 1. The zero value is empty.
+type Ratio struct {
+	// Units counts those with a positive denominator. The others say nothing about the ratio.
+	Units int64
+	// Sums of the numerators y, the denominators x and their products.
+	Y, X, YY, YX, XX float64
+	// Min and Max are the extremes of y/x.
+	Min, Max float64
+}
+
+// Add records one unit.
+func (r *Ratio) Add(y, x float64) {
+	if x > 0 {
+		r.Merge(Ratio{1, y, x, y * y, y * x, x * x, y / x, y / x})
+	}
+}
+
+// Merge adds the units of another ratio.
+func (r *Ratio) Merge(o Ratio) {
+	switch {
+	case r.Units == 0:
+		*r = o
+	case o.Units > 0:
+		*r = Ratio{
+			r.Units + o.Units, r.Y + o.Y, r.X + o.X, r.YY + o.YY, r.YX + o.YX, r.XX + o.XX,
+			min(r.Min, o.Min), max(r.Max, o.Max),
+		}
+	}
+}
+
+// Value is the quotient of the sums, or NaN without units.
+func (r Ratio) Value() float64 { return r.Y / r.X }
+
+// Estimate gives the interval of a ratio that is never negative and has no known upper limit.
+// It is Student's t on the residuals. As that is too short on the long side of a skewed sample,
+// each bound also allows for one more unit like the most extreme one seen. It takes two units.
+func (r Ratio) Estimate() Estimate {
+	v := r.Value()
+	if r.Units < 2 {
+		return Alone(v)
+	}
+	n := float64(r.Units)
+	margin := student(1-tail, r.Units) * math.Sqrt(r.squares()*n/(n-1)) / r.X
+	if margin == 0 {
+		return Estimate{v, v, v}
+	}
+	e := r.Within(r.Min, r.Max)
+	return Estimate{v, max(0, min(e.Low, v-margin)), max(e.High, v+margin)}
+}
+
+// Within gives the interval of a ratio that lies between least and most in every unit. Each bound
+// allows for one more unit at its end of that range, so that a rare outcome which the sample
+// missed is covered. For units that all lie at the ends, this is the Clopper-Pearson interval.
+func (r Ratio) Within(least, most float64) Estimate {
+	v := r.Value()
+	if r.Units == 0 {
+		return Alone(v)
+	}
+	// A bound is a quantile of the ratio under uniformly random weights on the units,
+	// taken from the beta distribution with the same mean and variance.
+	bound := func(extreme, p float64) float64 {
+		with, size, span := r, r.X/float64(r.Units), most-least
+		with.Add(extreme*size, size)
+		n := float64(with.Units)
+		variance := with.squares() / (with.X * with.X) * n / (n + 1)
+		if variance == 0 {
+			return with.Value()
+		}
+		mean := (with.Value() - least) / span
+		// Units of very unequal size can give more variance than any beta distribution has.
+		weight := max(mean*(1-mean)*span*span/variance-1, 1)
+		return least + span*distuv.Beta{Alpha: mean * weight, Beta: (1 - mean) * weight}.Quantile(p)
+	}
+	return Estimate{v, min(v, bound(least, tail)), max(v, bound(most, 1-tail))}
+}
+
+// squares is the sum of the squared residuals y - Value*x.
+func (r Ratio) squares() float64 {
+	const rounding = 1e-13 // what is left of equal units, relative to the terms that cancel
+	v := r.Value()
+	if s := r.YY - 2*v*r.YX + v*v*r.XX; s > rounding*r.YY {
+		return s
+	}
+	return 0
+}
