@@ -1,0 +1,101 @@
+package protocol
+
+import "slices"
+
+// Graph is the nodes of a healthy machine and who neighbours whom. It never changes.
+type Graph struct {
+	Numbers    []int    // by Node, ascending: the numbers by which users know the nodes
+	Neighbours [][]Node // by Node, each ascending
+}
+
+// Find returns the node with a number, if there is one.
+func (g *Graph) Find(number int) (Node, bool) {
+	i, ok := slices.BinarySearch(g.Numbers, number)
+	return Node(i), ok
+}
+
+// Survivors is a graph without its lost nodes, bridged so that it stays connected.
+type Survivors struct {
+	Neighbours [][]Node // by Node, each ascending; empty for a lost node
+
+	graph   *Graph
+	leader  []Node // a union-find forest over the served nodes
+	visited []bool
+	stack   []Node
+}
+
+// NewSurvivors returns storage for the survivors of a graph. Update fills it.
+func NewSurvivors(g *Graph) *Survivors {
+	n := len(g.Numbers)
+	return &Survivors{Neighbours: make([][]Node, n), graph: g, leader: make([]Node, n), visited: make([]bool, n)}
+}
+
+// Update keeps the pairs of served neighbours, and adds the fewest bridges that connect all served
+// nodes. A bridge joins two nodes that border the same cluster of lost ones. Pieces that were
+// apart even in the healthy graph are joined to the first served node. It takes linear time.
+func (s *Survivors) Update(served []bool) {
+	for n := range s.leader {
+		s.leader[n], s.visited[n], s.Neighbours[n] = Node(n), false, s.Neighbours[n][:0]
+	}
+	for n, neighbours := range s.graph.Neighbours {
+		for _, m := range neighbours {
+			if served[n] && served[m] {
+				s.Neighbours[n] = append(s.Neighbours[n], m)
+				s.leader[s.find(m)] = s.find(Node(n))
+			}
+		}
+	}
+	for n := range served {
+		if !served[n] && !s.visited[n] {
+			s.bridgeCluster(Node(n), served)
+		}
+	}
+	first := Node(slices.Index(served, true))
+	for n := range served {
+		if served[n] {
+			s.bridge(first, Node(n))
+		}
+	}
+	for _, neighbours := range s.Neighbours {
+		slices.Sort(neighbours)
+	}
+}
+
+// bridgeCluster connects the served nodes that border a cluster of lost ones.
+func (s *Survivors) bridgeCluster(lost Node, served []bool) {
+	anchor := Node(-1)
+	s.visited[lost] = true
+	s.stack = append(s.stack[:0], lost)
+	for len(s.stack) > 0 {
+		n := s.stack[len(s.stack)-1]
+		s.stack = s.stack[:len(s.stack)-1]
+		for _, m := range s.graph.Neighbours[n] {
+			switch {
+			case served[m] && anchor < 0:
+				anchor = m
+			case served[m]:
+				s.bridge(anchor, m)
+			case !s.visited[m]:
+				s.visited[m] = true
+				s.stack = append(s.stack, m)
+			}
+		}
+	}
+}
+
+// bridge makes neighbours of two nodes unless a path joins them already.
+func (s *Survivors) bridge(a, b Node) {
+	if la, lb := s.find(a), s.find(b); la != lb {
+		s.leader[lb] = la
+		s.Neighbours[a] = append(s.Neighbours[a], b)
+		s.Neighbours[b] = append(s.Neighbours[b], a)
+	}
+}
+
+func (s *Survivors) find(n Node) Node {
+	for s.leader[n] != n {
+		s.leader[n] = s.leader[s.leader[n]]
+		n = s.leader[n]
+	}
+	return n
+}

@@ -1,0 +1,56 @@
+package protocol
+
+import "iter"
+
+// Presence says whether a node takes part.
+type Presence uint8
+
+// The states of a node.
+const (
+	Lost      Presence = iota // no processor serves it
+	Suspended                 // served, but its host is dead or still waits for the state
+	Running
+)
+
+// Message is a message on its way.
+type Message struct {
+	From, To Node
+	Payload  []byte
+}
+
+// World is what an observer sees beyond the automata. No automaton has access to it.
+type World interface {
+	Now() Cycle
+	Presence(n Node) Presence
+	// InFlight yields the protocol's messages that may yet be received.
+	InFlight() iter.Seq[Message]
+	// Sent counts the protocol's messages so far.
+	Sent() int64
+	// Note records a finding at a node, for the replay of a trial.
+	Note(f Finding, n Node)
+}
+
+// Finding is an event that an observer reports.
+type Finding uint8
+
+// The findings.
+const (
+	Stabilized Finding = iota
+	Violation
+)
+
+// Observer checks a protocol from outside. It reads the automata and never changes them.
+type Observer interface {
+	// Reset begins a run. Disturb follows once the nodes have started.
+	Reset()
+	// Disturb follows every fault, repair, corruption and change of host, and so every change of
+	// state that Observe does not see.
+	Disturb(w World)
+	// Observe follows each action of a node, inputs included.
+	Observe(w World, n Node, a Action)
+	// Settled reports whether a run with no further disturbance may end: the protocol has done
+	// what it should, or never will.
+	Settled(w World) bool
+	// Result describes the run so far.
+	Result(w World) Result
+}

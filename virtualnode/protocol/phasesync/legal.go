@@ -1,0 +1,79 @@
+package phasesync
+
+import "github.com/tritnet/tritnet/virtualnode/protocol"
+
+// perfect reports whether the nodes' own variables meet the three conditions of Definition 2, with
+// every node in the root's phase.
+func (o *observer) perfect(w protocol.World) bool {
+	root := o.nodes[o.root].state
+	o.queue = append(o.queue[:0], o.root)
+	for next := 0; next < len(o.queue); next++ {
+		n := o.queue[next]
+		if w.Presence(n) != protocol.Running {
+			return false
+		}
+		for _, l := range o.nodes[n].links {
+			j := &o.nodes[l.peer]
+			if j.state.P < 0 || j.links[j.state.P].peer != n {
+				continue
+			}
+			if j.state.D != B || j.state.C != root.C || j.state.H != root.H {
+				return false
+			}
+			o.queue = append(o.queue, l.peer)
+		}
+	}
+	return root.D == F && len(o.queue) == o.served
+}
+
+// horizon is more serials than a link can use in one run, so a serial that lies less than this
+// far behind stays behind.
+const horizon = 1 << 30
+
+// coherent reports whether the exchange of messages has nothing left to bring: every cache is
+// current, and no message in flight can alter a cache or acknowledge a sight that was never heard.
+// The nodes' variables then tell the whole story, as they do in shared memory.
+func (o *observer) coherent(w protocol.World) bool {
+	for n := range o.nodes {
+		if p := w.Presence(protocol.Node(n)); p == protocol.Lost {
+			continue
+		} else if p == protocol.Suspended {
+			return false
+		}
+		from := &o.nodes[n]
+		for i, l := range from.links {
+			to := &o.nodes[l.peer]
+			back := to.linkTo(protocol.Node(n))
+			if back < 0 || to.links[back].heard != l.sent || to.seen[back] != l.told ||
+				l.told != show(from.state, i, from.seen[i]) {
+				return false
+			}
+		}
+	}
+	for flying := range w.InFlight() {
+		to := &o.nodes[flying.To]
+		i := to.linkTo(flying.From)
+		if i < 0 {
+			continue
+		}
+		m, l := parseMessage(flying.Payload), to.links[i]
+		if l.heard-m.sent >= horizon || l.sent-m.heard >= horizon || m.sent == l.heard && m.sight != to.seen[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// deadlocked reports whether no node will ever move again, although the root is there.
+func (o *observer) deadlocked(w protocol.World) bool {
+	if w.Presence(o.root) == protocol.Lost {
+		return false
+	}
+	for i := range o.nodes {
+		n := &o.nodes[i]
+		if w.Presence(protocol.Node(i)) == protocol.Running && n.rules.Enabled(n.state, n.seen) != NoRule {
+			return false
+		}
+	}
+	return o.coherent(w)
+}

@@ -1,0 +1,43 @@
+package protocol
+
+// Verdict says whether a protocol met its properties.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Undecided Verdict = iota // the run ended first
+	Holds
+	Broken  // a property was violated
+	Stalled // it cannot go on; the figure "status" says why
+)
+
+// Result is what one run of a protocol showed.
+type Result struct {
+	Kind       string
+	Verdict    Verdict
+	Violations int64
+	// Figures are the columns of the protocol's table, "violations" among them. Every result of one
+	// kind has the same names and types in the same order.
+	Figures []Figure
+}
+
+// Type says what a figure holds, and so how a campaign sums it up.
+type Type uint8
+
+// The types of figure.
+const (
+	Total Type = iota // a whole number of which every one matters, such as violations: add them
+	Count             // a whole number, such as messages or cycles: take the mean
+	Flag              // yes or no: take the share
+	Text              // one of a few fixed phrases: count each
+)
+
+// Figure is one named value.
+type Figure struct {
+	Name    string
+	Type    Type
+	Missing bool   // it does not exist in this run, like the time of something that never happened
+	Number  int64  // for Total and Count
+	Yes     bool   // for Flag
+	Text    string // for Text
+}
