@@ -1,5 +1,7 @@
 package switchnet
 
+import "github.com/tritnet/tritnet/topology"
+
 // Routing names a rule for choosing routes.
 type Routing string
 
@@ -83,9 +85,4 @@ type Traffic struct {
 func DefaultTraffic() Traffic { return Traffic{Pattern: Uniform, Load: 0.1, PacketFlits: 5} }
 
 // SettingError is a setting that cannot be used. Key is its dotted name in the experiment file.
-type SettingError struct {
-	Key     string
-	Problem string // what is wrong, and the remedy
-}
-
-func (e *SettingError) Error() string { return e.Key + ": " + e.Problem }
+type SettingError = topology.SettingError

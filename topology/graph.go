@@ -1,0 +1,103 @@
+package topology
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Link joins two switches, given by their indexes.
+type Link struct {
+	A, B   int32
+	Cycles int32 // its own delay, or 0 for the network's
+}
+
+// Graph is an undirected graph of switches, with no loops and no doubled links.
+// It never changes, so goroutines may share it. Callers must not change the slices that it returns.
+type Graph struct {
+	spec    Spec
+	numbers []Node
+	links   []Link // A < B, sorted by A and then B
+
+	// The neighbours of v are peers[first[v]:first[v+1]], in ascending order.
+	first []int32
+	peers []int32
+
+	// Only graphs from New store names. The others compute them.
+	names  []string
+	byName map[string]int // by upper-case name
+}
+
+// connect indexes sorted links.
+func connect(numbers []Node, links []Link) *Graph {
+	g := &Graph{
+		numbers: numbers, links: links,
+		first: make([]int32, len(numbers)+1),
+		peers: make([]int32, 2*len(links)),
+	}
+	for _, l := range links {
+		g.first[l.A+1]++
+		g.first[l.B+1]++
+	}
+	for v := range numbers {
+		g.first[v+1] += g.first[v]
+	}
+	next := slices.Clone(g.first)
+	for _, l := range links {
+		g.peers[next[l.A]], g.peers[next[l.B]] = l.B, l.A
+		next[l.A]++
+		next[l.B]++
+	}
+	return g
+}
+
+// Spec returns what the graph was built from. It is the zero Spec for a graph from New.
+func (g *Graph) Spec() Spec { return g.spec }
+
+// Order counts the switches.
+func (g *Graph) Order() int { return len(g.numbers) }
+
+// Links lists every link once, with A < B, sorted by A and then B.
+func (g *Graph) Links() []Link { return g.links }
+
+// Neighbours lists the switches linked to v, in ascending order.
+func (g *Graph) Neighbours(v int) []int32 { return g.peers[g.first[v]:g.first[v+1]] }
+
+// Number returns the number of the node that switch v belongs to.
+func (g *Graph) Number(v int) Node { return g.numbers[v] }
+
+// Name returns the name of switch v: its code in an excess graph, its index in a plain de Bruijn graph.
+func (g *Graph) Name(v int) string {
+	switch {
+	case g.names != nil:
+		return g.names[v]
+	case g.spec.Kind == Excess:
+		return string(codeAt(v, g.spec.Rank))
+	}
+	return strconv.Itoa(v)
+}
+
+// Find returns the switch with this name, in any letter case.
+func (g *Graph) Find(name string) (v int, ok bool) {
+	switch {
+	case g.names != nil:
+		v, ok = g.byName[strings.ToUpper(name)]
+		return v, ok
+	case g.spec.Kind == Excess:
+		return codeIndex(name, g.spec.Rank)
+	}
+	// 010 is refused: it could be meant as a code or as an index.
+	v, err := strconv.Atoi(name)
+	return v, err == nil && 0 <= v && v < g.Order() && strconv.Itoa(v) == name
+}
+
+// Visit calls do for each neighbour w of v, with a cost of one hop, and returns true as soon as do does.
+// With Order it makes a Graph an Iterator of github.com/yourbasic/graph.
+func (g *Graph) Visit(v int, do func(w int, c int64) (skip bool)) (aborted bool) {
+	for _, w := range g.Neighbours(v) {
+		if do(int(w), 1) {
+			return true
+		}
+	}
+	return false
+}

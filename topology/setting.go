@@ -1,0 +1,67 @@
+package topology
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+	"strings"
+)
+
+// SettingError is a setting that cannot be used. Key is its dotted name in the experiment file.
+type SettingError struct {
+	Key     string
+	Problem string // what is wrong, and the remedy
+}
+
+func (e *SettingError) Error() string { return e.Key + ": " + e.Problem }
+
+// Refuse returns a *SettingError with a formatted problem.
+func Refuse(key, format string, args ...any) error {
+	return &SettingError{Key: key, Problem: fmt.Sprintf(format, args...)}
+}
+
+// CheckChoice returns a *SettingError that offers the nearest choice, unless value is one of them.
+func CheckChoice[T ~string](key string, value T, choices ...T) error {
+	if slices.Contains(choices, value) {
+		return nil
+	}
+	names := make([]string, len(choices))
+	for i, c := range choices {
+		names[i] = string(c)
+	}
+	return Refuse(key, "%q is not one of %s; did you mean %s?",
+		value, strings.Join(names, ", "), Nearest(string(value), slices.Values(names)))
+}
+
+// Nearest returns the choice that the fewest edits turn text into, ignoring letter case.
+// A tie goes to the first. Only the first 64 bytes of text count, which bounds the time per choice.
+func Nearest(text string, choices iter.Seq[string]) string {
+	text = strings.ToUpper(text[:min(len(text), 64)])
+	row := make([]int, len(text)+1)
+	nearest, fewest := "", math.MaxInt
+	for choice := range choices {
+		if n := edits(text, strings.ToUpper(choice), row); n < fewest {
+			nearest, fewest = choice, n
+		}
+	}
+	return nearest
+}
+
+// edits returns the Levenshtein distance. Row is scratch space for len(a)+1 values.
+func edits(a, b string, row []int) int {
+	for i := range row {
+		row[i] = i
+	}
+	for j := range len(b) {
+		diagonal := row[0]
+		row[0]++
+		for i := range len(a) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[i+1] = row[i+1], min(diagonal, row[i]+1, row[i+1]+1)
+		}
+	}
+	return row[len(a)]
+}

@@ -1,0 +1,128 @@
+package virtualnode
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/topology"
+)
+
+// Build wires nodes to a graph. Its errors are of type *switchnet.SettingError.
+// Time and memory grow about linearly with the links, and a machine past the limits is refused before they are made.
+func Build(g *topology.Graph, spec Spec) (*Machine, error) {
+	if err := spec.Check(); err != nil {
+		return nil, err
+	}
+	b := builder{Machine: &Machine{graph: g, replacement: spec.Replacement}, spec: spec}
+	b.groupSwitches()
+	for _, step := range []func() error{b.checkOverrides, b.addDevices, b.addTunnels, b.addBackups, b.addLinks} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	b.addCandidates()
+	b.noteIgnoredVNS()
+	return b.Machine, nil
+}
+
+// builder holds a machine until its hardware is made.
+type builder struct {
+	*Machine
+	spec    Spec
+	devices []switchnet.DeviceSpec
+}
+
+func (b *builder) note(key, format string, args ...any) {
+	b.notes = append(b.notes, Note{key, fmt.Sprintf(format, args...)})
+}
+
+// addressIn looks up a node that a setting names.
+func (b *builder) addressIn(key string, number topology.Node) (switchnet.Address, error) {
+	a, err := b.Address(number)
+	if err != nil {
+		return 0, topology.Refuse(key, "%v", err)
+	}
+	return a, nil
+}
+
+// groupSwitches makes a node for each number.
+func (b *builder) groupSwitches() {
+	numbers := make([]topology.Node, b.graph.Order())
+	for v := range numbers {
+		numbers[v] = b.graph.Number(v)
+	}
+	slices.Sort(numbers)
+	numbers = slices.Compact(numbers)
+	b.nodes = make([]Node, len(numbers))
+	b.devices = make([]switchnet.DeviceSpec, b.graph.Order())
+	for v := range b.devices {
+		a, _ := slices.BinarySearch(numbers, b.graph.Number(v))
+		b.nodes[a].Number = numbers[a]
+		b.nodes[a].Switches = append(b.nodes[a].Switches, switchnet.Device(v))
+		b.devices[v] = switchnet.DeviceSpec{Kind: switchnet.Switch, Address: switchnet.Address(a)}
+	}
+}
+
+func (b *builder) checkOverrides() error {
+	for _, number := range slices.Sorted(maps.Keys(b.spec.Overrides)) {
+		if _, err := b.addressIn(nodeKey(keyOverrides, number), number); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addDevices gives each node its layout, processors and VNS units.
+func (b *builder) addDevices() error {
+	shapeOf := func(n *Node) shape { return b.spec.shapeOf(n.Number, len(n.Switches)) }
+	switches, spares, vns := len(b.devices), 0, 0
+	for a := range b.nodes {
+		s := shapeOf(&b.nodes[a])
+		spares += s.spares
+		vns += s.vns
+	}
+	total := 2*switches + spares + vns
+	if total > MaxDevices {
+		key := "nodes.spares"
+		if vns > spares {
+			key = "nodes.vns"
+		}
+		return topology.Refuse(key, "the machine would have %d devices, past the limit of %d; use fewer spares or VNS units, or a smaller topology",
+			total, MaxDevices)
+	}
+
+	b.devices = append(b.devices, make([]switchnet.DeviceSpec, total-switches)...)
+	ids := make([]switchnet.Device, total)
+	add := func(next *int, count int, spec switchnet.DeviceSpec) []switchnet.Device {
+		from := *next
+		*next += count
+		for d := from; d < *next; d++ {
+			ids[d], b.devices[d] = switchnet.Device(d), spec
+		}
+		return slices.Clip(ids[from:*next])
+	}
+	nextProcessor, nextVNS := switches, total-vns
+	for i := range b.nodes {
+		n, a := &b.nodes[i], switchnet.Address(i)
+		s := shapeOf(n)
+		n.Layout, n.innerLinks = s.layout, s.innerLinks
+		n.Processors = add(&nextProcessor, len(n.Switches)+s.spares,
+			switchnet.DeviceSpec{Kind: switchnet.Processor, Relay: s.layout == Simple, Address: a})
+		n.VNS = add(&nextVNS, s.vns, switchnet.DeviceSpec{Kind: switchnet.VNS, Relay: true, Address: a})
+	}
+	return nil
+}
+
+// noteIgnoredVNS tells of a count of VNS units that no node took.
+func (b *builder) noteIgnoredVNS() {
+	if b.spec.VNS != nil && b.Count(VNSClass) == 0 {
+		b.note("nodes.vns", "vns is ignored, since direct and simple nodes have no VNS")
+	}
+	for _, number := range slices.Sorted(maps.Keys(b.spec.Overrides)) {
+		if n := b.nodes[b.nearestNode(number)]; b.spec.Overrides[number].VNS != nil && len(n.VNS) == 0 {
+			b.note(nodeKey(keyOverrides, number)+".vns", "vns is ignored for node %d, since a %s node has no VNS", number, n.Layout)
+		}
+	}
+}

@@ -1,0 +1,193 @@
+package virtualnode
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/tritnet/tritnet/switchnet"
+)
+
+// islands holds the connected pieces of a damaged machine. An island is known by its first switch.
+type islands struct {
+	*Machine
+	failed  switchnet.PartSet
+	tunnels bool
+	of      []switchnet.Device // by device: its island, or NoDevice
+	all     []switchnet.Device // ascending
+
+	// Without tunnels a VNS is in no island, and may lead to several.
+	// Those of the VNS that is i devices after firstVNS are beyond[starts[i]:starts[i+1]].
+	firstVNS switchnet.Device
+	starts   []int32
+	beyond   []switchnet.Device
+}
+
+// findIslands joins devices by union-find. A root is always the lowest device of its set, and switches come first,
+// so a set is an island exactly if its root is a switch.
+func (m *Machine) findIslands(failed switchnet.PartSet, tunnels bool) islands {
+	h := m.hardware
+	parent := make([]switchnet.Device, len(h.Devices))
+	for d, spec := range h.Devices {
+		parent[d] = switchnet.NoDevice
+		if (spec.Kind == switchnet.Switch || tunnels && spec.Relay) && !failed.Has(switchnet.Part(d)) {
+			parent[d] = switchnet.Device(d)
+		}
+	}
+	root := func(d switchnet.Device) switchnet.Device {
+		for parent[d] != d {
+			parent[d] = parent[parent[d]]
+			d = parent[d]
+		}
+		return d
+	}
+	for l, ends := range h.Links {
+		a, b := parent[ends.A], parent[ends.B]
+		if a != b && a != switchnet.NoDevice && b != switchnet.NoDevice && !failed.Has(h.LinkPart(switchnet.Link(l))) {
+			a, b = root(ends.A), root(ends.B)
+			parent[max(a, b)] = min(a, b)
+		}
+	}
+
+	is := islands{Machine: m, failed: failed, tunnels: tunnels, of: parent}
+	for d, up := range parent {
+		switch {
+		case up == switchnet.NoDevice:
+		case int(up) < d:
+			parent[d] = parent[up] // already final
+		case d < h.Switches:
+			is.all = append(is.all, up)
+		default:
+			parent[d] = switchnet.NoDevice
+		}
+	}
+	if !tunnels {
+		is.lookBeyondVNS()
+	}
+	return is
+}
+
+func (is *islands) lookBeyondVNS() {
+	h := is.hardware
+	count := is.Count(VNSClass)
+	is.firstVNS = switchnet.Device(len(h.Devices) - count)
+	is.starts = make([]int32, count+1)
+	is.beyond = make([]switchnet.Device, 0, count)
+	listedBy := make([]switchnet.Device, h.Switches)
+	for i := range count {
+		vns := is.firstVNS + switchnet.Device(i)
+		for _, port := range h.Ports(vns) {
+			if island := is.of[port.Peer]; island != switchnet.NoDevice && listedBy[island] != vns && h.Carries(port.Link, is.failed) {
+				listedBy[island] = vns
+				is.beyond = append(is.beyond, island)
+			}
+		}
+		is.starts[i+1] = int32(len(is.beyond))
+	}
+}
+
+// servedBy yields the islands in which a candidate can serve node a, some perhaps more than once.
+func (is *islands) servedBy(c Candidate, a switchnet.Address) iter.Seq[switchnet.Device] {
+	return func(yield func(switchnet.Device) bool) {
+		for _, port := range c.Ports {
+			for _, island := range is.behind(port, c.Processor, a) {
+				if !yield(island) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// behind lists the islands that processor p enters over one of its ports for node a.
+func (is *islands) behind(port switchnet.Link, p switchnet.Device, a switchnet.Address) []switchnet.Device {
+	h := is.hardware
+	if !h.Carries(port, is.failed) {
+		return nil
+	}
+	peer := h.Links[port].A + h.Links[port].B - p
+	switch {
+	case is.of[peer] != switchnet.NoDevice:
+		return is.of[peer : peer+1]
+	case !is.tunnels && peer >= is.firstVNS && h.Devices[peer].Address == a:
+		i := peer - is.firstVNS
+		return is.beyond[is.starts[i]:is.starts[i+1]]
+	}
+	return nil
+}
+
+func (is *islands) canServe(c Candidate, a switchnet.Address, island switchnet.Device) bool {
+	for found := range is.servedBy(c, a) {
+		if found == island {
+			return true
+		}
+	}
+	return false
+}
+
+// main returns the island that can serve the most nodes. A tie goes to the one with the most processors
+// that can serve, and then to the first.
+func (is *islands) main() switchnet.Device {
+	if len(is.all) == 0 {
+		return switchnet.NoDevice
+	}
+	best := is.all
+	if len(best) > 1 {
+		best = leaders(best, is.countNodes())
+	}
+	if len(best) > 1 {
+		best = leaders(best, is.countProcessors())
+	}
+	return best[0]
+}
+
+// tally counts different things for one island. Equal things must come one after another.
+type tally struct{ count, last int32 }
+
+func (t *tally) add(thing int32) {
+	if t.count == 0 || t.last != thing {
+		t.count, t.last = t.count+1, thing
+	}
+}
+
+// leaders keeps the islands with the highest count.
+func leaders(among []switchnet.Device, tallies []tally) []switchnet.Device {
+	var most int32
+	for _, island := range among {
+		most = max(most, tallies[island].count)
+	}
+	return slices.DeleteFunc(slices.Clone(among), func(island switchnet.Device) bool { return tallies[island].count < most })
+}
+
+func (is *islands) countNodes() []tally {
+	tallies := make([]tally, is.hardware.Switches)
+	for a := range is.nodes {
+		for _, c := range is.contenders(&is.nodes[a]) {
+			for island := range is.servedBy(c, switchnet.Address(a)) {
+				tallies[island].add(int32(a))
+			}
+		}
+	}
+	return tallies
+}
+
+func (is *islands) countProcessors() []tally {
+	type post struct {
+		Candidate
+		node switchnet.Address
+	}
+	posts := make([]post, 0, is.candidates)
+	for a := range is.nodes {
+		for _, c := range is.contenders(&is.nodes[a]) {
+			posts = append(posts, post{c, switchnet.Address(a)})
+		}
+	}
+	// A backup has several posts, and counts once.
+	slices.SortFunc(posts, func(x, y post) int { return int(x.Processor - y.Processor) })
+	tallies := make([]tally, is.hardware.Switches)
+	for _, p := range posts {
+		for island := range is.servedBy(p.Candidate, p.node) {
+			tallies[island].add(int32(p.Processor))
+		}
+	}
+	return tallies
+}

@@ -1,0 +1,158 @@
+package virtualnode
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/topology"
+)
+
+// Machine is a graph of switches with its nodes wired to it. It never changes, so goroutines may share it.
+// Callers must not change the slices that it returns.
+type Machine struct {
+	graph       *topology.Graph
+	hardware    *switchnet.Hardware
+	nodes       []Node
+	notes       []Note
+	replacement Replacement
+	candidates  int // in all nodes
+}
+
+// Node is a virtual node as it was built.
+type Node struct {
+	Number     topology.Node
+	Layout     Layout
+	Switches   []switchnet.Device  // K of them, in code order
+	Processors []switchnet.Device  // its own N, by index
+	VNS        []switchnet.Device  // M of them, by index
+	Backups    []switchnet.Device  // other nodes' processors, in order of preference
+	Partners   []switchnet.Address // the far ends of its artificial tunnels, ascending
+	Candidates []Candidate         // Processors and then Backups, with their ports
+
+	firstCandidate int32 // the place of Candidates[0] among those of all nodes
+	innerLinks     bool
+}
+
+// Candidate is a processor that is wired to serve a node.
+type Candidate struct {
+	Processor switchnet.Device
+	Ports     []switchnet.Link // the links that it may use for this node, ascending
+}
+
+// Relays lists the node's devices that pass traffic on.
+func (n *Node) Relays() []switchnet.Device {
+	if n.Layout == Simple {
+		return n.Processors
+	}
+	return n.VNS
+}
+
+// Note tells of something that a Spec asked for and the machine does not have.
+type Note struct {
+	Key  string // the dotted name of the setting
+	Text string
+}
+
+// Graph returns the graph of switches. Switch v is device v, and its link i is link i of the hardware.
+func (m *Machine) Graph() *topology.Graph { return m.graph }
+
+// Hardware returns the wiring. Devices are the switches in code order, then the processors, then the VNS units,
+// both by node and index. Links between switches come first, and every link has A < B.
+func (m *Machine) Hardware() *switchnet.Hardware { return m.hardware }
+
+// Nodes lists the nodes in ascending number. A node's index is its switchnet.Address.
+func (m *Machine) Nodes() []Node { return m.nodes }
+
+// Notes lists the tunnels, backups and settings that were dropped.
+func (m *Machine) Notes() []Note { return m.notes }
+
+// Replacement returns the replacement policy.
+func (m *Machine) Replacement() Replacement { return m.replacement }
+
+// Address returns the index of the node with this number. The error, if there is none, offers the nearest.
+func (m *Machine) Address(number topology.Node) (switchnet.Address, error) {
+	a := m.nearestNode(number)
+	if nearest := m.nodes[a].Number; nearest != number {
+		return 0, fmt.Errorf("there is no node %d among the nodes from %d to %d; the nearest is %d",
+			number, m.nodes[0].Number, m.nodes[len(m.nodes)-1].Number, nearest)
+	}
+	return a, nil
+}
+
+func (m *Machine) nearestNode(number topology.Node) switchnet.Address {
+	a, _ := slices.BinarySearchFunc(m.nodes, number, func(n Node, number topology.Node) int {
+		return cmp.Compare(n.Number, number)
+	})
+	if a == len(m.nodes) || a > 0 && number-m.nodes[a-1].Number <= m.nodes[a].Number-number {
+		a--
+	}
+	return switchnet.Address(a)
+}
+
+// Neighbours returns, by address, each node's neighbours in ascending order. Two nodes are neighbours if any of
+// their switches are linked in the healthy machine. Each call builds a new result, in about linear time.
+func (m *Machine) Neighbours() [][]switchnet.Address {
+	return neighbours(m.graph, m.nodes, m.hardware.Devices)
+}
+
+func neighbours(g *topology.Graph, nodes []Node, devices []switchnet.DeviceSpec) [][]switchnet.Address {
+	all := make([][]switchnet.Address, len(nodes))
+	var found []switchnet.Address
+	for a := range nodes {
+		found = found[:0]
+		for _, s := range nodes[a].Switches {
+			for _, peer := range g.Neighbours(int(s)) {
+				if b := devices[peer].Address; int(b) != a {
+					found = append(found, b)
+				}
+			}
+		}
+		slices.Sort(found)
+		all[a] = slices.Clone(slices.Compact(found))
+	}
+	return all
+}
+
+// Class is a kind of part, as fault models tell them apart.
+type Class uint8
+
+// The classes of part.
+const (
+	SwitchClass     Class = iota
+	ProcessorClass        // spares included
+	VNSClass              // virtual node switches
+	SwitchLinkClass       // links between two switches
+	NodeLinkClass         // all other links
+)
+
+// Classes counts the classes.
+const Classes = 5
+
+// String returns the name of the class in the experiment file.
+func (c Class) String() string {
+	return [Classes]string{"switch", "proc", "vns", "switch-link", "node-link"}[c]
+}
+
+// Class returns the class of a part. The parts of one class are consecutive, and classes are in ascending order.
+func (m *Machine) Class(p switchnet.Part) Class {
+	if l, isLink := m.hardware.PartLink(p); isLink {
+		if int(l) < len(m.graph.Links()) {
+			return SwitchLinkClass
+		}
+		return NodeLinkClass
+	}
+	return [...]Class{
+		switchnet.Switch: SwitchClass, switchnet.Processor: ProcessorClass, switchnet.VNS: VNSClass,
+	}[m.hardware.Devices[p].Kind]
+}
+
+// Count returns the number of parts in a class.
+func (m *Machine) Count(c Class) int {
+	from := func(c Class) int {
+		return sort.Search(m.hardware.Parts(), func(p int) bool { return m.Class(switchnet.Part(p)) >= c })
+	}
+	return from(c+1) - from(c)
+}

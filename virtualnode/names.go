@@ -1,0 +1,221 @@
+package virtualnode
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/topology"
+)
+
+// Name returns a part's name: switch/0T, proc/-1(0), vns/1(0), or a link as switch/TT~switch/0T.
+// A link's ends are in order of kind, then of code or node, then of index, so a part has the same name in
+// every design that has it.
+func (m *Machine) Name(p switchnet.Part) string {
+	h := m.hardware
+	name := make([]byte, 0, 64)
+	l, isLink := h.PartLink(p)
+	if !isLink {
+		return string(m.appendDevice(name, switchnet.Device(p), h.Devices[p]))
+	}
+	a, b := h.Links[l].A, h.Links[l].B
+	name = append(m.appendDevice(name, a, h.Devices[a]), '~')
+	return string(m.appendDevice(name, b, h.Devices[b]))
+}
+
+// prefixes holds the start of a device's name, by kind.
+var prefixes = []string{switchnet.Switch: "switch", switchnet.Processor: "proc", switchnet.VNS: "vns"}
+
+func (m *Machine) appendDevice(name []byte, d switchnet.Device, spec switchnet.DeviceSpec) []byte {
+	name = append(append(name, prefixes[spec.Kind]...), '/')
+	if spec.Kind == switchnet.Switch {
+		return append(name, m.graph.Name(int(d))...)
+	}
+	n := &m.nodes[spec.Address]
+	name = append(strconv.AppendInt(name, int64(n.Number), 10), '(')
+	return append(strconv.AppendInt(name, int64(d-n.units(spec.Kind)[0]), 10), ')')
+}
+
+// units returns the node's processors or its VNS units.
+func (n *Node) units(kind switchnet.Kind) []switchnet.Device {
+	if kind == switchnet.VNS {
+		return n.VNS
+	}
+	return n.Processors
+}
+
+// NameError is a name that denotes no part of a machine.
+type NameError struct {
+	Name string // as it was given
+	// Absent is true if the name is well formed, so that another design may have the part.
+	Absent  bool
+	Problem string
+	Nearest string // the name of a part that this machine has, or empty if none is near
+}
+
+func (e *NameError) Error() string {
+	text := fmt.Sprintf("%q is not a part name: %s", e.Name, e.Problem)
+	if e.Absent {
+		text = fmt.Sprintf("%q is not in this machine: %s", e.Name, e.Problem)
+	}
+	if e.Nearest != "" {
+		text += "; did you mean " + e.Nearest + "?"
+	}
+	return text
+}
+
+// Part returns the part with this name, or a *NameError. Letter case and spaces around the pieces do not matter,
+// a missing index means (0), and a link's ends may come in either order.
+func (m *Machine) Part(name string) (switchnet.Part, error) {
+	first, second, isLink := strings.Cut(name, "~")
+	if !isLink {
+		d, err := m.device(name)
+		return switchnet.Part(d), err
+	}
+	if strings.Contains(second, "~") {
+		return 0, &NameError{Name: name, Problem: "a link has two ends, as in switch/TT~switch/0T"}
+	}
+	a, b := m.lookUp(first), m.lookUp(second)
+	l, linked := m.nearestLink(a.device, b.device)
+	flaw := a.flaw
+	if b.flaw.worse(flaw) {
+		flaw = b.flaw
+	}
+	switch {
+	case flaw.problem != "":
+	case linked:
+		return m.hardware.LinkPart(l), nil
+	case a.device == b.device:
+		flaw.problem = "a link joins two different devices"
+	default:
+		flaw = absent("these two devices are not linked")
+	}
+	err := flaw.about(name)
+	if l >= 0 {
+		err.Nearest = m.Name(m.hardware.LinkPart(l))
+	}
+	return 0, err
+}
+
+// nearestLink returns the link between two devices and true, or else a's link to the peer
+// whose name is most like b's, or -1.
+func (m *Machine) nearestLink(a, b switchnet.Device) (switchnet.Link, bool) {
+	if a == switchnet.NoDevice || b == switchnet.NoDevice || len(m.hardware.Ports(a)) == 0 {
+		return -1, false
+	}
+	if l, linked := m.between(a, b); linked {
+		return l, true
+	}
+	ports := m.hardware.Ports(a)
+	peers := make([]string, len(ports))
+	for i, port := range ports {
+		peers[i] = m.Name(switchnet.Part(port.Peer))
+	}
+	nearest := topology.Nearest(m.Name(switchnet.Part(b)), slices.Values(peers))
+	return ports[slices.Index(peers, nearest)].Link, false
+}
+
+// device returns the device with this name, or a *NameError. It works before the links are made.
+func (m *Machine) device(name string) (switchnet.Device, error) {
+	found := m.lookUp(name)
+	if found.problem == "" {
+		return found.device, nil
+	}
+	err := found.about(name)
+	if found.device != switchnet.NoDevice {
+		err.Nearest = string(m.appendDevice(nil, found.device, found.spec))
+	}
+	return 0, err
+}
+
+// flaw is what is wrong with a name. The zero value is nothing.
+type flaw struct {
+	problem    string
+	wellFormed bool
+}
+
+func absent(format string, args ...any) flaw { return flaw{fmt.Sprintf(format, args...), true} }
+
+// worse ranks a malformed name above an absent part, and that above no flaw.
+func (f flaw) worse(than flaw) bool {
+	return f.problem != "" && (than.problem == "" || than.wellFormed && !f.wellFormed)
+}
+
+func (f flaw) about(name string) *NameError {
+	return &NameError{Name: name, Absent: f.wellFormed, Problem: f.problem}
+}
+
+// match is the device that a name denotes or, with a flaw, the nearest one, which may be NoDevice.
+type match struct {
+	device switchnet.Device
+	spec   switchnet.DeviceSpec
+	flaw
+}
+
+func (m *Machine) lookUp(name string) match {
+	prefix, rest, _ := strings.Cut(name, "/")
+	prefix, rest = strings.ToLower(strings.TrimSpace(prefix)), strings.TrimSpace(rest)
+	if rest == "" {
+		return match{device: switchnet.NoDevice, flaw: flaw{problem: "write switch/NAME, proc/NODE(INDEX), vns/NODE(INDEX), or two of these joined by ~"}}
+	}
+	meant := topology.Nearest(prefix, slices.Values(prefixes))
+	var found match
+	if kind := switchnet.Kind(slices.Index(prefixes, meant)); kind == switchnet.Switch {
+		found = m.lookUpSwitch(rest)
+	} else {
+		found = m.lookUpUnit(kind, rest)
+	}
+	if meant != prefix {
+		found.flaw = flaw{problem: "a device's name starts with switch/, proc/ or vns/"}
+	}
+	return found
+}
+
+func (m *Machine) lookUpSwitch(name string) match {
+	found := match{spec: switchnet.DeviceSpec{Kind: switchnet.Switch}}
+	v, ok := m.graph.Find(name)
+	if !ok {
+		last := m.graph.Order() - 1
+		found.flaw = absent("its switches go from %s to %s", m.graph.Name(0), m.graph.Name(last))
+		v, _ = m.graph.Find(topology.Nearest(name, func(yield func(string) bool) {
+			for v := 0; v <= last && yield(m.graph.Name(v)); v++ {
+			}
+		}))
+	}
+	found.device = switchnet.Device(v)
+	return found
+}
+
+// unitPattern matches NODE(INDEX). It refuses leading zeros, since 01 is a code and not a number.
+var unitPattern = regexp.MustCompile(`^([-+]?(?:0|[1-9]\d{0,17}))\s*(?:\(\s*(\d{1,9})\s*\))?$`)
+
+// lookUpUnit finds a processor or a VNS.
+func (m *Machine) lookUpUnit(kind switchnet.Kind, text string) match {
+	prefix := prefixes[kind]
+	fields := unitPattern.FindStringSubmatch(strings.ReplaceAll(text, "\u2212", "-")) // a typeset minus
+	if fields == nil {
+		return match{device: switchnet.NoDevice, flaw: flaw{problem: fmt.Sprintf(
+			"write %s/NODE or %s/NODE(INDEX), with the node's number and not a code, as in %s/1(0)", prefix, prefix, prefix)}}
+	}
+	number, _ := strconv.Atoi(fields[1])
+	index, _ := strconv.Atoi(fields[2]) // 0 if it is missing
+	a := m.nearestNode(topology.Node(number))
+	n := &m.nodes[a]
+	units := n.units(kind)
+	found := match{device: switchnet.NoDevice, spec: switchnet.DeviceSpec{Kind: kind, Address: a}}
+	if len(units) > 0 {
+		found.device = units[min(index, len(units)-1)]
+	}
+	switch {
+	case n.Number != topology.Node(number):
+		found.flaw = absent("there is no node %d", number)
+	case len(units) == 0:
+		found.flaw = absent("node %d is %s and has no VNS", number, n.Layout)
+	case index >= len(units):
+		found.flaw = absent("the last index in node %d is %d", number, len(units)-1)
+	}
+	return found
+}

@@ -1,0 +1,145 @@
+package virtualnode
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/tritnet/tritnet/switchnet"
+)
+
+// Service is what a machine still does with some parts failed. It never changes.
+type Service struct {
+	Island      switchnet.Device // the first switch of the main island, or NoDevice if no switch lives
+	Survives    bool             // every node is served
+	NodesServed int
+	// Performance is that of the whole machine, in units of one processor's speed P.
+	// A processor's shares add up to 1, so this is the number of processors that have a role.
+	Performance int
+
+	machine  *Machine
+	failed   switchnet.PartSet
+	standing []standing // by candidate, in the order of the nodes
+	roles    []int32    // by processor, from the first: the nodes that it serves
+}
+
+// standing is what a candidate does for its node.
+type standing uint8
+
+const (
+	unable  standing = iota
+	standby          // it can serve the node, and does not
+	serving
+)
+
+// Role is a processor's work for one node.
+type Role struct {
+	Processor switchnet.Device
+	Roles     int // the nodes that it serves, this one included; each gets 1/Roles of its speed
+}
+
+// Serve finds the main island and hands out roles. The result depends on the set of failed parts alone,
+// which may be nil and is copied. Tunnels says whether the routing may pass through relays;
+// see switchnet.Routing.TakesTunnels. It takes about linear time in the parts.
+func (m *Machine) Serve(failed switchnet.PartSet, tunnels bool) Service {
+	s := Service{
+		machine:  m,
+		failed:   m.hardware.NewPartSet(),
+		standing: make([]standing, m.candidates),
+		roles:    make([]int32, m.Count(ProcessorClass)),
+	}
+	copy(s.failed, failed)
+	is := m.findIslands(s.failed, tunnels)
+	s.Island = is.main()
+	for a := range m.nodes {
+		n := &m.nodes[a]
+		standings := s.standings(n)
+		for i, c := range m.contenders(n) {
+			switch {
+			case !is.canServe(c, switchnet.Address(a), s.Island):
+			case i < len(n.Processors):
+				standings[i] = serving
+				*s.rolesOf(c.Processor)++
+			default:
+				standings[i] = standby
+			}
+		}
+	}
+	s.replace()
+	for a := range m.nodes {
+		if s.Served(switchnet.Address(a)) {
+			s.NodesServed++
+		}
+	}
+	s.Survives = s.NodesServed == len(m.nodes)
+	for _, roles := range s.roles {
+		s.Performance += int(min(roles, 1))
+	}
+	return s
+}
+
+// contenders lists the candidates that count under the replacement policy.
+func (m *Machine) contenders(n *Node) []Candidate {
+	if m.replacement == NoReplacement {
+		return n.Candidates[:len(n.Processors)]
+	}
+	return n.Candidates
+}
+
+func (s Service) standings(n *Node) []standing {
+	return s.standing[n.firstCandidate:][:len(n.Candidates)]
+}
+
+func (s Service) rolesOf(p switchnet.Device) *int32 {
+	return &s.roles[int(p)-s.machine.hardware.Switches]
+}
+
+// Served reports whether a node has a server.
+func (s Service) Served(a switchnet.Address) bool {
+	return slices.Contains(s.standings(&s.machine.nodes[a]), serving)
+}
+
+// Servers lists who serves a node: its own processors in index order, or else one backup, or nobody.
+func (s Service) Servers(a switchnet.Address) []Role {
+	var servers []Role
+	n := &s.machine.nodes[a]
+	for i, standing := range s.standings(n) {
+		if p := n.Candidates[i].Processor; standing == serving {
+			servers = append(servers, Role{p, int(*s.rolesOf(p))})
+		}
+	}
+	return servers
+}
+
+// NodePerformance returns the exact sum of a node's shares, in units of P.
+func (s Service) NodePerformance(a switchnet.Address) *big.Rat {
+	var sum, share big.Rat
+	for _, role := range s.Servers(a) {
+		sum.Add(&sum, share.SetFrac64(1, int64(role.Roles)))
+	}
+	return &sum
+}
+
+// View returns what the network needs for its routes. A node's endpoints are its servers, as Servers lists them,
+// and then on standby every other processor that can serve it. The view's Failed and Ports are read only.
+func (s Service) View() switchnet.View {
+	nodes := s.machine.nodes
+	view := switchnet.View{Failed: s.failed, Endpoints: make([][]switchnet.Endpoint, len(nodes))}
+	all := make([]switchnet.Endpoint, 0, len(s.standing))
+	for a := range nodes {
+		n, from := &nodes[a], len(all)
+		for _, wanted := range [...]standing{serving, standby} {
+			for i, standing := range s.standings(n) {
+				if standing != wanted {
+					continue
+				}
+				e := switchnet.Endpoint{Processor: n.Candidates[i].Processor, Ports: n.Candidates[i].Ports}
+				if standing == serving {
+					e.Share = 1 / float64(*s.rolesOf(e.Processor))
+				}
+				all = append(all, e)
+			}
+		}
+		view.Endpoints[a] = slices.Clip(all[from:])
+	}
+	return view
+}
