@@ -1,0 +1,52 @@
+package study
+
+import (
+	"strings"
+
+	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/table"
+)
+
+// Label says what sets a point apart: `case` or a swept key, and its value.
+type Label struct {
+	Name  string
+	Value table.Cell
+}
+
+// Point is one experiment of a study. Its labels are the leading columns of its rows.
+type Point struct {
+	Labels     []Label
+	Experiment faults.Experiment
+}
+
+// Options says how to compute. Only Timeline changes the result.
+type Options struct {
+	// Workers is the number of goroutines; 0 means one per core.
+	Workers int
+	// Progress, if set, hears how many trials, or else points, are done. It is first called, with
+	// none done, once all points have passed their checks. Calls come from the caller's goroutine.
+	Progress func(done, total int64)
+	// Timeline asks Run and Replay for the timeline table even where run.window is not set.
+	Timeline bool
+}
+
+// PointError is a user's mistake in one point. Err is a *switchnet.SettingError. Its key is
+// one of the experiment file, or else --from, --to or --replay.
+type PointError struct {
+	Point  int // the index among the points
+	Labels []Label
+	Err    error
+}
+
+func (e *PointError) Error() string {
+	if len(e.Labels) == 0 {
+		return e.Err.Error()
+	}
+	labels := make([]string, len(e.Labels))
+	for i, l := range e.Labels {
+		labels[i] = l.Name + "=" + l.Value.String()
+	}
+	return e.Err.Error() + " (with " + strings.Join(labels, ", ") + ")"
+}
+
+func (e *PointError) Unwrap() error { return e.Err }
