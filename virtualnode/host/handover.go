@@ -1,0 +1,64 @@
+package host
+
+import "github.com/tritnet/tritnet/switchnet"
+
+// FlitBytes is the state that one flit of a handover carries.
+const FlitBytes = 16
+
+// timerBytes is the size of a timer in a handover.
+const timerBytes = 4
+
+// handOver sends the state of a node's protocols from its holder to its host, in packets as large
+// as a buffer.
+func (h *Host) handOver(a switchnet.Address) {
+	s := &h.seats[a]
+	size := 0
+	for _, p := range h.runners {
+		in := &p.instances[a]
+		in.saved = in.automaton.Encode(in.saved[:0])
+		size += len(in.saved) + timerBytes*p.needs.Timers
+	}
+	s.sender = s.holder
+	if size == 0 {
+		h.resume(a)
+		return
+	}
+	for flits := (size + FlitBytes - 1) / FlitBytes; flits > 0; flits -= h.bufferFlits {
+		tag, p := h.newPacket()
+		p.owner, p.to, p.toIncarnation = nil, a, s.incarnation
+		s.awaited++
+		h.net.Send(switchnet.Message{
+			From: h.sendsAs[s.holder], To: a, Sender: s.holder, Receiver: s.host,
+			Flits: min(flits, h.bufferFlits), Tag: tag,
+		})
+	}
+}
+
+// awaits reports whether a packet belongs to a handover that is still under way.
+func (h *Host) awaits(p *packet) bool {
+	s := &h.seats[p.to]
+	return s.awaited > 0 && s.incarnation == p.toIncarnation
+}
+
+// statePacketArrived resumes a node once its whole state is there.
+func (h *Host) statePacketArrived(a switchnet.Address) {
+	s := &h.seats[a]
+	if s.awaited--; s.awaited > 0 {
+		return
+	}
+	for _, p := range h.runners {
+		in := &p.instances[a]
+		in.automaton.Reset()
+		in.automaton.Decode(in.saved)
+	}
+	h.log(Event{Kind: Handover, Node: a, From: s.sender, To: s.host})
+	h.resume(a)
+	h.disturb()
+}
+
+// statePacketLost gives a handover up. The restart waits for the next cycle, since the network may
+// be in the middle of a change of which the host has yet to hear.
+func (h *Host) statePacketLost(a switchnet.Address) {
+	h.seats[a].awaited = 0
+	h.setAlarm(uint32(a), 1)
+}

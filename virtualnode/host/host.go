@@ -1,0 +1,185 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/virtualnode"
+	"github.com/tritnet/tritnet/virtualnode/protocol"
+)
+
+// Host runs a list of protocols on one machine. One host serves many runs in turn, on one goroutine.
+type Host struct {
+	runners     []*runner
+	bufferFlits int
+
+	run Run
+	net *switchnet.Network
+
+	seats     []seat // by address
+	served    []bool
+	survivors *protocol.Survivors
+	// sendsAs holds, by device, an address for which it is an endpoint now, or noAddress.
+	sendsAs []switchnet.Address
+
+	alarms  []alarm  // a timer's tag is its index
+	packets []packet // a packet's tag is its index
+	free    []uint32 // unused packets
+}
+
+// Run is the start of one trial.
+type Run struct {
+	Network *switchnet.Network // just started, with the host as its listener
+	Seed    uint64
+	Service virtualnode.Service // at cycle 0
+	// Guest gets the packets and timers whose tags are GuestTag or more. It may be nil if there are none.
+	Guest switchnet.Listener
+	Log   func(Event) // may be nil
+}
+
+// GuestTag is the first tag that the host leaves to others.
+const GuestTag uint32 = 1 << 31
+
+// Graph returns the nodes of a machine as protocols see them.
+func Graph(m *virtualnode.Machine) *protocol.Graph {
+	n := len(m.Nodes())
+	g := &protocol.Graph{Numbers: make([]int, n), Neighbours: make([][]protocol.Node, n)}
+	for a, neighbours := range m.Neighbours() {
+		g.Numbers[a] = int(m.Nodes()[a].Number)
+		g.Neighbours[a] = make([]protocol.Node, len(neighbours))
+		for i, b := range neighbours {
+			g.Neighbours[a][i] = protocol.Node(b)
+		}
+	}
+	return g
+}
+
+// Check returns a *switchnet.SettingError, with a key such as protocols.phase-sync.root, if the
+// protocols cannot run on this machine and network.
+func Check(m *virtualnode.Machine, c switchnet.Config, specs []protocol.Spec) error {
+	return check(Graph(m), c, specs)
+}
+
+func check(g *protocol.Graph, c switchnet.Config, specs []protocol.Spec) error {
+	listed := map[string]bool{}
+	for _, spec := range specs {
+		if listed[spec.Kind()] {
+			return &switchnet.SettingError{Key: "protocols", Problem: fmt.Sprintf(
+				"%s is listed twice; list it once, and use a sweep to compare its settings", spec.Kind())}
+		}
+		listed[spec.Kind()] = true
+		prefix := "protocols." + spec.Kind()
+		if err := spec.Check(g); err != nil {
+			if bad, ok := errors.AsType[*protocol.KeyError](err); ok {
+				return &switchnet.SettingError{Key: prefix + "." + bad.Key, Problem: bad.Problem}
+			}
+			return &switchnet.SettingError{Key: prefix, Problem: err.Error()}
+		}
+		if err := c.CheckFlits(prefix+".message_flits", spec.Needs().MessageFlits); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// New builds a host for any number of protocols, none included. Its errors are those of Check.
+func New(m *virtualnode.Machine, c switchnet.Config, specs []protocol.Spec) (*Host, error) {
+	g := Graph(m)
+	if err := check(g, c, specs); err != nil {
+		return nil, err
+	}
+	n := len(g.Numbers)
+	h := &Host{
+		bufferFlits: c.BufferFlits,
+		seats:       make([]seat, n), served: make([]bool, n), survivors: protocol.NewSurvivors(g),
+		sendsAs: make([]switchnet.Address, len(m.Hardware().Devices)),
+		alarms:  make([]alarm, n), // each node's own come first
+	}
+	for _, spec := range specs {
+		h.runners = append(h.runners, newRunner(h, g, spec))
+	}
+	return h, nil
+}
+
+// Start begins a run at cycle 0. Every served node starts empty on its first server.
+func (h *Host) Start(r Run) {
+	h.run, h.net = r, r.Network
+	h.packets, h.free = h.packets[:0], h.free[:0]
+	for i := range h.alarms {
+		h.alarms[i].at = never
+	}
+	for _, p := range h.runners {
+		p.reset(r.Seed)
+	}
+	h.survey(r.Service)
+	for a := range h.seats {
+		s := &h.seats[a]
+		*s = seat{host: firstServer(r.Service, switchnet.Address(a)), holder: switchnet.NoDevice, neighbours: s.neighbours[:0]}
+	}
+	for a, s := range h.seats {
+		if s.host != switchnet.NoDevice {
+			h.startEmpty(switchnet.Address(a))
+		}
+	}
+	h.disturb()
+}
+
+// Corrupt scrambles the protocol state of these nodes. State that is being handed over arrives scrambled.
+func (h *Host) Corrupt(nodes []switchnet.Address) {
+	for _, a := range nodes {
+		h.corrupt(a)
+	}
+	if len(nodes) > 0 {
+		h.disturb()
+	}
+}
+
+// CorruptAll scrambles the protocol state of every node.
+func (h *Host) CorruptAll() {
+	for a := range h.seats {
+		h.corrupt(switchnet.Address(a))
+	}
+	h.disturb()
+}
+
+func (h *Host) corrupt(a switchnet.Address) {
+	if s := &h.seats[a]; !s.running {
+		s.scrambled = true
+		return
+	}
+	for _, p := range h.runners {
+		in := &p.instances[a]
+		in.automaton.Corrupt(p.rand)
+		in.schedule()
+	}
+}
+
+// Settled reports whether every protocol has done what it should, or never will. It knows nothing
+// of a Reroute that is still to come. It takes at most linear time in the nodes' neighbours.
+func (h *Host) Settled() bool {
+	for _, p := range h.runners {
+		if !p.observer.Settled(p) {
+			return false
+		}
+	}
+	return true
+}
+
+// Results describes the run so far, with one new result for each protocol in the order of the specs.
+func (h *Host) Results() []protocol.Result {
+	results := make([]protocol.Result, len(h.runners))
+	for i, p := range h.runners {
+		results[i] = p.observer.Result(p)
+	}
+	return results
+}
+
+// Processor returns a node's host, or NoDevice if the node is lost.
+func (h *Host) Processor(a switchnet.Address) switchnet.Device { return h.seats[a].host }
+
+func (h *Host) disturb() {
+	for _, p := range h.runners {
+		p.observer.Disturb(p)
+	}
+}

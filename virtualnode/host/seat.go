@@ -1,0 +1,172 @@
+package host
+
+import (
+	"slices"
+
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/virtualnode"
+	"github.com/tritnet/tritnet/virtualnode/protocol"
+)
+
+const noAddress switchnet.Address = -1
+
+// seat is where one node's protocols are.
+type seat struct {
+	host        switchnet.Device // NoDevice while the node is lost
+	incarnation uint32
+	running     bool // implies holder == host
+
+	holder     switchnet.Device // the live processor whose memory has the state, or NoDevice
+	sender     switchnet.Device // of the handover under way
+	awaited    int              // its packets that have not arrived
+	unplaced   bool             // the host is new, and nothing has been done about it yet
+	scrambled  bool             // corruption struck while the node was not running
+	neighbours []protocol.Node  // as last told to the automata
+}
+
+// Change takes the parts that have just failed and been repaired. The machine does not know yet,
+// but a dead processor stops at once, and one that is repaired while still a host starts again.
+func (h *Host) Change(fail, repair []switchnet.Part) {
+	if len(fail)+len(repair) == 0 {
+		return
+	}
+	failed := h.net.Failed()
+	dies := func(d switchnet.Device) bool {
+		return d != switchnet.NoDevice && (failed.Has(switchnet.Part(d)) || slices.Contains(fail, switchnet.Part(d)))
+	}
+	for a := range h.seats {
+		s := &h.seats[a]
+		if dies(s.holder) {
+			s.holder = switchnet.NoDevice
+		}
+		if dies(s.host) {
+			h.suspend(switchnet.Address(a))
+		}
+		if s.unplaced && !failed.Has(switchnet.Part(s.host)) {
+			s.incarnation++
+		}
+	}
+	h.placeAll()
+	h.disturb()
+}
+
+// Reroute takes the service whose view the network has just taken. A node keeps its host for as
+// long as that serves it.
+func (h *Host) Reroute(service virtualnode.Service) {
+	h.survey(service)
+	moved := false
+	for i := range h.seats {
+		a, s := switchnet.Address(i), &h.seats[i]
+		stays := slices.ContainsFunc(service.Servers(a), func(r virtualnode.Role) bool { return r.Processor == s.host })
+		old, next := s.host, firstServer(service, a)
+		if stays || old == next {
+			continue
+		}
+		moved = true
+		s.host = next
+		s.incarnation++
+		h.suspend(a)
+		if next == switchnet.NoDevice {
+			s.holder, s.unplaced = switchnet.NoDevice, false
+		}
+		h.log(Event{Kind: HostChanged, Node: a, From: old, To: next})
+	}
+	if !moved {
+		return
+	}
+	for a := range h.seats {
+		if s := &h.seats[a]; s.running && !slices.Equal(s.neighbours, h.survivors.Neighbours[a]) {
+			h.connect(switchnet.Address(a))
+		}
+	}
+	h.placeAll()
+	h.disturb()
+}
+
+// survey notes which nodes are served, who neighbours whom, and which processors can send.
+func (h *Host) survey(service virtualnode.Service) {
+	for d := range h.sendsAs {
+		h.sendsAs[d] = noAddress
+	}
+	for a, endpoints := range service.View().Endpoints {
+		h.served[a] = service.Served(switchnet.Address(a))
+		for _, e := range endpoints {
+			if h.served[a] && h.sendsAs[e.Processor] == noAddress {
+				h.sendsAs[e.Processor] = switchnet.Address(a)
+			}
+		}
+	}
+	h.survivors.Update(h.served)
+}
+
+func firstServer(service virtualnode.Service, a switchnet.Address) switchnet.Device {
+	if servers := service.Servers(a); len(servers) > 0 {
+		return servers[0].Processor
+	}
+	return switchnet.NoDevice
+}
+
+// suspend stops a node's protocols and abandons any handover.
+func (h *Host) suspend(a switchnet.Address) {
+	s := &h.seats[a]
+	s.running, s.unplaced, s.awaited = false, true, 0
+	h.alarms[a].at = never
+}
+
+// placeAll brings each suspended node onto its host, if that lives.
+func (h *Host) placeAll() {
+	for i := range h.seats {
+		a, s := switchnet.Address(i), &h.seats[i]
+		if !s.unplaced || h.net.Failed().Has(switchnet.Part(s.host)) {
+			continue
+		}
+		s.unplaced = false
+		switch {
+		case s.holder == s.host: // the role came back before the state had left
+			h.resume(a)
+		case s.holder != switchnet.NoDevice && h.sendsAs[s.holder] != noAddress:
+			h.handOver(a)
+		default:
+			h.restart(a)
+		}
+	}
+}
+
+func (h *Host) restart(a switchnet.Address) {
+	h.log(Event{Kind: Restart, Node: a, From: switchnet.NoDevice, To: h.seats[a].host})
+	h.startEmpty(a)
+}
+
+func (h *Host) startEmpty(a switchnet.Address) {
+	for _, p := range h.runners {
+		p.instances[a].wipe()
+	}
+	h.seats[a].scrambled = false
+	h.resume(a)
+}
+
+// resume runs a node on its host, with the state that its automata hold.
+func (h *Host) resume(a switchnet.Address) {
+	s := &h.seats[a]
+	s.running, s.holder = true, s.host
+	for _, p := range h.runners {
+		in := &p.instances[a]
+		if s.scrambled {
+			in.automaton.Corrupt(p.rand)
+		}
+		in.wake()
+	}
+	s.scrambled = false
+	h.connect(a)
+}
+
+func (h *Host) connect(a switchnet.Address) {
+	s := &h.seats[a]
+	s.neighbours = append(s.neighbours[:0], h.survivors.Neighbours[a]...)
+	for _, p := range h.runners {
+		in := &p.instances[a]
+		in.window = p.needs.Window * (len(s.neighbours) + 1)
+		in.automaton.Connect(in, s.neighbours)
+		in.schedule()
+	}
+}
