@@ -1,0 +1,272 @@
+package switchnet
+
+import (
+	"math"
+	"math/bits"
+)
+
+const never Cycle = math.MaxInt32
+
+// cutThrough moves whole packets, with one event per hop.
+//
+// A packet claims room in the next buffer, and then its turn on the channel. Turns are given in
+// the order of the claims and nothing can interrupt one, so the cycle in which the packet will
+// leave is known when it claims. So are the cycles in which its credits will return.
+type cutThrough struct {
+	n       *Network
+	lanes   int32    // buffers per channel
+	buffers []buffer // by channel and virtual channel, then a sender's queue per device
+	queues  int32    // the first of those queues
+	nowhere int32    // the channel that leads to them
+
+	requests wheel[packetID]
+	arrivals wheel[packetID]
+	credits  wheel[int32] // single credits on links of more than one cycle, by buffer
+	longWire bool         // some link needs those
+	relayed  []Cycle      // by device: when a processor is done with the packets that it has relayed
+	waitingRoom
+}
+
+// buffer is a virtual channel's input buffer, together with the sender's count of its credits.
+type buffer struct {
+	free    int16    // credits, counting those of train
+	train   int16    // credits that return one per cycle, the last in cycle drained
+	drained Cycle    // when leaving has left
+	leaving packetID // the last to claim a way out, unless it was cleared away
+	tail    packetID // the last of those that have yet to
+}
+
+// roomAt returns the cycle from which the credits that are on their way suffice for a packet.
+func (b *buffer) roomAt(flits int32) Cycle {
+	spare := int32(b.free) - flits
+	switch {
+	case spare >= int32(b.train):
+		return 0
+	case spare < 0:
+		return never
+	}
+	return b.drained - Cycle(spare)
+}
+
+func newCutThrough(n *Network) *cutThrough {
+	h := n.hardware
+	m := &cutThrough{n: n, lanes: int32(n.config.VirtualChannels), relayed: make([]Cycle, len(h.Devices))}
+	m.nowhere = int32(len(h.ports))
+	m.queues = m.nowhere * m.lanes
+	m.buffers = make([]buffer, int(m.queues)+len(h.Devices))
+	m.lines = make([]line, len(h.ports))
+	n.channels = append(n.channels, channel{wire: 1})
+	for c := range m.nowhere {
+		n.channels[c].gate = c
+		m.longWire = m.longWire || n.channels[c].wire > 1
+	}
+	for d, spec := range h.Devices {
+		if spec.Kind == Processor {
+			m.shareGates(Device(d))
+		}
+	}
+	return m
+}
+
+// shareGates makes a processor's links share one port for sending and one for receiving.
+func (m *cutThrough) shareGates(d Device) {
+	n, h := m.n, m.n.hardware
+	ports := h.Ports(d)
+	if len(ports) == 1 && !h.Devices[d].Relay && h.Devices[ports[0].Peer].Kind != Processor {
+		return
+	}
+	send := int32(len(n.channels))
+	n.channels = append(n.channels, channel{}, channel{})
+	for c := h.first[d]; c < h.first[d+1]; c++ {
+		out := &n.channels[c]
+		toProcessor := h.Devices[out.to].Kind == Processor
+		out.gate, out.guarded = send, toProcessor || h.Devices[d].Relay
+		if !toProcessor {
+			n.channels[h.reverse[c]].gate = send + 1
+		}
+	}
+}
+
+func (m *cutThrough) reset() {
+	for i := range m.n.channels {
+		c := &m.n.channels[i]
+		c.last, c.blocked, c.freeAt, c.carried = uint8(m.lanes-1), 0, 0, 0
+	}
+	for i := range m.buffers {
+		m.buffers[i] = buffer{free: int16(m.n.config.BufferFlits)}
+	}
+	for i := range m.relayed {
+		m.relayed[i] = -m.n.config.ProcessorCycles
+	}
+	m.requests.reset()
+	m.arrivals.reset()
+	m.credits.reset()
+	m.resetLines()
+}
+
+func (m *cutThrough) step() {
+	n := m.n
+	for _, id := range m.arrivals.take(n.now) {
+		n.arrive(id)
+	}
+	if m.longWire {
+		for _, b := range m.credits.take(n.now) {
+			m.buffers[b].free++
+			if c := b / m.lanes; n.channels[c].blocked != 0 {
+				m.wake(c, n.now)
+			}
+		}
+	}
+	if len(*m.wakes.slot(n.now)) > 0 {
+		m.serveLines()
+	}
+	batch := m.requests.take(n.now)
+	if len(batch) == 0 {
+		return
+	}
+	n.steer(batch)
+	for _, id := range batch {
+		p := &n.packets[id]
+		switch {
+		case p.out < 0:
+			m.clear(id)
+		case p.lanes == 0:
+			m.grant(id, p, &n.channels[p.out], -1)
+		default:
+			c := &n.channels[p.out]
+			if lane, at := m.choose(p, c, p.lanes&^c.blocked); lane >= 0 {
+				m.grant(id, p, c, lane)
+			} else {
+				m.wait(id, at)
+			}
+		}
+	}
+}
+
+// choose returns the next of some virtual channels, in turn, that has room for a packet.
+// If none has, it returns -1 and the first cycle in which one will, as far as is known.
+func (m *cutThrough) choose(p *packet, c *channel, lanes uint32) (lane int32, at Cycle) {
+	at = never
+	from := int(c.last) + 1
+	for left := bits.RotateLeft32(lanes, -from); left != 0; left &= left - 1 {
+		lane = int32(from+bits.TrailingZeros32(left)) & 31
+		room := m.buffers[p.out*m.lanes+lane].roomAt(p.flits)
+		if room <= m.n.now {
+			return lane, 0
+		}
+		at = min(at, room)
+	}
+	return -1, at
+}
+
+// grant gives a packet its turn on a channel, and room in a lane unless it goes to its receiver.
+func (m *cutThrough) grant(id packetID, p *packet, c *channel, lane int32) {
+	n := m.n
+	gate := &n.channels[c.gate]
+	start := max(n.now, gate.freeAt)
+	if c.guarded {
+		start = m.guard(p, c, start)
+	}
+	end := start + Cycle(p.flits)
+	gate.freeAt = end
+	c.carried += int32(n.measured(start, end))
+	m.leave(p, id, start)
+	n.advance(p, c, start)
+	if lane < 0 {
+		p.state |= landing
+		m.arrivals.add(n.now, end-1+Cycle(c.wire), id)
+		return
+	}
+	c.last = uint8(lane)
+	p.buffer, p.ready = p.in*m.lanes+lane, start+Cycle(c.delay)
+	m.buffers[p.buffer].free -= int16(p.flits)
+	m.enter(id, p)
+}
+
+// guard delays a start until the sending processor has done its relaying, and until a receiving
+// processor's port is free.
+func (m *cutThrough) guard(p *packet, c *channel, start Cycle) Cycle {
+	n, h := m.n, m.n.hardware
+	relays, work := p.state&atSource == 0, n.config.ProcessorCycles
+	if relays {
+		start = max(start, m.relayed[p.at]+work)
+	}
+	if h.Devices[c.to].Kind == Processor {
+		port := &n.channels[n.channels[h.first[c.to]].gate+1]
+		start = max(start, port.freeAt)
+		port.freeAt = start + Cycle(p.flits)
+	}
+	if relays {
+		m.relayed[p.at] = start + Cycle(p.flits)
+		n.relayCycles[p.at] += int64(n.measured(start-work, m.relayed[p.at]))
+	}
+	return start
+}
+
+func (m *cutThrough) enqueue(id packetID) {
+	p := &m.n.packets[id]
+	p.in, p.buffer, p.ready = m.nowhere, m.queues+int32(p.at), m.n.now
+	m.enter(id, p)
+}
+
+// enter puts a packet at the end of its buffer.
+func (m *cutThrough) enter(id packetID, p *packet) {
+	b := &m.buffers[p.buffer]
+	if b.tail == 0 {
+		m.requests.add(m.n.now, max(p.ready, b.drained), id)
+	} else {
+		m.n.packets[b.tail].behind = id
+	}
+	b.tail, p.behind = id, 0
+}
+
+// leave takes a packet from the front of its buffer, a flit per cycle from start.
+func (m *cutThrough) leave(p *packet, id packetID, start Cycle) {
+	n := m.n
+	b, in := &m.buffers[p.buffer], &n.channels[p.in]
+	b.drained, b.leaving = start+Cycle(p.flits), id
+	if in.wire == 1 {
+		b.free += int16(p.flits)
+		b.train = int16(p.flits)
+		if in.blocked != 0 {
+			m.expect(p.in, p.buffer)
+		}
+	} else {
+		for at := start; at < b.drained; at++ {
+			m.credits.add(n.now, at+Cycle(in.wire), p.buffer)
+		}
+		m.n.busyUntil = max(m.n.busyUntil, b.drained+Cycle(in.wire))
+	}
+	if p.behind == 0 {
+		b.tail = 0
+	} else {
+		m.requests.add(n.now, max(n.packets[p.behind].ready, b.drained), p.behind)
+	}
+}
+
+// clear throws away the flits of a dropped packet.
+func (m *cutThrough) clear(id packetID) {
+	n := m.n
+	p := &n.packets[id]
+	m.leave(p, 0, n.now)
+	n.unqueue(p)
+	m.arrivals.add(n.now, n.now+Cycle(p.flits), id)
+}
+
+func (m *cutThrough) inside(c int32, into []packetID) []packetID {
+	for _, b := range m.buffers[c*m.lanes:][:m.lanes] {
+		if b.drained > m.n.now && b.leaving != 0 {
+			into = append(into, b.leaving)
+		}
+	}
+	return into
+}
+
+func (m *cutThrough) unmoved() (flits int64) {
+	for _, b := range m.buffers[:m.queues] {
+		if left := b.drained - m.n.now; left > 0 {
+			flits += int64(min(int32(left), m.n.packets[b.leaving].flits))
+		}
+	}
+	return flits
+}

@@ -1,0 +1,207 @@
+package switchnet
+
+// forest spans the devices that escape routes may pass.
+//
+// Devices are ranked in the order of their discovery. An escape route moves to ever lower ranks
+// and then to ever higher ones, so its channels cannot wait for one another in a cycle.
+// A group of connected switches is spanned whole before a relay is crossed, and routes use links
+// outside the tree only within a group. So they take a tunnel only where switches give no path.
+type forest struct {
+	order  []Device
+	rank   []int32 // by device: its place in order, or -1
+	up     []int32 // the channel to its parent, or -1
+	depth  []int32
+	group  []Device // the first of its group of switches; a relay is alone
+	weight []int32  // by group: its devices
+	below  []span   // its subtree, in depth-first numbers; from is its own
+	later  []int32  // channels that leave the groups spanned so far
+}
+
+func (f *forest) build(p *plan) {
+	h := p.hardware
+	n := len(h.Devices)
+	f.rank, f.up, f.depth = resize(f.rank, n), resize(f.up, n), resize(f.depth, n)
+	f.group, f.weight, f.below = resize(f.group, n), resize(f.weight, n), resize(f.below, n)
+	f.order = f.order[:0]
+	for d := range f.rank {
+		f.rank[d], f.group[d] = -1, Device(d)
+	}
+	for i := range h.Switches {
+		// The middle of the numbering tends to be the middle of a mesh.
+		root := Device((i + h.Switches/2) % h.Switches)
+		f.later = f.later[:0]
+		f.spanGroup(p, root, -1)
+		for j := 0; j < len(f.later); j++ {
+			c := f.later[j]
+			f.spanGroup(p, h.ports[c].Peer, h.reverse[c])
+		}
+	}
+	f.number(h)
+}
+
+func (f *forest) spanGroup(p *plan, first Device, up int32) {
+	if f.rank[first] >= 0 {
+		return
+	}
+	h, start := p.hardware, len(f.order)
+	add := func(d Device, up int32) {
+		f.rank[d], f.up[d], f.group[d], f.depth[d] = int32(len(f.order)), up, first, 0
+		if up >= 0 {
+			f.depth[d] = f.depth[h.ports[up].Peer] + 1
+		}
+		f.order = append(f.order, d)
+	}
+	add(first, up)
+	tunnels := p.config.Routing.TakesTunnels()
+	for i := start; i < len(f.order); i++ {
+		d := f.order[i]
+		for c := h.first[d]; c < h.first[d+1]; c++ {
+			switch ch := &p.channels[c]; {
+			case !p.open[c] || f.rank[ch.to] >= 0:
+			case ch.trunk == 1:
+				add(ch.to, h.reverse[c])
+			case tunnels && h.Devices[ch.to].Forwards():
+				f.later = append(f.later, c)
+			}
+		}
+	}
+	f.weight[first] = int32(len(f.order) - start)
+}
+
+// number fills below: first with the size of each subtree, then with its numbers.
+func (f *forest) number(h *Hardware) {
+	for _, d := range f.order {
+		f.below[d] = span{0, 1}
+	}
+	for i := len(f.order) - 1; i >= 0; i-- {
+		if d := f.order[i]; f.up[d] >= 0 {
+			f.below[h.ports[f.up[d]].Peer].to += f.below[d].to
+		}
+	}
+	// While a device's children are numbered, its to is the next free number.
+	trees := int32(0)
+	for _, d := range f.order {
+		next := &trees
+		if f.up[d] >= 0 {
+			next = &f.below[h.ports[f.up[d]].Peer].to
+		}
+		size := f.below[d].to
+		f.below[d] = span{*next, *next + 1}
+		*next += size
+	}
+}
+
+// above reports whether goal is in the subtree of d.
+func (f *forest) above(d, goal Device) bool {
+	at := f.below[goal].from
+	return f.below[d].from <= at && at < f.below[d].to
+}
+
+// step returns the channel from a device towards another in the forest, or -1.
+func (f *forest) step(p *plan, d, goal Device, salt uint32) int32 {
+	if f.rank[d] < 0 || f.rank[goal] < 0 {
+		return -1
+	}
+	h := p.hardware
+	best, upward, choices := int32(-1), f.up[d], uint32(0)
+	for c := h.first[d]; c < h.first[d+1]; c++ {
+		to := h.ports[c].Peer
+		if !p.open[c] || f.rank[to] < 0 || f.group[to] != f.group[d] && f.up[to] != h.reverse[c] {
+			continue
+		}
+		if f.above(to, goal) && (best < 0 || f.rank[to] > f.rank[h.ports[best].Peer]) {
+			best = c
+		}
+		if f.depth[to] < f.depth[d] {
+			if choices++; toss(salt, c, choices) == 0 {
+				upward = c
+			}
+		}
+	}
+	if best >= 0 {
+		return best
+	}
+	return upward
+}
+
+// door returns the channel from a device to a role's processor, if that is a working port, or -1.
+func (p *plan) door(d Device, r *role) int32 {
+	for _, c := range p.doorsOf(r) {
+		if p.hardware.ports[c].Peer == d {
+			return p.hardware.reverse[c]
+		}
+	}
+	return -1
+}
+
+// toGroup returns a working channel from a relay to a switch of goal's group, or -1.
+func (p *plan) toGroup(relay, goal Device) int32 {
+	h, found := p.hardware, int32(-1)
+	for c := h.first[relay]; c < h.first[relay+1]; c++ {
+		if to := h.ports[c].Peer; p.open[c] && int(to) < h.Switches && p.forest.group[to] == p.forest.group[goal] && (found < 0 || to == goal) {
+			found = c
+		}
+	}
+	return found
+}
+
+// chooseGoal picks the receiver of an escaping packet, and the device at which it leaves the forest:
+// one that is linked to the receiver, directly or through a relay of its node.
+func (p *plan) chooseGoal(pk *packet) {
+	h, t := p.hardware, p.targets[pk.target]
+	if t.role < 0 {
+		pk.target = p.at(t.node, pk.salt)
+		t = p.targets[pk.target]
+	}
+	best := -1
+	pk.goal = NoDevice
+	consider := func(d Device, score int) {
+		if d == t.via {
+			score += 4
+		}
+		if p.forest.group[d] == p.forest.group[pk.at] || h.Devices[pk.at].Relay && p.toGroup(pk.at, d) >= 0 {
+			score += 8
+		}
+		if score > best {
+			best, pk.goal = score, d
+		}
+	}
+	for _, door := range p.doorsOf(&p.roles[t.role]) {
+		peer := h.ports[door].Peer
+		if !p.relaysFor(peer, t.node) {
+			consider(peer, 2)
+			continue
+		}
+		consider(peer, 0)
+		for c := h.first[peer]; c < h.first[peer+1]; c++ {
+			if to := h.ports[c].Peer; p.open[c] && int(to) < h.Switches {
+				consider(to, 1)
+			}
+		}
+	}
+}
+
+// escapeStep returns the next channel of an escaping packet, or -1.
+//
+// Two steps may leave the forest: the first, from a relay, and the one into the receiver's relay.
+// No escaping packet waits for the first, and the other waits for nothing, so neither closes a cycle.
+func (p *plan) escapeStep(pk *packet) int32 {
+	h, t := p.hardware, p.targets[pk.target]
+	r := &p.roles[t.role]
+	if c := p.door(pk.at, r); c >= 0 || pk.goal == NoDevice {
+		return c
+	}
+	if pk.at == pk.goal {
+		for c := h.first[pk.at]; c < h.first[pk.at+1]; c++ {
+			if to := h.ports[c].Peer; p.open[c] && p.relaysFor(to, t.node) && p.door(to, r) >= 0 {
+				return c
+			}
+		}
+	}
+	if pk.hops == pk.escapeAt && h.Devices[pk.at].Relay {
+		if c := p.toGroup(pk.at, pk.goal); c >= 0 {
+			return c
+		}
+	}
+	return p.forest.step(p, pk.at, pk.goal, pk.salt)
+}

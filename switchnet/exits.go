@@ -1,0 +1,129 @@
+package switchnet
+
+import "slices"
+
+// cost orders routes: by tunnels, then by whether they arrive by the target's switch, then by delay.
+type cost int64
+
+const (
+	strayCost  cost = 1 << 38
+	tunnelCost cost = 1 << 40
+)
+
+// tunnelPrice returns what a tunnel adds to a route, and false if routes take none.
+func (p *plan) tunnelPrice() (cost, bool) {
+	if p.config.Routing == Tunnel {
+		return tunnelCost, true
+	}
+	return 0, p.config.Routing.TakesTunnels()
+}
+
+// exit is a way for a route to begin. Routes are stored by destination, so they cannot know that
+// the source's own relays are no tunnels. Each exit therefore leads up to the last of those.
+type exit struct {
+	path int32 // in plan.paths
+	last int32 // its last channel
+	cost cost  // of the channels before that one
+}
+
+func (p *plan) addExits(r *role) {
+	h := p.hardware
+	r.exits.from = int32(len(p.exits))
+	p.search.clear()
+	p.search.mark(r.processor)
+	for _, c := range p.doorsOf(r) {
+		p.exits = append(p.exits, exit{path: p.addPath(c), last: c})
+		p.search.mark(h.ports[c].Peer)
+	}
+	// A relay without a direct link matters only if it leads somewhere new.
+	far := p.reached[:0]
+	for _, relay := range p.relays[r.node] {
+		for c := h.first[relay]; c < h.first[relay+1] && !p.search.marked(relay); c++ {
+			if peer := h.ports[c].Peer; p.open[c] && h.Devices[peer].Forwards() && !p.search.marked(peer) && !p.relaysFor(peer, r.node) {
+				far = append(far, relay)
+				break
+			}
+		}
+	}
+	if p.reached = far; len(far) > 0 {
+		left := len(far)
+		p.explore(r, func(d Device) bool {
+			if slices.Contains(far, d) {
+				last := p.search.by[d]
+				p.exits = append(p.exits, exit{p.tracePath(r, d), last, p.search.cost[d] - cost(p.channels[last].delay)})
+				left--
+			}
+			return left > 0
+		})
+	}
+	r.exits.to = int32(len(p.exits))
+}
+
+// explore visits devices in the order of their cost from a role's ports, while visit returns true.
+func (p *plan) explore(r *role, visit func(Device) bool) {
+	h, s := p.hardware, &p.search
+	price, tunnels := p.tunnelPrice()
+	offer := func(c int32, sofar cost) {
+		ch := &p.channels[c]
+		switch spec := h.Devices[ch.to]; {
+		case !p.open[c] || !spec.Forwards():
+		case !spec.Relay || spec.Address == r.node:
+			s.offer(ch.to, sofar+cost(ch.delay), c)
+		case tunnels:
+			s.offer(ch.to, sofar+cost(ch.delay)+price, c)
+		}
+	}
+	s.clear()
+	for _, c := range p.doorsOf(r) {
+		offer(c, 0)
+	}
+	for d, ok := s.next(); ok && visit(d); d, ok = s.next() {
+		for c := h.first[d]; c < h.first[d+1]; c++ {
+			offer(c, s.cost[d])
+		}
+	}
+}
+
+// tracePath stores the way by which explore came to a device.
+func (p *plan) tracePath(r *role, d Device) int32 {
+	start := len(p.paths)
+	for {
+		c := p.search.by[d]
+		p.paths = append(p.paths, c)
+		if _, door := slices.BinarySearch(p.doorsOf(r), c); door {
+			break
+		}
+		d = p.hardware.origin(c)
+	}
+	slices.Reverse(p.paths[start:])
+	p.paths = append(p.paths, -1)
+	return int32(start)
+}
+
+func (p *plan) addPath(c int32) int32 {
+	p.paths = append(p.paths, c, -1)
+	return int32(len(p.paths) - 2)
+}
+
+// pathWithin returns how a packet to its own node begins, or -1 if like any other. It takes the
+// inner link to another processor, and goes by a switch to come back to the same one.
+func (p *plan) pathWithin(from, to int32) int32 {
+	r, t := &p.roles[from], p.targets[to]
+	if t.role != from {
+		if c := p.hardware.channelTo(r.processor, p.roles[t.role].processor); c >= 0 && p.open[c] &&
+			(p.hardware.classOf(c) == ejection || p.ends(to, c)) {
+			return p.addPath(c)
+		}
+		return -1
+	}
+	if r.within < 0 {
+		via := t.via
+		p.explore(r, func(d Device) bool {
+			if d == via || via == NoDevice && p.hardware.Devices[d].Kind == Switch {
+				r.within = p.tracePath(r, d)
+			}
+			return r.within < 0
+		})
+	}
+	return r.within
+}

@@ -1,0 +1,80 @@
+package switchnet
+
+import (
+	"math"
+	"math/bits"
+)
+
+// Histogram counts spans of cycles: exactly below 2048, and to within 0.1% above.
+// The zero value is empty.
+type Histogram struct {
+	counts []int64
+	total  int64
+}
+
+const histogramBits = 11 // significant bits kept
+
+func bucketOf(c Cycle) int {
+	shift := max(0, bits.Len32(uint32(c))-histogramBits)
+	return shift<<(histogramBits-1) + int(c>>shift)
+}
+
+// bucketTop returns the largest span in a bucket.
+func bucketTop(b int) Cycle {
+	shift := max(0, b>>(histogramBits-1)-1)
+	return Cycle((b-shift<<(histogramBits-1)+1)<<shift - 1)
+}
+
+func (h *Histogram) extend(buckets int) {
+	if more := buckets - len(h.counts); more > 0 {
+		h.counts = append(h.counts, make([]int64, more)...)
+	}
+}
+
+// Add counts a span, which is not negative.
+func (h *Histogram) Add(c Cycle) {
+	b := bucketOf(c)
+	if b >= len(h.counts) {
+		h.extend(b + 1)
+	}
+	h.counts[b]++
+	h.total++
+}
+
+// Merge adds the counts of another histogram.
+func (h *Histogram) Merge(o *Histogram) {
+	h.extend(len(o.counts))
+	for b, count := range o.counts {
+		h.counts[b] += count
+	}
+	h.total += o.total
+}
+
+// Reset empties the histogram.
+func (h *Histogram) Reset() { h.counts, h.total = h.counts[:0], 0 }
+
+// Count returns the number of spans.
+func (h *Histogram) Count() int64 { return h.total }
+
+// AtMost counts the spans up to c.
+func (h *Histogram) AtMost(c Cycle) (count int64) {
+	if c < 0 {
+		return 0
+	}
+	for _, n := range h.counts[:min(len(h.counts), bucketOf(c)+1)] {
+		count += n
+	}
+	return count
+}
+
+// Quantile returns the least span that a share q of all do not exceed. Count must be positive.
+func (h *Histogram) Quantile(q float64) Cycle {
+	// The small allowance keeps 0.07 of 100 from rounding up to 8.
+	left := min(max(int64(math.Ceil(q*float64(h.total)*(1-1e-15))), 1), h.total)
+	for b, count := range h.counts {
+		if left -= count; left <= 0 {
+			return bucketTop(b)
+		}
+	}
+	panic("switchnet: quantile of an empty histogram")
+}

@@ -1,0 +1,204 @@
+package switchnet
+
+import (
+	"fmt"
+	"math/rand/v2"
+)
+
+// Run describes one run of a network.
+type Run struct {
+	Seed    uint64
+	Traffic Traffic
+	// View is both known and true at cycle 0.
+	View View
+	// The measured cycles follow the warm-up. Traffic is generated until they end.
+	Warmup, Cycles Cycle
+	// Listener hears of messages and timers. A run without them needs none.
+	Listener Listener
+	// Trace, if set, is told of every hop, at the latest in the cycle in which it starts.
+	Trace func(Hop)
+}
+
+// Hop is the passage of a packet's head over one link.
+type Hop struct {
+	Packet          uint32 // numbered in order of entry; a resent packet keeps its number
+	From, To        Device
+	Leaves, Arrives Cycle
+}
+
+// mover carries packets from buffer to buffer. It asks Network.steer where they go, and reports
+// to Network.advance and Network.arrive.
+type mover interface {
+	reset()
+	// enqueue puts a packet in its sender's queue.
+	enqueue(id packetID)
+	// step runs the cycle Network.now.
+	step()
+	// inside lists packets with flits still in a channel that their head has left.
+	inside(c int32, into []packetID) []packetID
+	// recall makes every packet that waits for a channel ask again.
+	recall()
+	// unmoved counts the flit-hops that were reported to Network.advance but still lie ahead.
+	unmoved() int64
+}
+
+// Network is the state of one emulated machine. It is not safe for concurrent use.
+type Network struct {
+	now Cycle
+	pool
+	channels []channel
+	mover    mover
+	lanes    laneTable
+	patience Cycle
+	plan     plan
+	table    table
+
+	hardware *Hardware
+	config   Config
+	run      Run
+	end      Cycle // of the measured cycles
+	serial   uint32
+	// busyUntil keeps the mover stepping without packets, while credits are on their way.
+	busyUntil Cycle
+
+	agenda agenda
+	sources
+	messages
+	failures
+	counters
+}
+
+// New allocates a network. It can be used for any number of runs.
+func New(h *Hardware, c Config) (*Network, error) {
+	if err := c.Check(); err != nil {
+		return nil, err
+	}
+	if buffers := len(h.ports) * c.VirtualChannels; buffers > MaxBuffers {
+		return nil, &SettingError{Key: "network.virtual_channels", Problem: fmt.Sprintf(
+			"this machine would have %d buffers, and at most %d can be emulated; use a smaller machine or fewer virtual channels",
+			buffers, MaxBuffers)}
+	}
+	n := &Network{hardware: h, config: c, channels: newChannels(h, c), lanes: newLaneTable(c.VirtualChannels)}
+	n.patience = patience(c, n.channels)
+	n.mover = newCutThrough(n)
+	n.plan.init(h, c, n.channels)
+	n.initSources()
+	return n, nil
+}
+
+// Start empties the network and sets it to cycle 0 of a run.
+func (n *Network) Start(r Run) error {
+	if err := r.Traffic.Check(n.config); err != nil {
+		return err
+	}
+	if r.Warmup < 0 || r.Cycles < 0 || r.Warmup > MaxCycle-r.Cycles {
+		return &SettingError{Key: "run.cycles", Problem: fmt.Sprintf("a run lasts from 0 to %d cycles, warm-up included", MaxCycle)}
+	}
+	n.run, n.now, n.end, n.serial, n.busyUntil = r, 0, r.Warmup+r.Cycles, 0, 0
+	n.pool.reset()
+	n.mover.reset()
+	n.resetCounters()
+	n.resetFailures(r.View.Failed)
+	n.learn(r.View)
+	n.resetSources()
+	n.resetMessages()
+	return nil
+}
+
+// Now returns the next cycle to run or, inside a Listener call, the running one.
+func (n *Network) Now() Cycle { return n.now }
+
+// RunUntil runs the cycles from Now to end-1.
+func (n *Network) RunUntil(end Cycle) {
+	for ; n.now < end; n.now++ {
+		if len(n.refills)|len(n.retries.items)|len(n.losses.items) != 0 {
+			n.resend()
+			n.refill()
+			n.reportLosses()
+		}
+		for id := n.agenda.take(n.now); id != 0; {
+			a := n.agenda.alarms[id]
+			switch {
+			case a.due != n.now:
+				n.agenda.set(id, a.due)
+			case int(id) <= len(n.streams):
+				n.generate(id - 1)
+			default:
+				n.ring(id)
+			}
+			id = a.next
+		}
+		if !n.empty() || n.now < n.busyUntil {
+			n.mover.step()
+		}
+	}
+}
+
+// learn computes roles and routes from a view.
+func (n *Network) learn(v View) {
+	n.plan.build(v)
+	n.table.reset(&n.plan)
+}
+
+// stream returns the random stream with a number, which is independent of all others.
+func (n *Network) stream(number uint64) rand.PCG {
+	// PCG streams from similar seeds are alike, so the seeds are drawn from a scrambled one.
+	mix := rand.NewPCG(n.run.Seed, number)
+	a := mix.Uint64()
+	mix.Seed(a, mix.Uint64())
+	var s rand.PCG
+	s.Seed(mix.Uint64(), mix.Uint64())
+	return s
+}
+
+// launch hands a parcel to its sender. role is the sender's, and target the receiver's.
+func (n *Network) launch(c *parcel, role, target, source int32) {
+	n.table.need(target)
+	id := n.alloc()
+	p := &n.packets[id]
+	p.parcel = *c
+	p.state, p.depth, p.at, p.hops, p.tunnels = atSource, 0, c.sender, 0, 0
+	p.role, p.target, p.source = role, target, source
+	n.mover.enqueue(id)
+}
+
+// advance records that a packet's head leaves on its channel in cycle start.
+func (n *Network) advance(p *packet, c *channel, start Cycle) {
+	if n.run.Trace != nil {
+		n.run.Trace(Hop{p.serial, p.at, c.to, start, start + Cycle(c.wire)})
+	}
+	if p.state&atSource != 0 {
+		p.departed = start
+		n.unqueue(p)
+	} else {
+		n.tally.FlitHops += int64(p.flits)
+	}
+	if c.toRelay && p.lanes != 0 {
+		if owner := n.hardware.Devices[c.to].Address; owner != p.from && owner != p.to {
+			p.tunnels++
+		}
+	}
+	p.at, p.in = c.to, p.out
+	p.hops++
+	p.depth = min(p.depth+c.trunk, MaxVirtualChannels-1)
+}
+
+// arrive ends a packet whose tail has reached its receiver or has been cleared away.
+func (n *Network) arrive(id packetID) {
+	p := &n.packets[id]
+	state := p.state
+	n.release(id)
+	switch {
+	case state&ghost != 0:
+	case p.message:
+		n.tally.Messages.Delivered++
+		if n.run.Listener != nil {
+			n.run.Listener.Deliver(p.tag, p.at)
+		}
+	default:
+		n.count(p, state)
+		if p.blame != 0 {
+			n.settle(&p.parcel, true)
+		}
+	}
+}

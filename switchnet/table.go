@@ -1,0 +1,124 @@
+package switchnet
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// table holds, for each target, one bit per channel and exit: whether a best route takes it.
+// A device's channels are neighbouring bits, so a hop costs one load.
+// Rows are computed when first needed, a block of 64 targets at a time.
+type table struct {
+	words []uint64
+	width int    // words per row
+	ready []bool // by block
+	wave  wave
+}
+
+func (t *table) reset(p *plan) {
+	t.width = (len(p.hardware.ports) + len(p.exits) + 63) / 64
+	// One more word lets pick read past the end of the last row.
+	t.words = resize(t.words, len(p.targets)*t.width+1)
+	t.ready = resize(t.ready, (len(p.targets)+63)/64)
+	clear(t.ready)
+	t.wave.reset(p, t.width)
+}
+
+// resize returns a slice of a length, with arbitrary contents.
+func resize[S ~[]E, E comparable](s S, n int) S {
+	if n > cap(s) {
+		return slices.Grow(S(nil), n+n/16)[:n]
+	}
+	return s[:n]
+}
+
+// need makes sure that a target's row is there.
+func (t *table) need(target int32) {
+	if !t.ready[target/64] {
+		t.fill(int(target / 64))
+	}
+}
+
+func (t *table) fill(block int) {
+	t.ready[block] = true
+	targets := t.wave.plan.targets[64*block:]
+	targets = targets[:min(64, len(targets))]
+	columns, rows := t.wave.run(targets), t.words[64*block*t.width:]
+	for w := range t.width {
+		square := (*[64]uint64)(columns[64*w:])
+		transpose(square)
+		for i := range targets {
+			rows[i*t.width+w] = square[i]
+		}
+	}
+}
+
+// transpose mirrors a square of bits by swapping ever smaller quarters.
+func transpose(a *[64]uint64) {
+	for size, mask := 32, uint64(1<<32-1); size > 0; size, mask = size/2, mask^mask<<(size/2) {
+		for i := 0; i < 64; i = (i + size + 1) &^ size {
+			lo, hi := &a[i&63], &a[(i+size)&63]
+			swap := (*lo>>(size&63) ^ *hi) & mask
+			*lo ^= swap << (size & 63)
+			*hi ^= swap
+		}
+	}
+}
+
+// setBits lists the set bits of each byte.
+var setBits = func() (t [256]struct {
+	count uint8
+	at    [8]uint8
+}) {
+	for b := range t {
+		for m := uint8(b); m != 0; m &= m - 1 {
+			t[b].at[t[b].count] = uint8(bits.TrailingZeros8(m))
+			t[b].count++
+		}
+	}
+	return t
+}()
+
+// toss returns a number below n that looks independent for each salt and place.
+func toss(salt uint32, place int32, n uint32) uint32 {
+	x := (uint64(salt)<<32 | uint64(uint32(place))) * 0x9e3779b97f4a7c15
+	x = (x ^ x>>32) * 0xd6e8feb86659fd93
+	return uint32(x >> 32 * uint64(n) >> 32)
+}
+
+// window returns up to 64 bits of a target's row.
+func (t *table) window(target, from, to int32) uint64 {
+	w := t.words[int(target)*t.width+int(from>>6):][:2]
+	shift := uint(from) & 63
+	return (w[0]>>shift | w[1]<<1<<(63-shift)) & (^uint64(0) >> (uint(64-(to-from)) & 63))
+}
+
+// pick returns one of the set bits in a range of a target's row, each equally often, or -1.
+func (t *table) pick(target, from, to int32, salt uint32) int32 {
+	if to-from <= 64 {
+		m := t.window(target, from, to)
+		low := bits.TrailingZeros64(m)
+		if m >>= uint(low) & 63; m-1 < 255 {
+			set := &setBits[uint8(m)]
+			return from + int32(low) + int32(set.at[toss(salt, from, uint32(set.count))&7])
+		}
+	}
+	return t.pickWide(target, from, to, salt)
+}
+
+func (t *table) pickWide(target, from, to int32, salt uint32) int32 {
+	count := 0
+	for at := from; at < to; at += 64 {
+		count += bits.OnesCount64(t.window(target, at, min(to, at+64)))
+	}
+	skip := toss(salt, from, uint32(count))
+	for at := from; at < to; at += 64 {
+		for m := t.window(target, at, min(to, at+64)); m != 0; m &= m - 1 {
+			if skip == 0 {
+				return at + int32(bits.TrailingZeros64(m))
+			}
+			skip--
+		}
+	}
+	return -1
+}

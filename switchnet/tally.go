@@ -1,0 +1,136 @@
+package switchnet
+
+// Cause says why a packet was lost.
+type Cause uint8
+
+// The causes of loss.
+const (
+	SenderDied Cause = iota // the only copy went with its processor
+	NodeLost                // its source or destination has no server
+	NoRoute                 // the routing offered no route, MaxTries times
+
+	// Causes counts them.
+	Causes = 3
+)
+
+func (c Cause) String() string { return [Causes]string{"sender died", "node lost", "no route"}[c] }
+
+// Ledger counts packets.
+type Ledger struct {
+	Generated, Delivered int64
+	Dropped, Resent      int64
+	Lost                 [Causes]int64
+}
+
+// LostTotal counts the losses of all causes.
+func (l Ledger) LostTotal() int64 { return l.Lost[SenderDied] + l.Lost[NodeLost] + l.Lost[NoRoute] }
+
+// Pending counts the packets that are neither delivered nor lost.
+func (l Ledger) Pending() int64 { return l.Generated - l.Delivered - l.LostTotal() }
+
+func (l Ledger) since(e Ledger) Ledger {
+	d := Ledger{Generated: l.Generated - e.Generated, Delivered: l.Delivered - e.Delivered, Dropped: l.Dropped - e.Dropped, Resent: l.Resent - e.Resent}
+	for c := range d.Lost {
+		d.Lost[c] = l.Lost[c] - e.Lost[c]
+	}
+	return d
+}
+
+// Tally counts from cycle 0. All but Messages and FlitHops is about traffic alone.
+type Tally struct {
+	Traffic, Messages           Ledger
+	OfferedFlits, AcceptedFlits int64 // generated, and delivered
+	FlitHops                    int64 // passages of a flit through a switch or relay
+
+	// Sums over delivered packets.
+	LatencyCycles int64 // from creation to the tail's arrival
+	WaitCycles    int64 // from creation to the head's last departure from the source
+	Hops          int64 // switches and relays passed
+	Tunnels       int64
+	Tunnelled     int64 // packets that took a tunnel
+	Escaped       int64 // packets that took the escape route
+}
+
+// Since returns what happened after an earlier tally.
+func (t Tally) Since(e Tally) Tally {
+	return Tally{
+		Traffic: t.Traffic.since(e.Traffic), Messages: t.Messages.since(e.Messages),
+		OfferedFlits: t.OfferedFlits - e.OfferedFlits, AcceptedFlits: t.AcceptedFlits - e.AcceptedFlits,
+		FlitHops:      t.FlitHops - e.FlitHops,
+		LatencyCycles: t.LatencyCycles - e.LatencyCycles, WaitCycles: t.WaitCycles - e.WaitCycles,
+		Hops: t.Hops - e.Hops, Tunnels: t.Tunnels - e.Tunnels,
+		Tunnelled: t.Tunnelled - e.Tunnelled, Escaped: t.Escaped - e.Escaped,
+	}
+}
+
+// NodeFlow counts a node's traffic packets that arrived in the measured cycles.
+type NodeFlow struct{ Sent, Received int64 }
+
+type counters struct {
+	tally       Tally
+	latencies   Histogram
+	flows       []NodeFlow
+	received    []int64
+	relayCycles []int64
+}
+
+func (n *Network) resetCounters() {
+	h := n.hardware
+	n.tally = Tally{}
+	n.latencies.Reset()
+	n.flows = resize(n.flows, h.Addresses)
+	n.received, n.relayCycles = resize(n.received, len(h.Devices)), resize(n.relayCycles, len(h.Devices))
+	clear(n.flows)
+	clear(n.received)
+	clear(n.relayCycles)
+}
+
+// measured counts the measured cycles among from to to-1.
+func (n *Network) measured(from, to Cycle) Cycle {
+	return max(0, min(to, n.end)-max(from, n.run.Warmup))
+}
+
+// count records the delivery of a traffic packet.
+func (n *Network) count(p *packet, s state) {
+	t, latency := &n.tally, n.now-p.created
+	t.Traffic.Delivered++
+	t.AcceptedFlits += int64(p.flits)
+	t.LatencyCycles += int64(latency)
+	t.WaitCycles += int64(p.departed - p.created)
+	t.Hops += int64(p.hops - 1)
+	t.Tunnels += int64(p.tunnels)
+	t.Tunnelled += int64(min(p.tunnels, 1))
+	t.Escaped += int64(s & escaping / escaping)
+	if n.now >= n.run.Warmup && n.now < n.end {
+		n.latencies.Add(latency)
+		n.flows[p.from].Sent++
+		n.flows[p.to].Received++
+		n.received[p.at]++
+	}
+}
+
+// Tally returns the counts of the cycles before Now. It takes time in proportion to the buffers.
+func (n *Network) Tally() Tally {
+	t := n.tally
+	t.FlitHops -= n.mover.unmoved()
+	return t
+}
+
+// Latencies holds those of the traffic packets that arrived in the measured cycles.
+// Like the results of Flows and Received, it is valid until the next Start.
+func (n *Network) Latencies() *Histogram { return &n.latencies }
+
+// Flows counts the same packets by address.
+func (n *Network) Flows() []NodeFlow { return n.flows }
+
+// Received counts the same packets by receiving device.
+func (n *Network) Received() []int64 { return n.received }
+
+// LinkFlits counts the flits that entered a link in the measured cycles, once those are over.
+func (n *Network) LinkFlits(l Link) (aToB, bToA int64) {
+	c := n.hardware.channelsOf(n.hardware.LinkPart(l)).from
+	return int64(n.channels[c].carried), int64(n.channels[n.hardware.reverse[c]].carried)
+}
+
+// RelayCycles counts the measured cycles that a processor spent relaying, once those are over.
+func (n *Network) RelayCycles(processor Device) int64 { return n.relayCycles[processor] }

@@ -1,0 +1,209 @@
+package switchnet
+
+import (
+	"cmp"
+	"slices"
+)
+
+// wave runs Dijkstra's algorithm backwards from 64 targets at once, one bit of a word each.
+// It pays because routes have few distinct costs. Its vertices are the devices, then the roles.
+type wave struct {
+	plan  *plan
+	first []int32 // by device: its arcs
+	arcs  []arc   // empty until a run needs them
+
+	columns []uint64 // by channel and exit: the targets whose best routes take it
+	done    []uint64 // by vertex: targets whose cost is final
+	fresh   []uint64 // by vertex: targets that the present level reaches
+	touched []int32
+	owned   []uint64 // by address: its targets
+	wanted  []uint64 // by switch: the targets that want to arrive by it
+	picky   uint64   // the targets that want a switch
+	levels  []level  // descending
+	recent  int      // the level last added to
+	spare   [][]reach
+}
+
+// arc leads into a device from a vertex, over a channel or an exit.
+type arc struct {
+	vertex, column int32
+	cost           cost
+	tunnel         bool // the device is a relay, and not the source's
+}
+
+type reach struct {
+	vertex, column int32
+	targets        uint64
+}
+
+type level struct {
+	cost    cost
+	reaches []reach
+}
+
+func (w *wave) reset(p *plan, width int) {
+	h := p.hardware
+	w.plan, w.arcs = p, w.arcs[:0]
+	w.columns = resize(w.columns, 64*width)
+	w.done = resize(w.done, len(h.Devices)+len(p.roles))
+	w.fresh = resize(w.fresh, len(w.done))
+	w.owned, w.wanted = resize(w.owned, h.Addresses), resize(w.wanted, h.Switches)
+	clear(w.fresh)
+}
+
+// eachArc calls do for every arc into a device that passes traffic on.
+func (w *wave) eachArc(do func(into Device, a arc)) {
+	p, h := w.plan, w.plan.hardware
+	for d, spec := range h.Devices {
+		for c := h.first[d]; c < h.first[d+1] && spec.Forwards(); c++ {
+			if ch := &p.channels[c]; p.open[c] && h.Devices[ch.to].Forwards() {
+				do(ch.to, arc{int32(d), c, cost(ch.delay), ch.toRelay})
+			}
+		}
+	}
+	for i, r := range p.roles {
+		for e := r.exits.from; e < r.exits.to && r.exits.len() > 1; e++ {
+			ch := &p.channels[p.exits[e].last]
+			do(ch.to, arc{int32(len(h.Devices) + i), int32(len(h.ports)) + e,
+				p.exits[e].cost + cost(ch.delay), ch.toRelay && !p.relaysFor(ch.to, r.node)})
+		}
+	}
+}
+
+func (w *wave) indexArcs() {
+	w.first = resize(w.first, len(w.plan.hardware.Devices)+2)
+	clear(w.first)
+	w.eachArc(func(into Device, _ arc) { w.first[into+2]++ })
+	for d := 1; d < len(w.first); d++ {
+		w.first[d] += w.first[d-1]
+	}
+	w.arcs = resize(w.arcs, int(w.first[len(w.first)-1]))
+	w.eachArc(func(into Device, a arc) {
+		w.arcs[w.first[into+1]] = a
+		w.first[into+1]++
+	})
+}
+
+// run returns the columns for up to 64 targets. They are valid until the next run.
+func (w *wave) run(targets []target) []uint64 {
+	if len(w.arcs) == 0 {
+		w.indexArcs()
+	}
+	clear(w.columns)
+	clear(w.done)
+	w.seed(targets)
+	for len(w.levels) > 0 {
+		l := w.levels[len(w.levels)-1]
+		w.levels = w.levels[:len(w.levels)-1]
+		w.touched = w.touched[:0]
+		for _, r := range l.reaches {
+			if m := r.targets &^ w.done[r.vertex]; m != 0 {
+				if w.fresh[r.vertex] == 0 {
+					w.touched = append(w.touched, r.vertex)
+				}
+				w.fresh[r.vertex] |= m
+				w.columns[r.column] |= m
+			}
+		}
+		w.spare = append(w.spare, l.reaches[:0])
+		for _, v := range w.touched {
+			w.done[v] |= w.fresh[v]
+		}
+		for _, v := range w.touched {
+			if int(v) < len(w.plan.hardware.Devices) {
+				w.expand(Device(v), w.fresh[v], l.cost)
+			}
+			w.fresh[v] = 0
+		}
+	}
+	return w.columns
+}
+
+// seed starts each target's wave at the far ends of its receivers' ports.
+func (w *wave) seed(targets []target) {
+	p, h := w.plan, w.plan.hardware
+	clear(w.owned)
+	clear(w.wanted)
+	w.picky = 0
+	for i, t := range targets {
+		w.owned[t.node] |= 1 << i
+		if t.via != NoDevice {
+			w.wanted[t.via] |= 1 << i
+			w.picky |= 1 << i
+		}
+	}
+	for i, t := range targets {
+		for r := p.receivers(t); r.from < r.to; r.from++ {
+			if !p.accepts(t, r.from) {
+				continue
+			}
+			for _, door := range p.doorsOf(&p.roles[r.from]) {
+				peer, c := h.ports[door].Peer, h.reverse[door]
+				wire := cost(p.channels[c].wire)
+				w.enter(wire, reach{int32(peer), c, 1 << i})
+				for from := p.roleOf[peer]; from >= 0; from = p.roles[from].next {
+					for e := p.roles[from].exits; e.from < e.to; e.from++ {
+						if p.exits[e.from].last == c {
+							w.add(p.exits[e.from].cost+wire, reach{int32(len(h.Devices)) + from, int32(len(h.ports)) + e.from, 1 << i})
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
+// enter adds a step into the targets' own node. It costs more from one of the node's switches
+// that is not the one they want.
+func (w *wave) enter(c cost, r reach) {
+	if h := w.plan.hardware; int(r.vertex) < h.Switches {
+		stray := r.targets & w.owned[h.Devices[r.vertex].Address] & w.picky &^ w.wanted[r.vertex]
+		w.add(c+strayCost, reach{r.vertex, r.column, stray})
+		r.targets &^= stray
+	}
+	w.add(c, r)
+}
+
+func (w *wave) expand(d Device, targets uint64, sofar cost) {
+	arcs, spec := w.arcs[w.first[d]:w.first[d+1]], w.plan.hardware.Devices[d]
+	if !spec.Relay {
+		for _, a := range arcs {
+			w.add(sofar+a.cost, reach{a.vertex, a.column, targets})
+		}
+		return
+	}
+	price, tunnels := w.plan.tunnelPrice()
+	own := targets & w.owned[spec.Address]
+	for _, a := range arcs {
+		if own != 0 {
+			w.enter(sofar+a.cost, reach{a.vertex, a.column, own})
+		}
+		if others := (reach{a.vertex, a.column, targets &^ own}); !a.tunnel {
+			w.add(sofar+a.cost, others)
+		} else if tunnels {
+			w.add(sofar+a.cost+price, others)
+		}
+	}
+}
+
+func (w *wave) add(c cost, r reach) {
+	if r.targets&^w.done[r.vertex] != 0 {
+		w.file(c, r)
+	}
+}
+
+// file puts a reach in the level of its cost.
+func (w *wave) file(c cost, r reach) {
+	if w.recent >= len(w.levels) || w.levels[w.recent].cost != c {
+		i, found := slices.BinarySearchFunc(w.levels, c, func(l level, c cost) int { return cmp.Compare(c, l.cost) })
+		if w.recent = i; !found {
+			l := level{cost: c}
+			if last := len(w.spare) - 1; last >= 0 {
+				l.reaches, w.spare = w.spare[last], w.spare[:last]
+			}
+			w.levels = slices.Insert(w.levels, i, l)
+		}
+	}
+	l := &w.levels[w.recent]
+	l.reaches = append(l.reaches, r)
+}

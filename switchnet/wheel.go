@@ -1,0 +1,92 @@
+package switchnet
+
+// wheel holds events by cycle, and those of one cycle in the order in which they were added.
+// It grows to reach its farthest event.
+type wheel[T ~int32] struct {
+	slots [][]T // a power of two; cycle c is at c mod len
+}
+
+func (w *wheel[T]) reset() {
+	if w.slots == nil {
+		w.slots = make([][]T, 64)
+	}
+	for i := range w.slots {
+		w.slots[i] = w.slots[i][:0]
+	}
+}
+
+func (w *wheel[T]) add(now, at Cycle, event T) {
+	if int(at-now) >= len(w.slots) {
+		w.reach(now, at)
+	}
+	s := w.slot(at)
+	*s = append(*s, event)
+}
+
+func (w *wheel[T]) slot(at Cycle) *[]T { return &w.slots[int(at)&(len(w.slots)-1)] }
+
+// take removes a cycle's events. They stay readable while later ones are added.
+func (w *wheel[T]) take(now Cycle) []T {
+	s := w.slot(now)
+	events := *s
+	*s = (*s)[:0]
+	return events
+}
+
+func (w *wheel[T]) reach(now, at Cycle) {
+	old := *w
+	size := len(old.slots)
+	for size <= int(at-now) {
+		size *= 2
+	}
+	w.slots = make([][]T, size)
+	for c := now; c < now+Cycle(len(old.slots)); c++ {
+		*w.slot(c) = *old.slot(c)
+	}
+}
+
+// agendaSlots is the length of one turn of an agenda.
+const agendaSlots = 1024
+
+// agenda holds alarms that may lie far ahead. One that is not due yet stays for another turn.
+type agenda struct {
+	first  [agendaSlots]int32 // 0 ends a list
+	alarms []alarm            // alarms[0] is unused
+}
+
+type alarm struct {
+	due  Cycle
+	next int32
+}
+
+func (a *agenda) set(id int32, due Cycle) {
+	first := &a.first[uint32(due)%agendaSlots]
+	a.alarms[id] = alarm{due, *first}
+	*first = id
+}
+
+// take removes the list of alarms that may be due now, and returns its first.
+func (a *agenda) take(now Cycle) int32 {
+	first := &a.first[uint32(now)%agendaSlots]
+	id := *first
+	*first = 0
+	return id
+}
+
+// queue is a first-in, first-out list.
+type queue[T retry | loss] struct {
+	items []T
+	head  int
+}
+
+func (q *queue[T]) reset()       { q.items, q.head = q.items[:0], 0 }
+func (q *queue[T]) waiting() []T { return q.items[q.head:] }
+func (q *queue[T]) push(item T)  { q.items = append(q.items, item) }
+
+func (q *queue[T]) pop() T {
+	item := q.items[q.head]
+	if q.head++; 2*q.head >= len(q.items) {
+		q.items, q.head = q.items[:copy(q.items, q.waiting())], 0
+	}
+	return item
+}
