@@ -48,7 +48,6 @@ func (h *Host) statePacketArrived(a switchnet.Address) {
 	}
 	for _, p := range h.runners {
 		in := &p.instances[a]
-		in.automaton.Reset()
 		in.automaton.Decode(in.saved)
 	}
 	h.log(Event{Kind: Handover, Node: a, From: s.sender, To: s.host})

@@ -53,7 +53,7 @@ type Automaton interface {
 
 	// Encode appends the state, timers apart. Equal states give equal bytes.
 	Encode(state []byte) []byte
-	// Decode restores a state that Encode gave.
+	// Decode replaces the whole state with one that Encode gave.
 	Decode(state []byte)
 	// Corrupt gives every variable an arbitrary value of its type.
 	Corrupt(r *rand.Rand)

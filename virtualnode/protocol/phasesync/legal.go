@@ -12,15 +12,15 @@ func (o *observer) perfect(w protocol.World) bool {
 		if w.Presence(n) != protocol.Running {
 			return false
 		}
-		for _, l := range o.nodes[n].links {
-			j := &o.nodes[l.peer]
-			if j.state.P < 0 || j.links[j.state.P].peer != n {
+		for _, peer := range o.nodes[n].peers {
+			j := &o.nodes[peer]
+			if j.state.P < 0 || j.peers[j.state.P] != n {
 				continue
 			}
 			if j.state.D != B || j.state.C != root.C || j.state.H != root.H {
 				return false
 			}
-			o.queue = append(o.queue, l.peer)
+			o.queue = append(o.queue, peer)
 		}
 	}
 	return root.D == F && len(o.queue) == o.served
@@ -42,7 +42,7 @@ func (o *observer) coherent(w protocol.World) bool {
 		}
 		from := &o.nodes[n]
 		for i, l := range from.links {
-			to := &o.nodes[l.peer]
+			to := &o.nodes[from.peers[i]]
 			back := to.linkTo(protocol.Node(n))
 			if back < 0 || to.links[back].heard != l.sent || to.seen[back] != l.told ||
 				l.told != show(from.state, i, from.seen[i]) {

@@ -1,10 +1,6 @@
 package phasesync
 
-import (
-	"encoding/binary"
-
-	"github.com/tritnet/tritnet/virtualnode/protocol"
-)
+import "encoding/binary"
 
 // serial numbers the sights that a node shows to one neighbour. It wraps, so that no value, however
 // corrupt, is too large to overtake.
@@ -15,14 +11,14 @@ func (a serial) before(b serial) bool { return int32(b-a) > 0 }
 
 // link is one node's end of the exchange with one neighbour.
 type link struct {
-	peer  protocol.Node
 	sent  serial // of told
 	heard serial // of the cached sight of the peer
 	told  Sight
-	acked bool  // the peer holds told
-	due   bool  // a message must go out
-	wait  uint8 // ticks from one repeat of an unacknowledged message to the next
-	quiet uint16
+	acked bool   // the peer holds told
+	due   bool   // a message must go out
+	asks  bool   // and it must be answered even if it brings nothing new
+	wait  uint8  // ticks from one repeat of an unacknowledged sight to the next
+	quiet uint16 // ticks since told was new or repeated
 }
 
 // message is all that neighbours say to each other: the sender's sight, and an acknowledgement of
@@ -30,34 +26,24 @@ type link struct {
 type message struct {
 	sent, heard serial
 	sight       Sight
-	asks        bool // for an acknowledgement
+	asks        bool // for an answer; a new serial always gets one
 }
 
-const (
-	sightBytes   = 3
-	messageBytes = 4 + 4 + sightBytes + 1
-)
+func (l *link) message() message { return message{l.sent, l.heard, l.told, l.asks} }
 
-func (j Sight) append(b []byte) []byte {
-	return append(b, byte(j.P)<<4|byte(j.D)<<2|byte(j.C), byte(j.H), byte(j.H>>8))
-}
+const messageBytes = 13
 
-func parseSight(b []byte) Sight {
-	return Sight{Pointer(b[0] >> 4), Direction(b[0] >> 2 & 3), Colour(b[0] & 3), binary.LittleEndian.Uint16(b[1:])}
-}
+var le = binary.LittleEndian
 
-func (m message) append(b []byte) []byte {
-	b = binary.LittleEndian.AppendUint32(b, uint32(m.sent))
-	b = binary.LittleEndian.AppendUint32(b, uint32(m.heard))
-	return append(m.sight.append(b), bit(m.asks))
+func (m message) put(b *[messageBytes]byte) {
+	le.PutUint32(b[0:], uint32(m.sent))
+	le.PutUint32(b[4:], uint32(m.heard))
+	le.PutUint32(b[8:], uint32(m.sight))
+	b[12] = bit(m.asks)
 }
 
 func parseMessage(b []byte) message {
-	_ = b[messageBytes-1]
-	return message{
-		sent: serial(binary.LittleEndian.Uint32(b)), heard: serial(binary.LittleEndian.Uint32(b[4:])),
-		sight: parseSight(b[8:]), asks: b[messageBytes-1] != 0,
-	}
+	return message{serial(le.Uint32(b)), serial(le.Uint32(b[4:])), Sight(le.Uint32(b[8:])), b[12] != 0}
 }
 
 func bit(b bool) byte {
@@ -71,16 +57,15 @@ func bit(b bool) byte {
 // D given as F wherever no guard of that neighbour would notice the difference. Most neighbours
 // then hear once a wave instead of three times.
 func show(s State, reader int, j Sight) Sight {
-	sight := s.SeenBy(reader)
-	notices := j.P == AtReader && j.C != s.C // R3 waits for F
-	switch s.D {
-	case FT:
-		notices = notices || j.P == AtNil || j.C == s.C.next() // R6, R5
-	case B:
-		notices = notices || sight.P == AtReader // R0, R2
+	noticing := pointing(AtReader) &^ coloured(s.C) // R3 waits for F
+	switch {
+	case s.D == FT:
+		noticing |= pointing(AtNil) | coloured(s.C.next()) // R6, R5
+	case s.P == Parent(reader):
+		noticing = ^kinds(0) // R0 and R2 wait for B
 	}
-	if !notices {
-		sight.D = F
+	if j.kind()&noticing == 0 {
+		s.D = F
 	}
-	return sight
+	return s.SeenBy(reader)
 }

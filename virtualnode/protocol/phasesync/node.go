@@ -39,8 +39,9 @@ func (s *Spec) settings(isRoot bool) settings {
 // has acknowledged what it was last told, since a stale forward token would fire R5.
 type node struct {
 	state State
-	links []link
-	seen  []Sight // the caches, in the order of links
+	peers []protocol.Node // ascending
+	links []link          // by peer
+	seen  []Sight         // by peer: the caches
 
 	// These follow from the variables above.
 	unacked int
@@ -60,7 +61,7 @@ func (n *node) Reset() {
 	if n.isRoot {
 		n.state.P = Self
 	}
-	n.links, n.seen = n.links[:0], n.seen[:0]
+	n.peers, n.links, n.seen = n.peers[:0], n.links[:0], n.seen[:0]
 	n.derive()
 }
 
@@ -69,16 +70,18 @@ func (n *node) Reset() {
 func (n *node) Connect(env protocol.Env, neighbours []protocol.Node) {
 	parent := protocol.Node(-1)
 	if n.state.P >= 0 {
-		parent, n.state.P = n.links[n.state.P].peer, Nil
+		parent, n.state.P = n.peers[n.state.P], Nil
 	}
-	for i := len(n.links) - 1; i >= 0; i-- {
-		if _, stays := slices.BinarySearch(neighbours, n.links[i].peer); !stays {
+	for i, peer := range slices.Backward(n.peers) {
+		if _, stays := slices.BinarySearch(neighbours, peer); !stays {
+			n.peers = slices.Delete(n.peers, i, i+1)
 			n.links, n.seen = slices.Delete(n.links, i, i+1), slices.Delete(n.seen, i, i+1)
 		}
 	}
 	for i, peer := range neighbours {
-		if i == len(n.links) || n.links[i].peer != peer {
-			n.links, n.seen = slices.Insert(n.links, i, link{peer: peer}), slices.Insert(n.seen, i, Sight{})
+		if i == len(n.peers) || n.peers[i] != peer {
+			n.peers = slices.Insert(n.peers, i, peer)
+			n.links, n.seen = slices.Insert(n.links, i, link{}), slices.Insert(n.seen, i, 0)
 		}
 		if peer == parent {
 			n.state.P = Parent(i)
@@ -87,6 +90,7 @@ func (n *node) Connect(env protocol.Env, neighbours []protocol.Node) {
 	n.derive()
 	for i := range n.links {
 		n.tell(i, show(n.state, i, n.seen[i]))
+		n.links[i].asks = true
 	}
 	if !env.Running(tickTimer) {
 		env.Set(tickTimer, 1+protocol.Cycle(env.Rand().IntN(tickCycles)))
@@ -103,6 +107,7 @@ func (n *node) Receive(env protocol.Env, from protocol.Node, payload []byte) {
 	held, changed := n.ready(env), false
 	if !m.sent.before(l.heard) {
 		changed = m.sight != n.seen[i]
+		l.due = l.due || m.sent != l.heard
 		l.heard, n.seen[i] = m.sent, m.sight
 	}
 	l.due = l.due || m.asks
@@ -126,7 +131,7 @@ func (n *node) Receive(env protocol.Env, from protocol.Node, payload []byte) {
 	case held:
 		n.flush(env)
 	case l.due:
-		n.send(env, l)
+		n.send(env, i)
 	}
 }
 
@@ -136,17 +141,18 @@ func (n *node) Timeout(env protocol.Env, t protocol.Timer) {
 	}
 	env.Set(tickTimer, tickCycles)
 	for i := range n.links {
-		n.update(i)
 		l := &n.links[i]
 		l.quiet++
-		switch {
-		case l.acked:
-			l.due = l.due || l.quiet >= n.refresh
-		case l.quiet >= uint16(min(l.wait, maxWait)):
-			l.due, l.wait = true, max(minWait, 2*min(l.wait, maxWait))
+		switch wait := min(l.wait, maxWait); {
+		case l.acked && l.quiet >= n.refresh:
+		case !l.acked && l.quiet >= uint16(wait):
+			l.asks, l.wait = true, max(minWait, 2*wait)
+		default:
+			continue
 		}
+		l.due, l.quiet = true, 0
+		n.update(i) // told itself may be corrupt
 	}
-	n.choose()
 	n.flush(env)
 }
 
@@ -211,28 +217,32 @@ func (n *node) tell(i int, sight Sight) {
 	n.unacked += int(bit(l.acked))
 	n.rule = NoRule
 	l.sent++
-	l.told, l.acked, l.due, l.wait = sight, false, true, minWait
+	l.told, l.acked, l.due, l.wait, l.quiet = sight, false, true, minWait, 0
 }
 
 func (n *node) flush(env protocol.Env) {
 	for i := range n.links {
-		if l := &n.links[i]; l.due {
-			n.send(env, l)
+		if n.links[i].due {
+			n.send(env, i)
 		}
 	}
 }
 
-func (n *node) send(env protocol.Env, l *link) {
-	l.due, l.quiet = false, 0
-	env.Send(l.peer, message{l.sent, l.heard, l.told, !l.acked}.append(n.payload[:0]))
+func (n *node) send(env protocol.Env, i int) {
+	l := &n.links[i]
+	l.message().put(&n.payload)
+	l.due, l.asks = false, false
+	env.Send(n.peers[i], n.payload[:])
 }
 
 // linkTo returns the index of the link to a node, or -1.
 func (n *node) linkTo(peer protocol.Node) int {
-	for i := range n.links {
-		if n.links[i].peer == peer {
-			return i
-		}
+	i := 0
+	for _, p := range n.peers { // counting beats a search, whose branches cannot be predicted
+		i += int(bit(p < peer))
 	}
-	return -1
+	if i == len(n.peers) || n.peers[i] != peer {
+		return -1
+	}
+	return i
 }
