@@ -83,10 +83,10 @@ func (m *Machine) Address(number topology.Node) (switchnet.Address, error) {
 }
 
 func (m *Machine) nearestNode(number topology.Node) switchnet.Address {
-	a, _ := slices.BinarySearchFunc(m.nodes, number, func(n Node, number topology.Node) int {
+	a, found := slices.BinarySearchFunc(m.nodes, number, func(n Node, number topology.Node) int {
 		return cmp.Compare(n.Number, number)
 	})
-	if a == len(m.nodes) || a > 0 && number-m.nodes[a-1].Number <= m.nodes[a].Number-number {
+	if a == len(m.nodes) || !found && a > 0 && number-m.nodes[a-1].Number <= m.nodes[a].Number-number {
 		a--
 	}
 	return switchnet.Address(a)

@@ -81,7 +81,7 @@ func (m *Machine) Part(name string) (switchnet.Part, error) {
 	a, b := m.lookUp(first), m.lookUp(second)
 	l, linked := m.nearestLink(a.device, b.device)
 	flaw := a.flaw
-	if b.flaw.worse(flaw) {
+	if b.worse(flaw) {
 		flaw = b.flaw
 	}
 	switch {
@@ -180,8 +180,14 @@ func (m *Machine) lookUpSwitch(name string) match {
 	if !ok {
 		last := m.graph.Order() - 1
 		found.flaw = absent("its switches go from %s to %s", m.graph.Name(0), m.graph.Name(last))
+		if m.graph.Spec().Kind == topology.Excess {
+			name = strings.ReplaceAll(strings.ToUpper(name), "O", "0") // as copies of the paper print it
+		}
 		v, _ = m.graph.Find(topology.Nearest(name, func(yield func(string) bool) {
-			for v := 0; v <= last && yield(m.graph.Name(v)); v++ {
+			for v := range m.graph.Order() {
+				if !yield(m.graph.Name(v)) {
+					return
+				}
 			}
 		}))
 	}
