@@ -2,9 +2,8 @@ package switchnet
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
-	"strings"
+
+	"github.com/tritnet/tritnet/topology"
 )
 
 // MaxBuffers limits the buffers of an emulated machine: two per link and virtual channel.
@@ -13,9 +12,9 @@ const MaxBuffers = 1 << 26
 // Check returns a *SettingError for the first setting that cannot be used.
 func (c Config) Check() error {
 	return cmp.Or(
-		oneOf("network.routing", c.Routing, Tunnel, Shortcut, NoTunnel),
-		oneOf("network.delivery", c.Delivery, Balanced, Nearest),
-		oneOf("network.switching", c.Switching, CutThrough),
+		topology.CheckChoice("network.routing", c.Routing, Tunnel, Shortcut, NoTunnel),
+		topology.CheckChoice("network.delivery", c.Delivery, Balanced, Nearest),
+		topology.CheckChoice("network.switching", c.Switching, CutThrough),
 		within("network.virtual_channels", c.VirtualChannels, 2, MaxVirtualChannels),
 		within("network.buffer_flits", c.BufferFlits, 1, MaxFlits),
 		within("network.link_cycles", c.LinkCycles, 1, MaxHopCycles),
@@ -33,9 +32,9 @@ func (c Config) CheckFlits(key string, flits int) error {
 		return err
 	}
 	if flits > c.BufferFlits {
-		return &SettingError{Key: key, Problem: fmt.Sprintf(
+		return topology.Refuse(key,
 			"%s switching needs room for a whole packet, but %d flits do not fit in %d; raise network.buffer_flits or use smaller packets",
-			c.Switching, flits, c.BufferFlits)}
+			c.Switching, flits, c.BufferFlits)
 	}
 	return nil
 }
@@ -43,7 +42,7 @@ func (c Config) CheckFlits(key string, flits int) error {
 // Check returns a *SettingError for the first setting that cannot be used on a network.
 func (t Traffic) Check(c Config) error {
 	return cmp.Or(
-		oneOf("traffic.pattern", t.Pattern, Uniform),
+		topology.CheckChoice("traffic.pattern", t.Pattern, Uniform),
 		within("traffic.load", t.Load, 0, 1),
 		c.CheckFlits("traffic.packet_flits", t.PacketFlits),
 	)
@@ -53,16 +52,5 @@ func within[T int | Cycle | float64](key string, v, low, high T) error {
 	if v >= low && v <= high {
 		return nil
 	}
-	return &SettingError{Key: key, Problem: fmt.Sprintf("%v is out of range; use a value from %v to %v", v, low, high)}
-}
-
-func oneOf[T ~string](key string, v T, choices ...T) error {
-	if slices.Contains(choices, v) {
-		return nil
-	}
-	names := make([]string, len(choices))
-	for i, c := range choices {
-		names[i] = string(c)
-	}
-	return &SettingError{Key: key, Problem: fmt.Sprintf("%q is unknown; use one of %s", v, strings.Join(names, ", "))}
+	return topology.Refuse(key, "%v is out of range; use a value from %v to %v", v, low, high)
 }

@@ -1,8 +1,9 @@
 package switchnet
 
 import (
-	"fmt"
 	"math/rand/v2"
+
+	"github.com/tritnet/tritnet/topology"
 )
 
 // Run describes one run of a network.
@@ -74,9 +75,9 @@ func New(h *Hardware, c Config) (*Network, error) {
 		return nil, err
 	}
 	if buffers := len(h.ports) * c.VirtualChannels; buffers > MaxBuffers {
-		return nil, &SettingError{Key: "network.virtual_channels", Problem: fmt.Sprintf(
+		return nil, topology.Refuse("network.virtual_channels",
 			"this machine would have %d buffers, and at most %d can be emulated; use a smaller machine or fewer virtual channels",
-			buffers, MaxBuffers)}
+			buffers, MaxBuffers)
 	}
 	n := &Network{hardware: h, config: c, channels: newChannels(h, c), lanes: newLaneTable(c.VirtualChannels)}
 	n.patience = patience(c, n.channels)
@@ -92,7 +93,7 @@ func (n *Network) Start(r Run) error {
 		return err
 	}
 	if r.Warmup < 0 || r.Cycles < 0 || r.Warmup > MaxCycle-r.Cycles {
-		return &SettingError{Key: "run.cycles", Problem: fmt.Sprintf("a run lasts from 0 to %d cycles, warm-up included", MaxCycle)}
+		return topology.Refuse("run.cycles", "a run lasts from 0 to %d cycles, warm-up included", MaxCycle)
 	}
 	n.run, n.now, n.end, n.serial, n.busyUntil = r, 0, r.Warmup+r.Cycles, 0, 0
 	n.pool.reset()

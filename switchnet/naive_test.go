@@ -1,0 +1,331 @@
+package switchnet
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// naive steps every flit and credit in every cycle, and never looks ahead. It is the yardstick
+// for cutThrough, with which it shares only routes, sources and the books.
+type naive struct {
+	n       *Network
+	trace   func(Hop)
+	buffers []naiveBuffer // by channel and lane, then by sending device
+	wires   []naiveFlit
+	credits []naiveCredit
+	turns   []*naiveTurn // in the order of their grants
+	lines   [][]packetID
+	last    []int
+	since   map[packetID]Cycle // when the first of a line that may escape became that
+	tickets map[packetID]int   // order among requests, and among arrivals, of one cycle
+	busy    map[packetID]bool  // waiting or granted
+	rested  map[Device]Cycle   // the cycle after a processor's last relayed flit
+	ticket  int
+	moved   int64
+}
+
+type naiveBuffer struct {
+	flits   []naiveFlit
+	claims  []packetID // packets that have no way out yet
+	credits int
+}
+
+type naiveFlit struct {
+	id      packetID
+	index   int32
+	channel int32
+	buffer  int // -1 at the receiver
+	arrives Cycle
+	ticket  int
+}
+
+type naiveCredit struct {
+	buffer  int
+	arrives Cycle
+}
+
+type naiveTurn struct {
+	id       packetID
+	from, to int // buffers
+	device   Device
+	channel  int32 // -1 to throw the flits away
+	sent     int32
+	ticket   int
+}
+
+// UseNaive swaps the network's mover. Hops go to trace, when they really happen.
+func (n *Network) UseNaive(trace func(Hop)) { n.mover = &naive{n: n, trace: trace} }
+
+func (m *naive) lanes() int  { return m.n.config.VirtualChannels }
+func (m *naive) queues() int { return len(m.n.hardware.ports) * m.lanes() }
+
+func (m *naive) reset() {
+	h := m.n.hardware
+	*m = naive{
+		n: m.n, trace: m.trace, buffers: make([]naiveBuffer, m.queues()+len(h.Devices)),
+		lines: make([][]packetID, len(h.ports)), last: make([]int, len(h.ports)),
+		since: map[packetID]Cycle{}, tickets: map[packetID]int{}, busy: map[packetID]bool{}, rested: map[Device]Cycle{},
+	}
+	for i := range m.buffers {
+		m.buffers[i].credits = m.n.config.BufferFlits
+	}
+	for c := range m.last {
+		m.last[c], m.n.channels[c].carried = -1, 0
+	}
+}
+
+func (m *naive) nextTicket() int {
+	m.ticket++
+	return m.ticket
+}
+
+func (m *naive) claim(b int, id packetID) {
+	if m.buffers[b].claims = append(m.buffers[b].claims, id); len(m.buffers[b].claims) == 1 {
+		m.tickets[id] = m.nextTicket()
+	}
+}
+
+func (m *naive) enqueue(id packetID) {
+	p := &m.n.packets[id]
+	b := m.queues() + int(p.at)
+	p.buffer = int32(b)
+	for i := range p.flits {
+		m.buffers[b].flits = append(m.buffers[b].flits, naiveFlit{id: id, index: i})
+	}
+	m.claim(b, id)
+}
+
+func (m *naive) step() {
+	m.land()
+	m.credits = slices.DeleteFunc(m.credits, func(c naiveCredit) bool {
+		if c.arrives == m.n.now {
+			m.buffers[c.buffer].credits++
+		}
+		return c.arrives == m.n.now
+	})
+	for c := range m.lines {
+		m.serve(int32(c))
+	}
+	m.request()
+	m.send()
+}
+
+func (m *naive) land() {
+	n := m.n
+	var tails []naiveFlit
+	m.wires = slices.DeleteFunc(m.wires, func(f naiveFlit) bool {
+		switch {
+		case f.arrives != n.now:
+			return false
+		case f.buffer >= 0:
+			b := &m.buffers[f.buffer]
+			if b.flits = append(b.flits, f); len(b.flits) > n.config.BufferFlits {
+				panic("buffer overflow")
+			}
+		case f.index == n.packets[f.id].flits-1:
+			tails = append(tails, f)
+		}
+		return true
+	})
+	slices.SortFunc(tails, func(a, b naiveFlit) int { return cmp.Compare(a.ticket, b.ticket) })
+	for _, f := range tails {
+		n.arrive(f.id)
+	}
+}
+
+// stay returns how long a head must have been in a buffer before it may leave.
+func (m *naive) stay(p *packet) Cycle {
+	if p.state&atSource != 0 {
+		return 0
+	}
+	return m.n.config.deviceCycles(m.n.hardware.Devices[p.at].Kind)
+}
+
+func (m *naive) request() {
+	n := m.n
+	var ready []packetID
+	for _, b := range m.buffers {
+		if len(b.flits) > 0 && len(b.claims) > 0 {
+			if f := b.flits[0]; f.id == b.claims[0] && !m.busy[f.id] && f.arrives+m.stay(&n.packets[f.id]) <= n.now {
+				ready = append(ready, f.id)
+			}
+		}
+	}
+	slices.SortFunc(ready, func(a, b packetID) int { return cmp.Compare(m.tickets[a], m.tickets[b]) })
+	n.steer(ready)
+	for _, id := range ready {
+		switch p := &n.packets[id]; {
+		case p.out < 0 || p.lanes == 0:
+			m.grant(id, -1)
+		case !m.try(id, m.lines[p.out]):
+			m.join(id)
+		}
+	}
+}
+
+// try grants a packet the next lane in turn that has room and that nobody ahead has asked for.
+func (m *naive) try(id packetID, ahead []packetID) bool {
+	p := &m.n.packets[id]
+	for i := range m.lanes() {
+		lane := (m.last[p.out] + 1 + i) % m.lanes()
+		wants := func(id packetID) bool { return m.n.packets[id].lanes>>lane&1 != 0 }
+		if wants(id) && !slices.ContainsFunc(ahead, wants) && m.buffers[int(p.out)*m.lanes()+lane].credits >= int(p.flits) {
+			m.grant(id, lane)
+			return true
+		}
+	}
+	return false
+}
+
+func (m *naive) join(id packetID) {
+	p := &m.n.packets[id]
+	mayEscape := func(id packetID) bool { return m.n.mayEscape(&m.n.packets[id]) }
+	if _, timed := m.since[id]; !timed && mayEscape(id) && !slices.ContainsFunc(m.lines[p.out], mayEscape) {
+		m.since[id] = m.n.now
+	}
+	m.lines[p.out], m.busy[id] = append(m.lines[p.out], id), true
+}
+
+func (m *naive) serve(c int32) {
+	line := m.lines[c]
+	m.lines[c] = nil
+	for _, id := range line {
+		if m.try(id, m.lines[c]) {
+			continue
+		}
+		if since, timed := m.since[id]; timed && m.n.now-since >= m.n.patience {
+			m.n.escape(&m.n.packets[id])
+			m.askAgain(id)
+		} else {
+			m.join(id)
+		}
+	}
+}
+
+func (m *naive) askAgain(id packetID) {
+	delete(m.since, id)
+	m.busy[id], m.tickets[id] = false, m.nextTicket()
+}
+
+func (m *naive) recall() {
+	for c, line := range m.lines {
+		for _, id := range line {
+			m.askAgain(id)
+		}
+		m.lines[c] = nil
+	}
+}
+
+func (m *naive) grant(id packetID, lane int) {
+	n := m.n
+	p := &n.packets[id]
+	delete(m.since, id)
+	m.busy[id] = false
+	t := &naiveTurn{id: id, from: int(p.buffer), to: -1, device: p.at, channel: p.out}
+	from := &m.buffers[t.from]
+	if from.claims = from.claims[1:]; len(from.claims) > 0 {
+		m.tickets[from.claims[0]] = m.nextTicket()
+	}
+	t.ticket = m.nextTicket()
+	m.turns = append(m.turns, t)
+	if p.out < 0 {
+		n.unqueue(p)
+		return
+	}
+	n.advance(p, &n.channels[p.out], n.now)
+	if lane < 0 {
+		p.state |= landing
+		return
+	}
+	m.last[t.channel], t.to = lane, int(t.channel)*m.lanes()+lane
+	p.buffer = int32(t.to)
+	m.buffers[t.to].credits -= int(p.flits)
+	m.claim(t.to, id)
+}
+
+// send moves one flit of every turn that is the oldest on its channel and at its processors.
+func (m *naive) send() {
+	n, h := m.n, m.n.hardware
+	channels, senders, receivers := map[int32]bool{}, map[Device]bool{}, map[Device]bool{}
+	m.turns = slices.DeleteFunc(m.turns, func(t *naiveTurn) bool {
+		if t.channel < 0 {
+			return m.sendFlit(t)
+		}
+		to := h.ports[t.channel].Peer
+		free := !channels[t.channel] && !senders[t.device] && !receivers[to]
+		channels[t.channel] = true
+		senders[t.device] = h.Devices[t.device].Kind == Processor
+		receivers[to] = h.Devices[to].Kind == Processor
+		relays := senders[t.device] && t.from < m.queues()
+		if rested, ok := m.rested[t.device]; !free || relays && ok && t.sent == 0 && n.now < rested+n.config.ProcessorCycles {
+			return false
+		}
+		if relays {
+			first := n.now
+			if t.sent == 0 {
+				first -= n.config.ProcessorCycles
+			}
+			n.relayCycles[t.device] += int64(n.measured(first, n.now+1))
+			m.rested[t.device] = n.now + 1
+		}
+		return m.sendFlit(t)
+	})
+}
+
+// sendFlit reports whether the flit was the tail.
+func (m *naive) sendFlit(t *naiveTurn) bool {
+	n := m.n
+	p, b := &n.packets[t.id], &m.buffers[t.from]
+	if f := b.flits[0]; f.id != t.id || f.index != t.sent {
+		panic(fmt.Sprintf("cycle %d: flit %d of packet %d is not at the front", n.now, t.sent, t.id))
+	}
+	b.flits = b.flits[1:]
+	if t.from < m.queues() {
+		in := &n.channels[t.from/m.lanes()]
+		m.credits = append(m.credits, naiveCredit{t.from, n.now + Cycle(in.wire)})
+		n.busyUntil = max(n.busyUntil, n.now+Cycle(in.wire)+1)
+		m.mustWork(in, p)
+	}
+	f := naiveFlit{id: t.id, index: t.sent, channel: t.channel, buffer: t.to, arrives: n.now + 1, ticket: t.ticket}
+	if t.channel >= 0 {
+		c := &n.channels[t.channel]
+		m.mustWork(c, p)
+		f.arrives = n.now + Cycle(c.wire)
+		c.carried += int32(n.measured(n.now, n.now+1))
+		if t.from < m.queues() {
+			m.moved++
+		} else if t.sent == 0 {
+			p.departed = n.now
+		}
+		if t.sent == 0 {
+			m.trace(Hop{p.serial, t.device, c.to, n.now, f.arrives})
+		}
+	}
+	m.wires = append(m.wires, f)
+	t.sent++
+	return t.sent == p.flits
+}
+
+// mustWork checks that a failed part carries nothing that can still be delivered.
+func (m *naive) mustWork(c *channel, p *packet) {
+	if c.class == broken && p.state&ghost == 0 {
+		panic(fmt.Sprintf("cycle %d: packet %d is on a failed channel", m.n.now, p.serial))
+	}
+}
+
+func (m *naive) inside(c int32, into []packetID) []packetID {
+	for _, b := range m.buffers[int(c)*m.lanes():][:m.lanes()] {
+		for _, f := range b.flits {
+			into = append(into, f.id)
+		}
+	}
+	for _, f := range m.wires {
+		if f.channel == c {
+			into = append(into, f.id)
+		}
+	}
+	return into
+}
+
+func (m *naive) unmoved() int64 { return m.n.tally.FlitHops - m.moved }

@@ -1,0 +1,189 @@
+package switchnet_test
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/tritnet/tritnet/switchnet"
+)
+
+// record is everything that can be seen of a run.
+type record struct {
+	tallies []switchnet.Tally // after each cycle
+	hops    []switchnet.Hop
+	events  []string
+	final   string
+}
+
+// chatter sends messages of mixed sizes from timers and from deliveries, and logs their fates.
+type chatter struct {
+	n         *switchnet.Network
+	r         *rand.Rand
+	addresses int
+	until     switchnet.Cycle
+	open      map[uint32]bool
+	sent      uint32
+	events    []string
+	twice     int
+}
+
+func (c *chatter) send() {
+	if c.n.Now() < c.until {
+		c.sent++
+		c.open[c.sent] = true
+		c.n.Send(switchnet.Message{
+			From: switchnet.Address(c.r.IntN(c.addresses)), To: switchnet.Address(c.r.IntN(c.addresses)),
+			Sender: switchnet.NoDevice, Receiver: switchnet.NoDevice, Flits: 1 + c.r.IntN(5), Tag: c.sent,
+		})
+	}
+}
+
+func (c *chatter) end(tag uint32, how string) {
+	if !c.open[tag] {
+		c.twice++
+	}
+	delete(c.open, tag)
+	c.events = append(c.events, fmt.Sprint(c.n.Now(), tag, how))
+	if c.r.IntN(2) == 0 {
+		c.send()
+	}
+}
+
+func (c *chatter) Deliver(tag uint32, at switchnet.Device) { c.end(tag, fmt.Sprint(" at ", at)) }
+func (c *chatter) Lose(tag uint32, why switchnet.Cause)    { c.end(tag, why.String()) }
+
+func (c *chatter) Timer(uint32) {
+	if c.send(); c.n.Now() < c.until {
+		c.n.After(switchnet.Cycle(1+c.r.IntN(8)), 0)
+	}
+}
+
+// playRandomRun emulates a random machine under random load, with overlapping faults and repairs,
+// until it is empty. It checks the books in every cycle.
+func playRandomRun(t *testing.T, seed uint64, naive bool, tamper func(*switchnet.Config)) record {
+	t.Helper()
+	const warmup, cycles = 30, 220
+	r := rand.New(rand.NewPCG(seed, 1))
+	m, c := randomMachine(t, r), randomConfig(r)
+	tamper(&c)
+	h, n := m.Hardware(), newNetwork(t, m, c)
+	n.SetPatience(pick[switchnet.Cycle](r, 1, 6, 40))
+	talk := &chatter{n: n, r: rand.New(rand.NewPCG(seed, 2)), addresses: h.Addresses, until: cycles, open: map[uint32]bool{}}
+	run := switchnet.Run{
+		Seed: seed, Traffic: uniform(pick(r, 0.05, 0.3, 0.6, 1), pick(r, 1, 2, 5)), Warmup: warmup, Cycles: cycles,
+		View: viewOf(m, c, h.NewPartSet(randomParts(r, h, r.IntN(6))...)), Listener: talk,
+	}
+	run.Traffic.IncludeSelf = r.IntN(3) == 0
+	var rec record
+	trace := func(hop switchnet.Hop) { rec.hops = append(rec.hops, hop) }
+	if naive {
+		n.UseNaive(trace)
+	} else {
+		run.Trace = trace
+	}
+	start(t, n, run).After(1, 0)
+
+	last := switchnet.Incident(-1)
+	for rest := 0; rest < 20; {
+		now := n.Now()
+		switch {
+		case now < cycles && r.IntN(40) == 0:
+			failed := n.Failed().List()
+			last = n.Change(randomParts(r, h, r.IntN(4)), failed[:r.IntN(len(failed)/2+1)])
+		case last >= 0 && (now < cycles && r.IntN(40) == 0 || now == cycles):
+			n.Reroute(viewOf(m, c, n.Failed()), last)
+		case now == warmup+cycles:
+			n.HoldBacklog()
+		case now > 20000:
+			t.Fatalf("seed %d: %d packets are stuck", seed, n.InFlight())
+		}
+		n.RunUntil(now + 1)
+		tally := n.Tally()
+		rec.tallies = append(rec.tallies, tally)
+		if traffic, messages := n.Census(); traffic != tally.Traffic.Pending() || messages != tally.Messages.Pending() {
+			t.Fatalf("seed %d, cycle %d: found %d packets and %d messages, but the books say %+v", seed, now, traffic, messages, tally)
+		}
+		if now > warmup+cycles && n.InFlight() == 0 && len(talk.open) == 0 {
+			rest++
+		}
+	}
+	if talk.twice > 0 {
+		t.Fatalf("seed %d: %d messages ended twice", seed, talk.twice)
+	}
+	rec.hops = slices.DeleteFunc(rec.hops, func(hop switchnet.Hop) bool { return hop.Leaves >= n.Now() })
+	slices.SortFunc(rec.hops, func(a, b switchnet.Hop) int {
+		return cmp.Or(cmp.Compare(a.Leaves, b.Leaves), cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To))
+	})
+	rec.events = talk.events
+	rec.final = fmt.Sprint(*n.Latencies(), n.Flows(), n.Received())
+	for i := range last + 1 {
+		if n.Damage(i).Open != 0 {
+			t.Fatalf("seed %d: incident %d is still open in an empty network", seed, i)
+		}
+		rec.final += fmt.Sprint(n.Damage(i))
+	}
+	for l := range h.Links {
+		rec.final += fmt.Sprintln(n.LinkFlits(switchnet.Link(l)))
+	}
+	for d := range h.Devices {
+		rec.final += fmt.Sprintln(n.RelayCycles(switchnet.Device(d)))
+	}
+	return rec
+}
+
+func firstDifference[T comparable](what string, a, b []T) error {
+	for i := range min(len(a), len(b)) {
+		if a[i] != b[i] {
+			return fmt.Errorf("%s %d: %+v against %+v", what, i, a[i], b[i])
+		}
+	}
+	if len(a) != len(b) {
+		return fmt.Errorf("%d against %d of %s", len(a), len(b), what)
+	}
+	return nil
+}
+
+func (a record) differs(b record) error {
+	return cmp.Or(
+		firstDifference("hop", a.hops, b.hops),
+		firstDifference("cycle", a.tallies, b.tallies),
+		firstDifference("message", a.events, b.events),
+		firstDifference("result", []string{a.final}, []string{b.final}),
+	)
+}
+
+func TestEngineAgreesWithFlitByFlitStepping(t *testing.T) {
+	t.Parallel()
+	var seen switchnet.Tally
+	for seed := range uint64(seeds(120)) {
+		asDrawn := func(*switchnet.Config) {}
+		fast := playRandomRun(t, seed, false, asDrawn)
+		if err := fast.differs(playRandomRun(t, seed, true, asDrawn)); err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		end := fast.tallies[len(fast.tallies)-1]
+		seen.Escaped += end.Escaped
+		seen.Tunnels += end.Tunnels
+		seen.Traffic.Resent += end.Traffic.Resent
+		for why, count := range end.Traffic.Lost {
+			seen.Traffic.Lost[why] += count
+		}
+	}
+	if min(seen.Escaped, seen.Tunnels, seen.Traffic.Resent, slices.Min(seen.Traffic.Lost[:])) == 0 {
+		t.Errorf("the random runs miss a mechanism: %+v", seen)
+	}
+}
+
+func TestComparisonNoticesOneCreditMore(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(10) {
+		fast := playRandomRun(t, seed, false, func(*switchnet.Config) {})
+		if fast.differs(playRandomRun(t, seed, true, func(c *switchnet.Config) { c.BufferFlits++ })) != nil {
+			return
+		}
+	}
+	t.Error("a larger buffer in the stepper went unnoticed")
+}
