@@ -220,6 +220,25 @@ func TestMainIslandTies(t *testing.T) {
 	}
 }
 
+// proc/1(0) backs node 3. It may leave only if proc/1(1) reaches switch 01, or it does not itself.
+func TestGiveAwayLeavesNoSwitchBehind(t *testing.T) {
+	m := build(t, excess(t, 2), fig15())
+	for faults, want := range map[string]string{
+		"":                                 "1",
+		"proc/1(1)~vns/1":                  "3/2",
+		"switch/01~vns/1":                  "3/2",
+		"proc/1(1)~vns/1 switch/01":        "1",
+		"proc/1(1)~vns/1 proc/1~switch/01": "3/2",
+		"switch/01~vns/1 proc/1~switch/01": "1",
+		"proc/1(1)~vns/1 proc/1~switch/01 proc/1~vns/1": "1",
+	} {
+		s := m.Serve(parts(t, m, "proc/3 "+faults), true)
+		if got := s.NodePerformance(address(t, m, 1)).RatString(); got != want || !s.Survives {
+			t.Errorf("without %q node 1 has %s P, want %s", faults, got, want)
+		}
+	}
+}
+
 func TestServiceKeepsItsOwnFaults(t *testing.T) {
 	m := build(t, excess(t, 2), vn.DefaultSpec())
 	failed := parts(t, m, "switch/00")
