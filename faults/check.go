@@ -1,0 +1,107 @@
+package faults
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/topology"
+)
+
+// Check returns a *switchnet.SettingError for a setting that is wrong on any machine.
+// It builds nothing. [NewPlan] checks the rest.
+func (e *Experiment) Check() error {
+	return cmp.Or(
+		e.Topology.Check(), e.Nodes.Check(), e.Costs.Check(), e.Network.Check(), e.Traffic.Check(e.Network),
+		e.Run.check(), e.checkScript(), e.Campaign.check(),
+	)
+}
+
+func within[T ~int | ~int32 | ~int64 | ~float64](key string, v, low, high T) error {
+	if v >= low && v <= high {
+		return nil
+	}
+	return topology.Refuse(key, "%v is out of range; use a value from %v to %v", v, low, high)
+}
+
+func (r Run) check() error {
+	const longest = switchnet.MaxCycle
+	if err := cmp.Or(
+		within("run.warmup", r.Warmup, 0, longest), within("run.cycles", r.Cycles, 1, longest),
+		within("run.settle", r.Settle, 0, longest), within("run.window", r.Window, 0, longest),
+	); err != nil {
+		return err
+	}
+	// The probes that end a trial may take as long again as settling.
+	if total := int64(r.Warmup) + int64(r.Cycles) + 2*int64(r.Settle); total > int64(longest) {
+		key := "run.cycles"
+		if 2*r.Settle > r.End() {
+			key = "run.settle"
+		} else if r.Warmup > r.Cycles {
+			key = "run.warmup"
+		}
+		return topology.Refuse(key, "warmup, cycles and twice settle add up to %d cycles, past the limit of %d; shorten the run",
+			total, longest)
+	}
+	if least := r.windowFor(MaxTimelineRows); r.Window > 0 && r.Window < least {
+		return topology.Refuse("run.window", "the timeline would have more than %d rows; use a window of %d cycles or more",
+			MaxTimelineRows, least)
+	}
+	return nil
+}
+
+// windowFor returns the shortest window that gives a timeline of at most so many rows.
+func (r Run) windowFor(rows switchnet.Cycle) switchnet.Cycle { return (r.End() + rows - 1) / rows }
+
+func (r Run) checkCycle(key string, at switchnet.Cycle) error {
+	if at >= 0 && at < r.End() {
+		return nil
+	}
+	return topology.Refuse(key, "cycle %d is outside the run; use a cycle from 0 to %d, or raise run.cycles", at, r.End()-1)
+}
+
+func eventKey(event int) string { return fmt.Sprintf("faults.%d", event) }
+
+func (e *Experiment) checkScript() error {
+	for i, event := range e.Script {
+		if err := e.Run.checkCycle(eventKey(i)+".at", event.At); err != nil {
+			return err
+		}
+		if len(event.Fail)+len(event.Repair)+len(event.Corrupt) == 0 && !event.CorruptAll {
+			return topology.Refuse(eventKey(i), "nothing happens in this event; give it fail, repair or corrupt")
+		}
+	}
+	return nil
+}
+
+func (c *Campaign) check() error {
+	if err := cmp.Or(
+		topology.CheckChoice("campaign.method", c.Method, Emulate),
+		topology.CheckChoice("campaign.model", c.Model, ByProbability, ByCount),
+		within("campaign.probability", c.Probability, 0, 1),
+		within("campaign.corrupt", c.Corrupt, 0, 1),
+		within("campaign.trials", c.Trials, 1, MaxTrials),
+	); err != nil {
+		return err
+	}
+	if c.Count < 0 {
+		return topology.Refuse("campaign.count", "%d is negative; give the number of parts that fail in each trial", c.Count)
+	}
+	for i, kind := range c.Parts {
+		if err := topology.CheckChoice(fmt.Sprintf("campaign.parts.%d", i), kind, PartKinds()...); err != nil {
+			return err
+		}
+	}
+	for _, kind := range slices.Sorted(maps.Keys(c.ProbabilityByKind)) {
+		key := "campaign.probability." + string(kind)
+		if err := cmp.Or(topology.CheckChoice(key, kind, PartKinds()...), within(key, c.ProbabilityByKind[kind], 0, 1)); err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(kind.classes(), c.canFail) {
+			return topology.Refuse(key, "campaign.parts leaves out %s, so this probability would not apply; add it there or remove it here", kind)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,154 @@
+package faults
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/virtualnode"
+	"github.com/tritnet/tritnet/virtualnode/host"
+)
+
+// Entry is one line of a trial's story.
+type Entry struct {
+	Cycle switchnet.Cycle
+	Kind  EntryKind
+	Text  string
+}
+
+// EntryKind says what an entry tells of: one of the constants below, or a host.EventKind.
+type EntryKind string
+
+// The kinds of entry.
+const (
+	Fault       EntryKind = "fault"
+	Repair      EntryKind = "repair"
+	Corruption  EntryKind = "corruption"
+	Detection   EntryKind = "detection"
+	NewRoutes   EntryKind = "new routes"
+	Replacement EntryKind = "replacement" // a node's servers change
+	NodeLost    EntryKind = "node lost"
+	LastArrival EntryKind = "recovery" // the last affected packet arrives
+	End         EntryKind = "end"
+)
+
+func (t *trial) log(at switchnet.Cycle, kind EntryKind, format string, args ...any) {
+	t.result.Log = append(t.result.Log, Entry{at, kind, fmt.Sprintf(format, args...)})
+}
+
+// Names lists parts by name, with spaces between them.
+func (p *Plan) Names(parts []switchnet.Part) string {
+	names := make([]string, len(parts))
+	for i, part := range parts {
+		names[i] = p.Machine.Name(part)
+	}
+	return strings.Join(names, " ")
+}
+
+// Servers lists the processors that serve a node.
+func Servers(s virtualnode.Service, a switchnet.Address) (processors []switchnet.Part) {
+	for _, role := range s.Servers(a) {
+		processors = append(processors, switchnet.Part(role.Processor))
+	}
+	return processors
+}
+
+func (t *trial) logChange(d Disturbance) {
+	if !t.record.Log {
+		return
+	}
+	for _, part := range d.Fail {
+		t.log(d.At, Fault, "%s fails", t.plan.Machine.Name(part))
+	}
+	for _, part := range d.Repair {
+		t.log(d.At, Repair, "%s works again", t.plan.Machine.Name(part))
+	}
+}
+
+func (t *trial) logCorruption(d Disturbance) {
+	if !t.record.Log {
+		return
+	}
+	if d.CorruptAll {
+		t.log(d.At, Corruption, "the protocol state of every node is scrambled")
+	}
+	for _, a := range d.Corrupt {
+		t.log(d.At, Corruption, "the protocol state of node %d is scrambled", t.plan.Machine.Nodes()[a].Number)
+	}
+}
+
+// subject names an event by its part or, if it has several, by its cycle.
+func (t *trial) subject(r *Recovery) string {
+	switch {
+	case len(r.Fail)+len(r.Repair) > 1:
+		return fmt.Sprintf("the %d changes of cycle %d", len(r.Fail)+len(r.Repair), r.At)
+	case len(r.Fail) == 1:
+		return "the fault of " + t.plan.Names(r.Fail)
+	}
+	return "the repair of " + t.plan.Names(r.Repair)
+}
+
+func (t *trial) logDetection(r *Recovery) {
+	if t.record.Log {
+		t.log(r.At+r.Detected, Detection, "neighbours notice %s", t.subject(r))
+	}
+}
+
+func (t *trial) logNews(r *Recovery) {
+	if t.record.Log {
+		t.log(r.At+r.Rerouted, NewRoutes, "routes and roles follow %s", t.subject(r))
+	}
+}
+
+func (t *trial) logRecovery(r *Recovery) {
+	if t.record.Log && r.LastArrival >= 0 {
+		t.log(r.LastArrival, LastArrival, "the last packet hit by %s arrives (%d dropped, %d lost)", t.subject(r), r.Dropped, r.Lost)
+	}
+}
+
+// logRoles tells who has replaced whom.
+func (t *trial) logRoles(at switchnet.Cycle, before virtualnode.Service) {
+	if !t.record.Log {
+		return
+	}
+	for i, node := range t.plan.Machine.Nodes() {
+		old, now := Servers(before, switchnet.Address(i)), Servers(t.roles, switchnet.Address(i))
+		gone, come := t.plan.Names(without(old, now)), t.plan.Names(without(now, old))
+		switch {
+		case gone == "" && come == "":
+		case len(now) == 0:
+			t.log(at, NodeLost, "node %d loses %s and has no replacement", node.Number, gone)
+		case gone == "":
+			t.log(at, Replacement, "%s starts to serve node %d", come, node.Number)
+		case come == "":
+			t.log(at, Replacement, "%s takes over from %s in node %d", t.plan.Names(now), gone, node.Number)
+		default:
+			t.log(at, Replacement, "%s replaces %s in node %d", come, gone, node.Number)
+		}
+	}
+}
+
+func without(parts, others []switchnet.Part) []switchnet.Part {
+	return slices.DeleteFunc(slices.Clone(parts), func(p switchnet.Part) bool { return slices.Contains(others, p) })
+}
+
+func (t *trial) logHost(e host.Event) {
+	t.log(e.Cycle, EntryKind(e.Kind), "%s", e.Describe(t.plan.Machine))
+}
+
+// closeLog puts the entries in order, without those that lie past the trial's end.
+func (t *trial) closeLog() {
+	if !t.record.Log {
+		return
+	}
+	r := t.result
+	r.Log = slices.DeleteFunc(r.Log, func(e Entry) bool { return e.Cycle >= r.End })
+	slices.SortStableFunc(r.Log, func(a, b Entry) int { return cmp.Compare(a.Cycle, b.Cycle) })
+	if r.Recovered() {
+		t.log(r.End, End, "recovered: all %d nodes are served and reach one another", r.Service.NodesServed)
+	} else {
+		t.log(r.End, End, "not recovered: %s", r.Shortfall)
+	}
+}

@@ -1,0 +1,60 @@
+package faults
+
+import (
+	"fmt"
+
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/virtualnode/host"
+)
+
+// probePartners is how many nodes each node probes: all others, in a machine of up to 16.
+const probePartners = 15
+
+// probes listens to the messages that test whether traffic flows again.
+// A probe's tag is host.GuestTag plus its index.
+type probes struct {
+	arrived []bool
+	open    int
+}
+
+func (p *probes) Deliver(tag uint32, _ switchnet.Device) {
+	p.arrived[tag-host.GuestTag] = true
+	p.open--
+}
+
+func (p *probes) Lose(uint32, switchnet.Cause) { p.open-- }
+
+func (p *probes) Timer(uint32) { panic("faults: probes set no timers") }
+
+// probePair returns the ends of a probe. A node's partners lie at even distances around the list
+// of nodes. The first is the next node, so the pairs join all nodes into one ring.
+func probePair(index, nodes int) (from, to switchnet.Address) {
+	partners := min(nodes-1, probePartners)
+	a := index / partners
+	return switchnet.Address(a), switchnet.Address((a + 1 + index%partners*(nodes-1)/partners) % nodes)
+}
+
+// probe sends real messages between the nodes, and names a pair that they do not join, if any.
+func (t *trial) probe() string {
+	nodes, p := t.plan.Machine.Nodes(), &t.probes
+	p.open = len(nodes) * min(len(nodes)-1, probePartners)
+	p.arrived = make([]bool, p.open)
+	for i := range p.arrived {
+		from, to := probePair(i, len(nodes))
+		t.net.Send(switchnet.Message{
+			From: from, To: to, Sender: switchnet.NoDevice, Receiver: switchnet.NoDevice, Flits: 1, Tag: host.GuestTag + uint32(i),
+		})
+	}
+	inTime := t.await(t.net.Now()+t.plan.Run.Settle, func() bool { return p.open == 0 })
+	for i, arrived := range p.arrived {
+		if !arrived {
+			from, to := probePair(i, len(nodes))
+			why := "is lost"
+			if !inTime {
+				why = "does not arrive within run.settle"
+			}
+			return fmt.Sprintf("a probe from node %d to node %d %s", nodes[from].Number, nodes[to].Number, why)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,135 @@
+package faults
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/topology"
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+// Disturbance is an event on one machine, scripted or random.
+type Disturbance struct {
+	At           switchnet.Cycle
+	Fail, Repair []switchnet.Part
+	Corrupt      []switchnet.Address
+	CorruptAll   bool
+}
+
+func byTime(a, b Disturbance) int { return cmp.Compare(a.At, b.At) }
+
+// ScriptedFailures returns the parts that are failed after all scripted events.
+func (p *Plan) ScriptedFailures() switchnet.PartSet {
+	failed := p.Machine.Hardware().NewPartSet()
+	for _, d := range p.script {
+		d.applyTo(failed)
+	}
+	return failed
+}
+
+func (d Disturbance) applyTo(failed switchnet.PartSet) {
+	for _, part := range d.Fail {
+		failed.Put(part, true)
+	}
+	for _, part := range d.Repair {
+		failed.Put(part, false)
+	}
+}
+
+// changes returns the faults and repairs that make a difference to a machine with these parts failed.
+func (d Disturbance) changes(failed switchnet.PartSet) Disturbance {
+	d.Fail = slices.DeleteFunc(slices.Clone(d.Fail), failed.Has)
+	d.Repair = slices.DeleteFunc(slices.Clone(d.Repair), func(p switchnet.Part) bool { return !failed.Has(p) })
+	return d
+}
+
+func (p *Plan) note(key, format string, args ...any) {
+	p.Notes = append(p.Notes, virtualnode.Note{Key: key, Text: fmt.Sprintf(format, args...)})
+}
+
+// resolveScript looks up the script's names. Events of one cycle keep their order.
+func (p *Plan) resolveScript(compared designs) error {
+	order := make([]int, len(p.Script))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(p.Script[a].At, p.Script[b].At) })
+	failed := p.Machine.Hardware().NewPartSet()
+	for _, i := range order {
+		event, key := p.Script[i], eventKey(i)
+		fail, errFail := p.resolveParts(key+".fail", event.Fail, compared)
+		repair, errRepair := p.resolveParts(key+".repair", event.Repair, compared)
+		corrupt, errCorrupt := p.resolveNodes(key+".corrupt", event.Corrupt, compared)
+		if err := cmp.Or(errFail, errRepair, errCorrupt); err != nil {
+			return err
+		}
+		for _, part := range repair {
+			if _, both := slices.BinarySearch(fail, part); both {
+				return topology.Refuse(key+".repair", "%s both fails and is repaired in this event; give the repair an event of its own",
+					p.Machine.Name(part))
+			}
+			if !failed.Has(part) {
+				p.note(key+".repair", "the script has not failed %s before its repair at cycle %d", p.Machine.Name(part), event.At)
+			}
+		}
+		for _, part := range fail {
+			if failed.Has(part) {
+				p.note(key+".fail", "%s has already failed at cycle %d", p.Machine.Name(part), event.At)
+			}
+		}
+		if len(p.Protocols) == 0 && (event.CorruptAll || len(corrupt) > 0) {
+			p.note(key+".corrupt", noStateToCorrupt)
+			corrupt, event.CorruptAll = nil, false
+		}
+		d := Disturbance{event.At, fail, repair, corrupt, event.CorruptAll}
+		d.applyTo(failed)
+		p.script = append(p.script, d)
+	}
+	return nil
+}
+
+const noStateToCorrupt = "corrupt is ignored, since no protocol runs"
+
+// resolveParts returns the parts that the machine has, in ascending order and each once.
+func (p *Plan) resolveParts(key string, names []string, compared designs) ([]switchnet.Part, error) {
+	return resolve(p, key, names, compared, func(m *virtualnode.Machine, name string) (switchnet.Part, bool, error) {
+		part, err := m.Part(name)
+		bad, _ := errors.AsType[*virtualnode.NameError](err)
+		return part, bad != nil && bad.Absent, err
+	})
+}
+
+func (p *Plan) resolveNodes(key string, numbers []topology.Node, compared designs) ([]switchnet.Address, error) {
+	return resolve(p, key, numbers, compared, func(m *virtualnode.Machine, n topology.Node) (switchnet.Address, bool, error) {
+		a, err := m.Address(n)
+		return a, err != nil, err
+	})
+}
+
+// resolve looks names up. It skips, with a note, those that only other compared designs have.
+func resolve[Name any, ID cmp.Ordered](
+	p *Plan, key string, names []Name, compared designs,
+	find func(*virtualnode.Machine, Name) (id ID, absent bool, err error),
+) ([]ID, error) {
+	var ids []ID
+	for i, name := range names {
+		id, absent, err := find(p.Machine, name)
+		has := func(d design) bool {
+			_, _, err := find(d.machine, name)
+			return err == nil
+		}
+		switch item := fmt.Sprintf("%s.%d", key, i); {
+		case err == nil:
+			ids = append(ids, id)
+		case absent && slices.ContainsFunc(compared, has):
+			p.note(item, "%v is skipped, since this design does not have it", name)
+		default:
+			return nil, topology.Refuse(item, "%v", err)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), nil
+}

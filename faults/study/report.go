@@ -1,0 +1,125 @@
+package study
+
+import (
+	"slices"
+
+	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/stats"
+	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+// report holds the plans of a study and collects its tables.
+type report struct {
+	points []Point
+	plans  []*faults.Plan
+	tables table.Set
+	notes  table.Table
+}
+
+// newReport checks all points, with a command's own checks last. The named tables come first, in this order.
+func newReport(points []Point, names []string, checks ...func(*faults.Plan) error) (*report, error) {
+	experiments := make([]faults.Experiment, len(points))
+	for i, p := range points {
+		experiments[i] = p.Experiment
+	}
+	plans, culprit, err := faults.NewPlans(experiments)
+	if err != nil {
+		return nil, &PointError{culprit, points[culprit].Labels, err}
+	}
+	r := &report{points: points, plans: plans, notes: table.Table{Name: "notes"}}
+	for _, name := range names {
+		r.table(name)
+	}
+	for i, p := range plans {
+		for _, check := range checks {
+			if err := check(p); err != nil {
+				return nil, &PointError{i, points[i].Labels, err}
+			}
+		}
+		r.notes.Declare(r.labelled(i, noteFields(virtualnode.Note{}))...)
+	}
+	return r, nil
+}
+
+// table returns the named table, which it adds if need be.
+func (r *report) table(name string) *table.Table {
+	t := r.tables.Find(name)
+	if t == nil {
+		t = &table.Table{Name: name}
+		r.tables = append(r.tables, t)
+	}
+	return t
+}
+
+// add appends a row about a point.
+func (r *report) add(name string, point int, fields ...table.Field) {
+	r.table(name).Add(r.labelled(point, fields)...)
+}
+
+// declare gives columns to a table that may stay without rows.
+func (r *report) declare(name string, point int, fields ...table.Field) {
+	r.table(name).Declare(r.labelled(point, fields)...)
+}
+
+func (r *report) labelled(point int, fields []table.Field) []table.Field {
+	labels := r.points[point].Labels
+	row := make([]table.Field, 0, len(labels)+len(fields))
+	for _, l := range labels {
+		f := table.Show(l.Name, l.Value)
+		f.Label = true
+		row = append(row, f)
+	}
+	return append(row, fields...)
+}
+
+func (r *report) note(point int, notes ...virtualnode.Note) {
+	for _, n := range notes {
+		r.notes.Add(r.labelled(point, noteFields(n))...)
+	}
+}
+
+func noteFields(n virtualnode.Note) []table.Field {
+	return []table.Field{table.Show("key", table.Text(n.Key)), table.Show("note", table.Text(n.Text))}
+}
+
+// finish returns the tables. Those with a row per node are left out of the terminal if they would flood it.
+func (r *report) finish() table.Set {
+	const screen = 64 // rows
+	for _, t := range r.tables {
+		if slices.Contains([]string{"nodes", "wiring"}, t.Name) && len(t.Rows) > screen {
+			t.Detail = true
+		}
+	}
+	return append(r.tables, &r.notes)
+}
+
+// sampled returns the three fields of an estimate, none of them for the terminal.
+func sampled(name string, e stats.Estimate, cell func(float64) table.Cell) estimate {
+	return estimate{
+		table.Keep(name, cell(e.Value)), table.Keep(name+table.LowSuffix, cell(e.Low)), table.Keep(name+table.HighSuffix, cell(e.High)),
+	}
+}
+
+// estimate is a figure and its two bounds.
+type estimate []table.Field
+
+// as shows the figure in the terminal.
+func (e estimate) as(heading string) estimate {
+	e[0] = e[0].As(heading)
+	return e
+}
+
+// withBounds shows the interval too.
+func (e estimate) withBounds() estimate {
+	e[1], e[2] = e[1].As("low"), e[2].As("high")
+	return e
+}
+
+// row joins groups of fields.
+func row(groups ...[]table.Field) []table.Field { return slices.Concat(groups...) }
+
+func fields(f ...table.Field) []table.Field { return f }
+
+// mean is null if the count is zero.
+func mean(sum, count int64) table.Cell { return table.Float(float64(sum) / float64(count)) }

@@ -1,0 +1,75 @@
+package study
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/topology"
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+// Route follows one packet through each empty network after all scripted faults.
+// Its tables are route, summary and notes.
+func Route(ctx context.Context, points []Point, from, to topology.Node, o Options) (table.Set, error) {
+	r, err := newReport(points, []string{"route", "summary"}, (*faults.Plan).CheckEmulation, hasNode("--from", from), hasNode("--to", to))
+	if err != nil {
+		return nil, err
+	}
+	follow := func(_ context.Context, _ *faults.Emulator, point int64) (route, error) {
+		return followRoute(r.plans[point], from, to)
+	}
+	err = inOrder(ctx, o, int64(len(points)), follow, func(point int64, found route) { r.addRoute(int(point), found) })
+	if err != nil {
+		return nil, err
+	}
+	return r.finish(), nil
+}
+
+func hasNode(flag string, node topology.Node) func(*faults.Plan) error {
+	return func(p *faults.Plan) error {
+		if _, err := p.Machine.Address(node); err != nil {
+			return topology.Refuse(flag, "%v", err)
+		}
+		return nil
+	}
+}
+
+type route struct {
+	switchnet.Journey
+	notes []virtualnode.Note
+}
+
+func followRoute(p *faults.Plan, from, to topology.Node) (found route, err error) {
+	service := p.Serve(p.ScriptedFailures())
+	end := func(flag string, node topology.Node) switchnet.Address {
+		a, _ := p.Machine.Address(node) // hasNode has checked it
+		if !service.Served(a) {
+			found.notes = append(found.notes, virtualnode.Note{Key: flag, Text: fmt.Sprintf("node %d is lost: no processor can serve it", node)})
+		}
+		return a
+	}
+	source, destination := end("--from", from), end("--to", to)
+	found.Journey, err = switchnet.Follow(p.Machine.Hardware(), p.Network, service.View(), source, destination, p.Traffic.PacketFlits)
+	return found, err
+}
+
+func (r *report) addRoute(point int, found route) {
+	p := r.plans[point]
+	r.note(point, p.Notes...)
+	r.note(point, found.notes...)
+	step := func(device string, cycle switchnet.Cycle) []table.Field {
+		return fields(table.Show("device", table.Text(device)), table.Show("cycle", table.Int(cycle)))
+	}
+	r.declare("route", point, step("", 0)...)
+	for _, s := range found.Steps {
+		r.add("route", point, step(p.Machine.Name(switchnet.Part(s.Device)), s.Cycle)...)
+	}
+	r.add("summary", point,
+		table.Show("reachable", table.Bool(found.Reachable)),
+		table.Show("latency", table.Int(found.Latency).If(found.Reachable)),
+		table.Show("tunnels", table.Int(found.Tunnels).If(found.Reachable)),
+	)
+}

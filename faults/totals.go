@@ -1,0 +1,172 @@
+package faults
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tritnet/tritnet/faults/stats"
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/virtualnode/protocol"
+)
+
+// MaxFindings is how many findings a campaign keeps for each experiment.
+const MaxFindings = 20
+
+// latencyGroups is the number of groups into which trials are dealt, so that a percentile
+// gets its interval from independent units without a histogram for every trial.
+const latencyGroups = 32
+
+// Totals sums up trials of one plan, in a size that does not grow with their number.
+// For the same bytes however the work was divided, add the trials of each block of
+// sample.BlockTrials in ascending order, and merge the blocks in ascending order.
+// The zero value is empty.
+type Totals struct {
+	Trials, Survived, Recovered, Saturated int64
+	Violations                             int64
+	Generated, Delivered, FlitHops         int64
+	Lost                                   [switchnet.Causes]int64
+	// FirstFailure is the first trial that did not survive, if there is one.
+	FirstFailure int64
+
+	NodesServed, Performance stats.Ratio // per trial
+	DeliveredShare           stats.Ratio // per packet generated
+	Accepted                 stats.Ratio // flits per switch per measured cycle
+	Latency                  stats.Ratio // cycles per packet
+	Rerouting, Recovery      stats.Ratio // cycles per event after cycle 0
+	Latencies                [latencyGroups]switchnet.Histogram
+
+	Protocols []ProtocolTotals
+	// Findings lists the first of the FindingCount trials that call for a closer look.
+	Findings     []Finding
+	FindingCount int64
+}
+
+// Finding is a trial in which a protocol violated a property, or which survived under
+// tunnel routing and did not recover.
+type Finding struct {
+	Trial int64
+	Text  string
+}
+
+// Add counts the result of a trial.
+func (t *Totals) Add(p *Plan, trial int64, r *Result) {
+	if !r.Service.Survives && t.Survived == t.Trials {
+		t.FirstFailure = trial
+	}
+	t.Trials++
+	t.Survived += count(r.Service.Survives)
+	t.Recovered += count(r.Recovered())
+	t.Saturated += count(r.Saturated)
+	t.Violations += r.Violations()
+	traffic := r.Total.Traffic
+	t.Generated += traffic.Generated
+	t.Delivered += traffic.Delivered
+	t.FlitHops += r.Total.FlitHops
+	addEach(t.Lost[:], traffic.Lost[:])
+
+	t.NodesServed.Add(float64(r.Service.NodesServed), 1)
+	t.Performance.Add(float64(r.Service.Performance), 1)
+	t.DeliveredShare.Add(float64(traffic.Delivered), float64(traffic.Generated))
+	t.Accepted.Add(float64(r.Measured.AcceptedFlits), p.Capacity(p.Run.Cycles))
+	t.Latency.Add(float64(r.Measured.LatencyCycles), float64(r.Measured.Traffic.Delivered))
+	t.Rerouting.Add(sumSpans(r.Recoveries, func(r *Recovery) switchnet.Cycle { return r.Rerouted }))
+	t.Recovery.Add(sumSpans(r.Recoveries, func(r *Recovery) switchnet.Cycle { return r.Recovered }))
+	t.Latencies[trial%latencyGroups].Merge(&r.Latencies)
+
+	t.Protocols = grown(t.Protocols, len(r.Protocols))
+	for i, result := range r.Protocols {
+		t.Protocols[i].add(result)
+	}
+	if text := finding(p, r); text != "" {
+		t.addFindings(1, Finding{trial, text})
+	}
+}
+
+// Merge adds the totals of later trials.
+func (t *Totals) Merge(o *Totals) {
+	if t.Survived == t.Trials {
+		t.FirstFailure = o.FirstFailure
+	}
+	t.Trials += o.Trials
+	t.Survived += o.Survived
+	t.Recovered += o.Recovered
+	t.Saturated += o.Saturated
+	t.Violations += o.Violations
+	t.Generated += o.Generated
+	t.Delivered += o.Delivered
+	t.FlitHops += o.FlitHops
+	addEach(t.Lost[:], o.Lost[:])
+
+	t.NodesServed.Merge(o.NodesServed)
+	t.Performance.Merge(o.Performance)
+	t.DeliveredShare.Merge(o.DeliveredShare)
+	t.Accepted.Merge(o.Accepted)
+	t.Latency.Merge(o.Latency)
+	t.Rerouting.Merge(o.Rerouting)
+	t.Recovery.Merge(o.Recovery)
+	for g := range t.Latencies {
+		t.Latencies[g].Merge(&o.Latencies[g])
+	}
+
+	t.Protocols = grown(t.Protocols, len(o.Protocols))
+	for i := range o.Protocols {
+		t.Protocols[i].merge(&o.Protocols[i])
+	}
+	t.addFindings(o.FindingCount, o.Findings...)
+}
+
+// LatencyP99 estimates the 99th percentile of the latencies of all trials together.
+func (t *Totals) LatencyP99() stats.Estimate {
+	var all switchnet.Histogram
+	for g := range t.Latencies {
+		all.Merge(&t.Latencies[g])
+	}
+	return percentile99(&all, func(x switchnet.Cycle) (above stats.Ratio) {
+		for _, h := range t.Latencies {
+			above.Add(float64(h.Count()-h.AtMost(x)), float64(h.Count()))
+		}
+		return above
+	})
+}
+
+func (t *Totals) addFindings(n int64, first ...Finding) {
+	t.FindingCount += n
+	t.Findings = append(t.Findings, first[:min(len(first), MaxFindings-len(t.Findings))]...)
+}
+
+func finding(p *Plan, r *Result) string {
+	if i := slices.IndexFunc(r.Protocols, func(p protocol.Result) bool { return p.Violations > 0 }); i >= 0 {
+		return fmt.Sprintf("%s %s", r.Protocols[i].Kind, verdictText[protocol.Broken])
+	}
+	if r.Service.Survives && p.Network.Routing == switchnet.Tunnel {
+		return r.Shortfall
+	}
+	return ""
+}
+
+// sumSpans adds up a span over the events in which it has ended. Those of cycle 0 take no time.
+func sumSpans(recoveries []Recovery, span func(*Recovery) switchnet.Cycle) (cycles, events float64) {
+	for i := range recoveries {
+		if r := &recoveries[i]; r.At > 0 && span(r) != NotYet {
+			cycles += float64(span(r))
+			events++
+		}
+	}
+	return cycles, events
+}
+
+func count(yes bool) int64 {
+	if yes {
+		return 1
+	}
+	return 0
+}
+
+func addEach(sums, terms []int64) {
+	for i, term := range terms {
+		sums[i] += term
+	}
+}
+
+// grown returns s with zero values added, up to a length of at least n.
+func grown[T any](s []T, n int) []T { return append(s, make([]T, max(0, n-len(s)))...) }

@@ -1,0 +1,165 @@
+package faults
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/virtualnode/host"
+	"github.com/tritnet/tritnet/virtualnode/protocol"
+)
+
+// trial is one emulation under way. Once its context is done, no more cycles run.
+type trial struct {
+	*Emulator
+	ctx    context.Context
+	record Record
+	result *Result
+
+	coming []Disturbance // in order of time
+	knowledge
+	timeline
+	probes probes
+}
+
+// start applies the disturbances of cycle 0, which are known from the start.
+func (t *trial) start(seed uint64) error {
+	t.known = t.plan.Machine.Hardware().NewPartSet()
+	var first []Disturbance
+	for len(t.coming) > 0 && t.coming[0].At == 0 {
+		d := t.coming[0].changes(t.known)
+		d.applyTo(t.known)
+		if len(d.Fail)+len(d.Repair) > 0 {
+			t.result.Recoveries = append(t.result.Recoveries, Recovery{Fail: d.Fail, Repair: d.Repair})
+			t.logChange(d)
+		}
+		first, t.coming = append(first, d), t.coming[1:]
+	}
+	t.roles, t.fromStart = t.healthy, len(t.result.Recoveries)
+	if t.fromStart > 0 {
+		t.roles = t.plan.Serve(t.known)
+		t.logRoles(0, t.healthy)
+	}
+	t.truth = t.roles
+
+	run := t.plan.Run
+	if err := t.net.Start(switchnet.Run{
+		Seed: seed, Traffic: t.plan.Traffic, View: t.roles.View(), Warmup: run.Warmup, Cycles: run.Cycles, Listener: t.host,
+	}); err != nil {
+		return err
+	}
+	hosted := host.Run{Network: t.net, Seed: seed, Service: t.roles, Guest: &t.probes}
+	if t.record.Log {
+		hosted.Log = t.logHost
+	}
+	t.host.Start(hosted)
+	for _, d := range first {
+		t.corrupt(d)
+	}
+	t.startTimeline()
+	return nil
+}
+
+// stride is the most cycles between two looks at the context.
+const stride = 1024
+
+// advance runs the cycles before end. What is due in a cycle happens before its packets move:
+// first the disturbances, and then the news.
+func (t *trial) advance(end switchnet.Cycle) {
+	for now := t.net.Now(); now < end && t.ctx.Err() == nil; now = t.net.Now() {
+		for ; len(t.coming) > 0 && t.coming[0].At == now; t.coming = t.coming[1:] {
+			t.change(t.coming[0])
+			t.corrupt(t.coming[0])
+		}
+		t.learn()
+		next := min(end, now+stride, t.windowEnd)
+		if len(t.coming) > 0 {
+			next = min(next, t.coming[0].At)
+		}
+		if len(t.news) > 0 {
+			next = min(next, t.news[0].due)
+		}
+		t.net.RunUntil(next)
+		if next == t.windowEnd {
+			t.closeWindow()
+		}
+	}
+}
+
+func (t *trial) corrupt(d Disturbance) {
+	t.logCorruption(d)
+	if d.CorruptAll {
+		t.host.CorruptAll()
+	} else {
+		t.host.Corrupt(d.Corrupt)
+	}
+}
+
+// await runs on until done, or until a cycle. It looks less often as the wait grows.
+func (t *trial) await(limit switchnet.Cycle, done func() bool) bool {
+	from := t.net.Now()
+	for !done() {
+		now := t.net.Now()
+		if now >= limit || t.ctx.Err() != nil {
+			return false
+		}
+		t.advance(min(limit, now+16+(now-from)/16))
+	}
+	return true
+}
+
+// settle runs on without new traffic until everything is at rest. A backlog stays pending if the
+// network is saturated, or if half of the time for settling was not enough to work it off.
+func (t *trial) settle() {
+	atRest := func() bool { return t.unrest() == "" }
+	run := t.plan.Run
+	if !t.result.Saturated {
+		t.await(run.End()+run.Settle/2, atRest)
+	}
+	t.net.HoldBacklog()
+	t.result.Settled = t.await(run.End()+run.Settle, atRest)
+}
+
+// unrest names something that is still under way, or is empty.
+func (t *trial) unrest() string {
+	switch {
+	case len(t.news) > 0:
+		return "news of a fault is still spreading"
+	case t.net.InFlight() > 0:
+		return "packets are still under way"
+	case !t.host.Settled():
+		return "a protocol is still converging"
+	}
+	return ""
+}
+
+// conclude takes the trial's figures, and only then sends the probes.
+func (t *trial) conclude() {
+	r := t.result
+	r.Service, r.End, r.Total, r.Protocols = t.truth, t.net.Now(), t.net.Tally(), t.host.Results()
+	t.closeRecoveries()
+	r.Shortfall = t.shortfall()
+	t.closeLog()
+}
+
+// shortfall says why the machine has not recovered, or is empty.
+func (t *trial) shortfall() string {
+	r := t.result
+	if !r.Service.Survives {
+		return fmt.Sprintf("only %d of %d nodes are served", r.Service.NodesServed, len(t.plan.Machine.Nodes()))
+	}
+	if !r.Settled {
+		return t.unrest() + " when run.settle ends"
+	}
+	if i := slices.IndexFunc(r.Protocols, func(p protocol.Result) bool { return p.Verdict != protocol.Holds }); i >= 0 {
+		return r.Protocols[i].Kind + " " + verdictText[r.Protocols[i].Verdict]
+	}
+	return t.probe()
+}
+
+var verdictText = [...]string{
+	protocol.Undecided: "has not shown that it meets its properties",
+	protocol.Broken:    "has violated a property",
+	protocol.Stalled:   "has stalled",
+}
