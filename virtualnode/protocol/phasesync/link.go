@@ -13,6 +13,7 @@ func (a serial) before(b serial) bool { return int32(b-a) > 0 }
 type link struct {
 	sent  serial // of told
 	heard serial // of the cached sight of the peer
+	echo  serial // of the peer's last message, even if that was refused as too old
 	told  Sight
 	acked bool   // the peer holds told
 	due   bool   // a message must go out
@@ -24,26 +25,27 @@ type link struct {
 // message is all that neighbours say to each other: the sender's sight, and an acknowledgement of
 // the receiver's.
 type message struct {
-	sent, heard serial
-	sight       Sight
-	asks        bool // for an answer; a new serial always gets one
+	sent, heard, echo serial
+	sight             Sight
+	asks              bool // for an answer; any serial but the one last heard gets one anyway
 }
 
-func (l *link) message() message { return message{l.sent, l.heard, l.told, l.asks} }
+func (l *link) message() message { return message{l.sent, l.heard, l.echo, l.told, l.asks} }
 
-const messageBytes = 13
+const messageBytes = 16
 
 var le = binary.LittleEndian
 
 func (m message) put(b *[messageBytes]byte) {
 	le.PutUint32(b[0:], uint32(m.sent))
 	le.PutUint32(b[4:], uint32(m.heard))
-	le.PutUint32(b[8:], uint32(m.sight))
-	b[12] = bit(m.asks)
+	le.PutUint32(b[8:], uint32(m.echo))
+	le.PutUint32(b[12:], uint32(m.sight)|uint32(bit(m.asks))<<8)
 }
 
 func parseMessage(b []byte) message {
-	return message{serial(le.Uint32(b)), serial(le.Uint32(b[4:])), Sight(le.Uint32(b[8:])), b[12] != 0}
+	last := le.Uint32(b[12:]) // a sight leaves its second byte free
+	return message{serial(le.Uint32(b)), serial(le.Uint32(b[4:])), serial(le.Uint32(b[8:])), Sight(last &^ 0xFF00), b[13] != 0}
 }
 
 func bit(b bool) byte {

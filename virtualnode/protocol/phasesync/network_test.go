@@ -122,7 +122,7 @@ func (n *network) corrupt(share float64) {
 	for i := range n.events {
 		if e := &n.events[i]; e.flying && n.rand.Float64() < share {
 			m := parseMessage(e.payload[:])
-			m.sent, m.heard = m.sent+n.jolt(), m.heard+n.jolt()
+			m.sent, m.heard, m.echo = m.sent+n.jolt(), m.heard+n.jolt(), m.echo+n.jolt()
 			m.sight = sightOf(m.sight.P(), Direction(n.rand.IntN(3)), Colour(n.rand.IntN(3)), m.sight.H())
 			m.put(&e.payload)
 		}

@@ -105,20 +105,20 @@ func (n *node) Receive(env protocol.Env, from protocol.Node, payload []byte) {
 	}
 	l, m := &n.links[i], parseMessage(payload)
 	held, changed := n.ready(env), false
+	l.echo, l.due = m.sent, l.due || m.asks || m.sent != l.heard
 	if !m.sent.before(l.heard) {
 		changed = m.sight != n.seen[i]
-		l.due = l.due || m.sent != l.heard
 		l.heard, n.seen[i] = m.sent, m.sight
 	}
-	l.due = l.due || m.asks
 	switch {
 	case m.heard == l.sent:
 		if !l.acked {
 			l.acked, changed = true, true
 			n.unacked--
 		}
-	case !m.heard.before(l.sent):
-		// The peer has heard a serial that this node has not reached, so it would ignore ours.
+	case m.echo == l.sent && l.sent.before(m.heard):
+		// The peer refuses the present serial, so overtake the one that it has. Without the echo,
+		// three old answers could chase each other round the circle of serials for ever.
 		l.sent, changed = m.heard, true
 		n.tell(i, l.told)
 	}
