@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tritnet/tritnet/cmd/tritnet/render"
+	"github.com/tritnet/tritnet/configs"
+	"github.com/tritnet/tritnet/topology"
+)
+
+// Version is the version of tritnet. The same file, seed and version give the same bytes.
+const Version = "0.1.0"
+
+// The exit statuses.
+const (
+	StatusResult   = 0 // there is a result, even if the emulated machine failed
+	StatusFailure  = 1
+	StatusBadInput = 2
+)
+
+// app is what every command needs.
+type app struct {
+	registry       configs.Registry
+	stdout, stderr io.Writer
+}
+
+// failure is an error that is not the user's mistake.
+type failure struct{ error }
+
+// Main runs a command line, without the program's name, and returns the exit status.
+func Main(registry configs.Registry, args []string, stdout, stderr io.Writer) (status int) {
+	defer func() {
+		if p := recover(); p != nil { // Go's own status for a panic would say "bad input"
+			_, _ = fmt.Fprintf(stderr, "tritnet: internal error, please report it: %v\n%s", p, debug.Stack())
+			status = StatusFailure
+		}
+	}()
+	out := &watchedWriter{w: stdout}
+	root := (&app{registry, out, stderr}).rootCommand()
+	root.SetArgs(append([]string{}, args...)) // cobra would take nil for os.Args
+	err := root.Execute()
+	if out.err != nil {
+		err = failure{fmt.Errorf("cannot write the output: %w", out.err)}
+	}
+	if err == nil {
+		return StatusResult
+	}
+	_, _ = fmt.Fprintln(stderr, "tritnet:", render.Printable(err.Error())) // there is nowhere else to report
+	if errors.As(err, new(failure)) {
+		return StatusFailure
+	}
+	return StatusBadInput
+}
+
+// watchedWriter remembers the first error, which cobra drops when it prints help.
+type watchedWriter struct {
+	w   io.Writer
+	err error
+}
+
+func (w *watchedWriter) Write(p []byte) (n int, err error) {
+	if w.err == nil {
+		n, w.err = w.w.Write(p)
+	}
+	return n, w.err
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "tritnet COMMAND [FILE]",
+		Short: "Emulate fault-tolerant de Bruijn multicomputers",
+		Long: `tritnet emulates fault-tolerant de Bruijn multicomputers, cycle by cycle.
+
+FILE is an experiment file or the name of a built-in example. Without it the defaults apply.`,
+		Example: `  tritnet campaign paper-campaign        compare four layouts under random faults
+  tritnet inspect --set topology.rank=3  describe a machine
+  tritnet examples                       list the built-in examples
+  tritnet examples starter > my.yaml     get a commented file to edit`,
+		Version:       Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		Args:          cobra.ArbitraryArgs,
+		RunE: func(root *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return unknownCommand(root, args[0])
+			}
+			return root.Help()
+		},
+	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("tritnet {{.Version}}\n")
+	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
+		if c == root && c.Flags().NArg() > 0 { // a mistyped command, with the flags of the intended one
+			return unknownCommand(root, c.Flags().Arg(0))
+		}
+		return fmt.Errorf("%w; `%s --help` lists the flags", err, c.CommandPath())
+	})
+	root.AddCommand(a.inspectCommand(), a.routeCommand(), a.runCommand(), a.campaignCommand(), a.examplesCommand())
+	return root
+}
+
+func unknownCommand(root *cobra.Command, name string) error {
+	var names []string
+	for _, c := range root.Commands() {
+		names = append(names, c.Name())
+	}
+	return fmt.Errorf("unknown command %q; did you mean %s? `tritnet help` lists the commands",
+		name, topology.Nearest(name, slices.Values(names)))
+}

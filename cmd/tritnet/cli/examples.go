@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tritnet/tritnet/cmd/tritnet/render"
+	"github.com/tritnet/tritnet/configs"
+	"github.com/tritnet/tritnet/faults/table"
+)
+
+func (a *app) examplesCommand() *cobra.Command {
+	var o outputFlags
+	c := &cobra.Command{
+		Use:   "examples [NAME]",
+		Short: "List the built-in examples, or print one",
+		Example: `  tritnet examples
+  tritnet examples starter > my.yaml`,
+		Args:              atMostOne,
+		ValidArgsFunction: completeExamples(cobra.ShellCompDirectiveNoFileComp),
+		RunE: func(c *cobra.Command, args []string) error {
+			switch {
+			case len(args) == 0:
+				return a.listExamples(o)
+			case c.Flags().NFlag() > 0:
+				return errors.New("an example is printed as the YAML file that it is; leave out --format and --table")
+			default:
+				return a.printExample(args[0])
+			}
+		},
+	}
+	o.register(c)
+	return c
+}
+
+func (a *app) listExamples(o outputFlags) error {
+	t := &table.Table{Name: "examples"}
+	if err := o.check([]string{t.Name}); err != nil {
+		return err
+	}
+	for _, e := range configs.Examples() {
+		t.Add(table.Show("name", table.Text(e.Name)), table.Show("command", table.Text(e.Command)),
+			table.Show("description", table.Text(e.Description)))
+	}
+	return a.write(o, render.Result{Tables: table.Set{t}})
+}
+
+func (a *app) printExample(name string) error {
+	e, ok := configs.FindExample(name)
+	if !ok {
+		return fmt.Errorf("there is no example %q; did you mean %s? `tritnet examples` lists them all", name, configs.NearestExample(name))
+	}
+	_, err := a.stdout.Write(e.Text)
+	return err
+}
+
+func completeExamples(otherwise cobra.ShellCompDirective) cobra.CompletionFunc {
+	var names []cobra.Completion
+	for _, e := range configs.Examples() {
+		names = append(names, cobra.CompletionWithDesc(e.Name, e.Description))
+	}
+	return cobra.FixedCompletions(names, otherwise)
+}

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tritnet/tritnet/cmd/tritnet/render"
+	"github.com/tritnet/tritnet/configs"
+	"github.com/tritnet/tritnet/faults/study"
+	"github.com/tritnet/tritnet/faults/table"
+)
+
+// job is what a command does with the points of an experiment.
+type job struct {
+	tables    []string // that it gives, besides the notes
+	protocols bool     // whether it gives a table for each protocol too
+	unit      string   // what its progress counts
+	compute   func(context.Context, []study.Point, study.Options) (table.Set, error)
+}
+
+// tableNames lists what --table may name.
+func (j job) tableNames(points []study.Point) []string {
+	names := slices.Clone(j.tables)
+	for _, p := range points {
+		for _, spec := range p.Experiment.Protocols {
+			if j.protocols && !slices.Contains(names, spec.Kind()) {
+				names = append(names, spec.Kind())
+			}
+		}
+	}
+	return append(names, render.Notes)
+}
+
+// experimentFlags are the flags of every command that takes an experiment.
+type experimentFlags struct {
+	outputFlags
+	changes configs.Flags
+	seed    string
+	workers wholeFlag
+}
+
+// onExperiment completes a command that loads an experiment. Choose is called once the flags are parsed.
+func (a *app) onExperiment(c *cobra.Command, choose func() (job, error)) *cobra.Command {
+	f := &experimentFlags{workers: wholeFlag{most: maxWorkers}}
+	flags := c.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVar(&f.changes.Set, "set", nil, "change a key of the experiment, as `KEY=VALUE` with a YAML value; repeatable")
+	flags.StringArrayVar(&f.changes.Sweep, "sweep", nil, "try several values of a key, as `KEY=A,B,C` or KEY=2..5; repeatable")
+	flags.StringVar(&f.seed, "seed", "", "use this `SEED` in place of the file's")
+	flags.Var(&f.workers, "workers", "compute on `N` cores (default: all); the result is the same for any N")
+	f.register(c)
+	c.Args = atMostOne
+	c.ValidArgsFunction = completeExamples(cobra.ShellCompDirectiveDefault)
+	c.RunE = func(c *cobra.Command, args []string) error {
+		if flags.Changed("seed") {
+			f.changes.Seed = &f.seed
+		}
+		j, err := choose()
+		if err != nil {
+			return err
+		}
+		plan, err := a.load(args, f.changes)
+		if err != nil {
+			return err
+		}
+		return a.perform(c.Context(), j, plan, f)
+	}
+	return c
+}
+
+func (a *app) load(args []string, changes configs.Flags) (*configs.Plan, error) {
+	var source configs.Source
+	if len(args) == 1 {
+		var err error
+		if source, err = configs.Open(args[0]); err != nil {
+			return nil, err
+		}
+	}
+	return configs.Load(source, changes, a.registry)
+}
+
+func (a *app) perform(ctx context.Context, j job, plan *configs.Plan, f *experimentFlags) error {
+	if err := f.check(j.tableNames(plan.Points)); err != nil {
+		return err
+	}
+	tables, err := a.compute(ctx, j, plan.Points, study.Options{Workers: int(f.workers.value), Timeline: f.table == "timeline"})
+	switch {
+	case errors.As(err, new(*study.PointError)):
+		return plan.Explain(err)
+	case errors.Is(err, context.Canceled):
+		return failure{errors.New("interrupted; no result was written")}
+	case err != nil:
+		return failure{err}
+	}
+	for _, note := range plan.Notes {
+		tables.Find(render.Notes).Add(table.Show("key", table.Text(note.Key)), table.Show("note", table.Text(note.Text)))
+	}
+	result := render.Result{Title: plan.Title(), Tables: tables}
+	if render.Format(f.format) == render.JSON {
+		if result.Config, err = plan.Config(); err != nil {
+			return failure{err}
+		}
+	}
+	return a.write(f.outputFlags, result)
+}
+
+// compute runs a job until it is done or interrupted. A second Ctrl-C ends the process at once.
+func (a *app) compute(ctx context.Context, j job, points []study.Point, o study.Options) (table.Set, error) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	if isTerminal(a.stderr) {
+		p := newProgress(a.stderr, j.unit)
+		defer p.finish()
+		o.Progress = p.update
+	}
+	return j.compute(ctx, points, o)
+}

@@ -1,0 +1,65 @@
+package render
+
+import (
+	"bufio"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/tritnet/tritnet/faults/table"
+)
+
+func writeCSV(w *bufio.Writer, aside io.Writer, r Result) error {
+	t := r.Tables[0]
+	if r.Only != "" {
+		t = r.Tables.Find(r.Only)
+	}
+	out := csv.NewWriter(w)
+	record := make([]string, len(t.Columns))
+	for i, c := range t.Columns {
+		record[i] = csvText(c.Name)
+	}
+	_ = out.Write(record) // out.Error reports it
+	for _, row := range t.Rows {
+		for i, cell := range row {
+			if record[i] = cell.String(); cell.Kind() == table.KindText {
+				record[i] = csvText(record[i])
+			}
+		}
+		_ = out.Write(record)
+	}
+	out.Flush()
+	if notes := r.Tables.Find(Notes); out.Error() == nil && notes != nil && notes != t {
+		return writeAside(aside, notes)
+	}
+	return out.Error()
+}
+
+// csvText puts an apostrophe before text that a spreadsheet would run as a formula.
+func csvText(s string) string {
+	s = Printable(s)
+	if strings.IndexAny(strings.TrimSpace(s), "=+-@") == 0 {
+		return "'" + s
+	}
+	return s
+}
+
+func writeAside(aside io.Writer, notes *table.Table) error {
+	for _, row := range notes.Rows {
+		line := []string{"note"}
+		for i, cell := range row {
+			switch c := notes.Columns[i]; {
+			case cell.Kind() == table.KindNull:
+			case c.Label:
+				line = append(line, c.Name+"="+cell.String())
+			default:
+				line = append(line, cell.String())
+			}
+		}
+		if _, err := fmt.Fprintln(aside, Printable(strings.Join(line, ": "))); err != nil {
+			return err
+		}
+	}
+	return nil
+}

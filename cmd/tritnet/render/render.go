@@ -1,0 +1,73 @@
+package render
+
+import (
+	"bufio"
+	"encoding/json"
+	"io"
+	"slices"
+
+	"github.com/tritnet/tritnet/faults/table"
+)
+
+// Format names a way to write a result.
+type Format string
+
+// The formats.
+const (
+	Terminal Format = "table"
+	Markdown Format = "markdown"
+	CSV      Format = "csv"
+	JSON     Format = "json"
+)
+
+// Formats lists the formats, the default first.
+func Formats() []Format { return []Format{Terminal, Markdown, CSV, JSON} }
+
+// Notes is the name of the table that tells what was skipped or ignored.
+const Notes = "notes"
+
+// Result is what a command found.
+type Result struct {
+	Title   string
+	Version string
+	Config  json.RawMessage // the resolved experiment; only JSON needs it
+	Tables  table.Set
+	// Only names the one table that was asked for, or is empty. JSON holds every table regardless.
+	Only string
+}
+
+// Write writes a result to out. Notes that the format has no room for go to aside.
+func Write(out, aside io.Writer, format Format, r Result) error {
+	w := bufio.NewWriter(out) // keeps the first error for Flush
+	var err error
+	switch format {
+	case Terminal:
+		err = writeTerminal(w, r)
+	case Markdown:
+		writeMarkdown(w, r)
+	case JSON:
+		err = writeJSON(w, r)
+	case CSV:
+		err = writeCSV(w, aside, r)
+	default:
+		panic("render: no format " + format)
+	}
+	if err != nil {
+		return err
+	}
+	return w.Flush()
+}
+
+// chosen returns the table that was asked for and the notes, or else every table that has rows.
+func (r Result) chosen() table.Set {
+	return slices.DeleteFunc(slices.Clone(r.Tables), func(t *table.Table) bool {
+		return t.Name != r.Only && (len(t.Rows) == 0 || r.Only != "" && t.Name != Notes)
+	})
+}
+
+// put writes strings. Write reports the error, if any, when it flushes.
+func put(w *bufio.Writer, pieces ...string) {
+	for _, s := range pieces {
+		_, _ = w.WriteString(s)
+	}
+}

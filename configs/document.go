@@ -1,0 +1,162 @@
+package configs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tritnet/tritnet/configs/internal/tree"
+)
+
+const (
+	keyCases = "cases"
+	keySweep = "sweep"
+)
+
+// document is an experiment file with its flags worked in. A point is the base,
+// changed by one design and then by one value of each axis.
+type document struct {
+	base    *tree.Node
+	designs []design
+	axes    []axis
+}
+
+// design is one of the cases.
+type design struct {
+	name    *tree.Node
+	changes []change
+}
+
+// newDocument takes a file apart and applies the flags.
+func newDocument(r *reader, root *tree.Node, flags Flags) (*document, error) {
+	if root.Kind != tree.Map && root.Kind != tree.Null {
+		return nil, mistake("", root, root.Mismatch("an experiment, with keys such as `topology: {rank: 2}`"))
+	}
+	root = &tree.Node{Place: root.Place, Kind: tree.Map, Entries: root.Entries}
+	sets, err := parseSets(flags)
+	if err != nil {
+		return nil, err
+	}
+	var settings []change
+	for _, c := range sets {
+		switch top := c.path[0]; {
+		case top != keyCases && top != keySweep:
+			settings = append(settings, c)
+		case len(c.path) > 1:
+			return nil, c.key().Errorf("--set can only replace or remove %s as a whole; write --set %[1]s=null or --set '%[1]s={...}'", top)
+		default:
+			if root, err = c.apply(root, 0); err != nil {
+				return nil, err
+			}
+		}
+	}
+
+	d := &document{base: without(without(root, keyCases), keySweep)}
+	if err := d.readCases(root.Get(keyCases)); err != nil {
+		return nil, err
+	}
+	if err := d.readSweep(root.Get(keySweep), flags.Sweep); err != nil {
+		return nil, err
+	}
+	for _, c := range settings {
+		d.axes = slices.DeleteFunc(d.axes, func(a axis) bool { return a.path.Within(c.path) })
+	}
+	if err := d.expandAxes(); err != nil {
+		return nil, err
+	}
+	for _, c := range settings {
+		if err := d.set(r, c); err != nil {
+			return nil, err
+		}
+	}
+	return d, nil
+}
+
+func without(n *tree.Node, key string) *tree.Node { return n.With(n.Index(key), tree.Entry{}) }
+
+func (d *document) readCases(cases *tree.Node) error {
+	if cases == nil || cases.Kind == tree.Null {
+		return nil
+	}
+	if cases.Kind != tree.Map {
+		return mistake(keyCases, cases, cases.Mismatch("named designs, such as `lean: {nodes.layout: simple}`"))
+	}
+	for _, named := range cases.Entries {
+		if v := named.Value; v.Kind != tree.Map && v.Kind != tree.Null {
+			return mistake(join(keyCases, named.Key.Text), v, v.Mismatch("the keys that this case changes, such as {nodes.layout: simple}"))
+		}
+		des := design{name: named.Key}
+		for _, e := range named.Value.Entries {
+			c, err := newChange(e.Key, e.Value)
+			if err != nil {
+				return err
+			}
+			des.changes = append(des.changes, c)
+		}
+		d.designs = append(d.designs, des)
+	}
+	return nil
+}
+
+// set makes a --set hold at every point: in the base, and in each section that a case or a sweep replaces.
+func (d *document) set(r *reader, c change) error {
+	var err error
+	if d.base, err = r.change(c, d.base, 0); err != nil {
+		return err
+	}
+	inside := func(outer tree.Path, value **tree.Node) {
+		if err == nil && c.path.Within(outer) {
+			*value, err = r.change(c, *value, len(outer))
+		}
+	}
+	for i := range d.designs {
+		des := &d.designs[i]
+		des.changes = slices.DeleteFunc(des.changes, func(old change) bool { return old.path.Within(c.path) })
+		for j := range des.changes {
+			inside(des.changes[j].path, &des.changes[j].value)
+		}
+	}
+	for _, a := range d.axes {
+		for j := range a.values {
+			inside(a.path, &a.values[j])
+		}
+	}
+	return err
+}
+
+func parseSets(flags Flags) ([]change, error) {
+	var changes []change
+	add := func(flag tree.Place, key *tree.Node, text string) error {
+		value, err := tree.ParseFlag(flag, text)
+		if err != nil {
+			return err
+		}
+		c, err := newChange(key, value)
+		changes = append(changes, c)
+		return err
+	}
+	for _, arg := range flags.Set {
+		key, text, err := splitFlag("--set", arg, "topology.rank=3")
+		if err == nil {
+			err = add(key.Place, key, text)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if flags.Seed == nil {
+		return changes, nil
+	}
+	flag := tree.Place{Source: "--seed " + tree.Shorten(*flags.Seed)}
+	err := add(flag, &tree.Node{Place: flag, Kind: tree.Scalar, Text: "seed"}, *flags.Seed)
+	return changes, err
+}
+
+// splitFlag cuts key=value. The key's place is the flag.
+func splitFlag(flag, arg, example string) (key *tree.Node, value string, err error) {
+	place := tree.Place{Source: flag + " " + tree.Shorten(arg)}
+	name, value, ok := strings.Cut(arg, "=")
+	if !ok {
+		return nil, "", place.Errorf("there is no `=`; write, for example, %s %s", flag, example)
+	}
+	return &tree.Node{Place: place, Kind: tree.Scalar, Text: name}, value, nil
+}

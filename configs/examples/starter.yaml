@@ -1,0 +1,71 @@
+# Every key with its default, to copy and edit
+#   tritnet run starter
+#
+# Save a copy with: tritnet examples starter > my.yaml
+# Commented keys are examples. Any key may be left out.
+name: ""                     # a title
+seed: 1
+topology:
+  kind: excess               # excess | debruijn
+  rank: 2                    # digits in a switch's code
+  # radix: 2                 # debruijn only, where it is required
+nodes:
+  layout: hybrid             # direct | simple | switched | switched-advanced | hybrid
+  # vns: 2                   # per node; by default 2 in switched-advanced, otherwise 1
+  spares: 0                  # processors per node beyond one for each switch
+  virtualize: all            # all | conflicting (nodes with a single code stay direct)
+  inner_links: false
+  artificial_tunnels: none   # none | switch | node
+  # tunnel_pairs: [[2, -2]]  # needs artificial_tunnels; by default the paper's pairs
+  backups: none              # none | auto | a map such as {3: [proc/1(0)], 0: [proc/3, proc/-3]}
+  replacement: give-away     # give-away | share | none
+  # overrides: {-1: {layout: simple, spares: 2}}
+costs:                       # in any one unit
+  link: 1
+  port: 1                    # per port of a switch or a VNS
+  vns: 4
+  switch: 10
+  proc: 20
+network:
+  routing: tunnel            # tunnel | shortcut | no-tunnel
+  delivery: balanced         # balanced | nearest
+  switching: cut-through
+  virtual_channels: 4
+  buffer_flits: 16           # per virtual channel
+  link_cycles: 1
+  switch_cycles: 2
+  vns_cycles: 1
+  processor_cycles: 10       # in a processor that relays
+  detection_cycles: 32       # until neighbours notice a fault
+  retry_cycles: 256          # until a dropped packet is sent again
+traffic:
+  pattern: uniform
+  load: 0.1                  # flits per switch per cycle; 0 for none
+  packet_flits: 5
+  include_self: false
+# protocols:
+#   - {kind: phase-sync, phases: 4, rules: corrected}
+run:
+  warmup: 1000
+  cycles: 10000              # measured, after the warm-up
+  # window: 100              # cycles per row of the timeline
+  settle: 50000              # the most that a trial runs on to recover
+# faults:                    # `at` counts from cycle 0
+#   - {at: 2000, fail: [proc/3, switch/00, vns/1, switch/TT~switch/0T]}
+#   - {at: 6000, repair: [switch/00]}
+#   - {at: 7000, corrupt: all}
+campaign:
+  method: emulate
+  model: probability         # probability | count
+  parts: [switch, proc, vns, link]   # also switch-link and node-link, the two halves of link
+  probability: 0.01          # or per kind, such as {switch: 0.01, link: 0.001}
+  # count: 3                 # in place of probability, under model: count
+  strike: during             # during | start | a cycle
+  corrupt: 0                 # chance per node and trial that its protocol state is scrambled
+  trials: 1000
+# cases:                     # named designs, each a change to this file
+#   lean: {nodes.layout: simple, nodes.spares: 1}
+#   plain: {topology: {kind: debruijn, radix: 3, rank: 2}}   # a map replaces its section
+# sweep:                     # every combination, for every case
+#   traffic.load: [0.1, 0.2]
+#   seed: 1..3

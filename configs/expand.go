@@ -1,0 +1,167 @@
+package configs
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/tritnet/tritnet/configs/internal/tree"
+	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/study"
+	"github.com/tritnet/tritnet/faults/table"
+)
+
+func (d *document) points() int {
+	n := max(len(d.designs), 1)
+	for _, a := range d.axes {
+		n *= len(a.values)
+	}
+	return n
+}
+
+// choose returns what makes up a point: its design, which is nil if there are no cases, and a value of each axis.
+func (d *document) choose(point int) (*design, []change) {
+	swept := make([]change, len(d.axes))
+	for i, a := range slices.Backward(d.axes) {
+		swept[i] = a.at(point % len(a.values))
+		point /= len(a.values)
+	}
+	if len(d.designs) == 0 {
+		return nil, swept
+	}
+	return &d.designs[point], swept
+}
+
+// tree returns a point as a file without cases and sweeps.
+func (d *document) tree(r *reader, point int) (*tree.Node, error) {
+	des, swept := d.choose(point)
+	changes := outerFirst(swept)
+	if des != nil {
+		changes = append(outerFirst(des.changes), changes...)
+	}
+	n := d.base
+	for _, c := range changes {
+		var err error
+		if n, err = r.change(c, n, 0); err != nil {
+			return nil, err
+		}
+	}
+	return n, nil
+}
+
+// experiment reads a point.
+func (d *document) experiment(r *reader, point int) (faults.Experiment, error) {
+	e := faults.DefaultExperiment()
+	n, err := d.tree(r, point)
+	if err == nil {
+		err = schema(&e).read(r, "", n)
+	}
+	return e, err
+}
+
+// checkSize bounds the time and memory of expanding.
+func (d *document) checkSize() error {
+	points := d.points()
+	total := points * d.base.Size()
+	for _, des := range d.designs {
+		for _, c := range des.changes {
+			total += points / len(d.designs) * c.value.Size()
+		}
+	}
+	for _, a := range d.axes {
+		for _, v := range a.values {
+			total += points / len(a.values) * v.Size()
+		}
+	}
+	if total > MaxExpanded {
+		return d.base.Errorf("the %d points hold %d values in all, past the limit of %d; sweep fewer values or shorten the lists",
+			points, total, MaxExpanded)
+	}
+	return nil
+}
+
+// readBase reads the file without its cases and sweeps, with the keys of every kind and model.
+func (p *Plan) readBase() (section, error) {
+	r := newReader(p.reader.registry)
+	r.allKeys = true
+	e := faults.DefaultExperiment()
+	keys := schema(&e)
+	return keys, keys.read(r, "", p.document.base)
+}
+
+func (p *Plan) expand() error {
+	d := p.document
+	if err := d.checkSize(); err != nil {
+		return err
+	}
+	// A mistake is one even where every case overrides it.
+	if _, err := p.readBase(); err != nil {
+		return err
+	}
+	p.Points = make([]study.Point, d.points())
+	for i := range p.Points {
+		var err error
+		if p.Points[i].Experiment, err = d.experiment(p.reader, i); err != nil {
+			return err
+		}
+	}
+	if err := p.reader.checkUsed(); err != nil {
+		return err
+	}
+	p.label()
+	p.noteSweeps()
+	return nil
+}
+
+// label comes after all points are read, since a value is typed by whichever point reads it.
+func (p *Plan) label() {
+	cells := map[*tree.Node]table.Cell{}
+	names := make([]string, len(p.document.axes))
+	for i, a := range p.document.axes {
+		names[i] = a.path.String()
+		for _, v := range a.values {
+			cells[v] = cellOf(p.reader.respell(v))
+		}
+	}
+	for i := range p.Points {
+		des, swept := p.document.choose(i)
+		labels := &p.Points[i].Labels
+		if des != nil {
+			*labels = append(*labels, study.Label{Name: "case", Value: table.Text(des.name.Text)})
+		}
+		for j, c := range swept {
+			*labels = append(*labels, study.Label{Name: names[j], Value: cells[c.value]})
+		}
+	}
+}
+
+func cellOf(n *tree.Node) table.Cell {
+	if !n.Literal {
+		return table.Text(n.String())
+	}
+	if i, err := strconv.ParseInt(n.Text, 10, 64); err == nil {
+		return table.Int(i)
+	}
+	if _, err := strconv.ParseUint(n.Text, 10, 64); err == nil {
+		return table.Text(n.Text) // a seed that a float would round
+	}
+	if f, err := strconv.ParseFloat(n.Text, 64); err == nil {
+		return table.Float(f)
+	}
+	return table.Bool(n.Text == "true")
+}
+
+// noteSweeps tells where a swept key changes nothing, and where it undoes a case.
+func (p *Plan) noteSweeps() {
+	for _, a := range p.document.axes {
+		name := a.path.String()
+		if slices.ContainsFunc(p.reader.ignored, func(i ignoredKey) bool { return slices.Contains(a.keys, i.key) }) {
+			p.Notes = append(p.Notes, Note{name, "some designs do not read " + name + ", so their rows repeat for each of its values"})
+		}
+		for _, des := range p.document.designs {
+			if slices.ContainsFunc(des.changes, func(c change) bool { return c.path.Within(a.path) }) {
+				p.Notes = append(p.Notes, Note{name, fmt.Sprintf("the sweep overrides what case %s sets for %s", des.name.Text, name)})
+			}
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package configs
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tritnet/tritnet/configs/internal/tree"
+	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/topology"
+	"github.com/tritnet/tritnet/virtualnode"
+	"github.com/tritnet/tritnet/virtualnode/protocol"
+)
+
+// This file holds the values that can be written in more than one form.
+
+// word reads one of a few words. Other describes the value's other form.
+func word(name string, n *tree.Node, other string, words ...string) (string, error) {
+	w := tree.Fold(n.Text)
+	if n.Kind == tree.Scalar && slices.Contains(words, w) {
+		return w, nil
+	}
+	problem := n.Mismatch(strings.Join(words, ", ") + " or " + other)
+	if isWord(n) {
+		problem = fmt.Errorf("%w; did you mean %s?", problem, topology.Nearest(w, slices.Values(words)))
+	}
+	return "", mistake(name, n, problem)
+}
+
+func isWord(n *tree.Node) bool {
+	return n.Kind == tree.Scalar && strings.IndexFunc(tree.Fold(n.Text), unicode.IsLetter) == 0
+}
+
+// backups is none, auto or a map.
+type backups struct{ *virtualnode.Backups }
+
+func (b backups) read(r *reader, name string, n *tree.Node) error {
+	if n.Kind == tree.Map {
+		return bindTo(&b.Listed).read(r, name, n)
+	}
+	w, err := word(name, n, "a map such as {3: [proc/1(0)]}", "none", "auto")
+	b.Auto = w == "auto"
+	return err
+}
+
+func (b backups) write() *tree.Node {
+	switch {
+	case b.Auto:
+		return tree.Text("auto")
+	case b.Listed == nil:
+		return tree.Text("none")
+	}
+	return bindTo(&b.Listed).write()
+}
+
+// probability is one number, or one for each kind of part.
+type probability struct{ *faults.Campaign }
+
+func (p probability) form(byKind bool) value {
+	if byKind {
+		return bindTo(&p.ProbabilityByKind)
+	}
+	return bindTo(&p.Probability)
+}
+
+func (p probability) read(r *reader, name string, n *tree.Node) error {
+	return p.form(n.Kind == tree.Map).read(r, name, n)
+}
+
+func (p probability) write() *tree.Node { return p.form(p.ProbabilityByKind != nil).write() }
+
+// strike is during, start or a cycle.
+type strike struct{ *faults.Strike }
+
+func (s strike) read(r *reader, name string, n *tree.Node) error {
+	*s.Strike = faults.Strike{}
+	if n.Kind == tree.Scalar && !isWord(n) {
+		return bindTo(&s.At).read(r, name, n)
+	}
+	w, err := word(name, n, "a cycle", "during", "start")
+	s.During = w == "during"
+	return err
+}
+
+func (s strike) write() *tree.Node {
+	switch {
+	case s.During:
+		return tree.Text("during")
+	case s.At == 0:
+		return tree.Text("start")
+	}
+	return bindTo(&s.At).write()
+}
+
+// corruption is all or a list of nodes.
+type corruption struct{ *faults.Event }
+
+func (c corruption) read(r *reader, name string, n *tree.Node) error {
+	if n.Kind == tree.List {
+		return bindTo(&c.Corrupt).read(r, name, n)
+	}
+	_, err := word(name, n, "a list of nodes such as [0, -3]", "all")
+	c.CorruptAll = true
+	return err
+}
+
+func (c corruption) write() *tree.Node {
+	if c.CorruptAll {
+		return tree.Text("all")
+	}
+	return bindTo(&c.Corrupt).write()
+}
+
+// protocolEntry is an item of protocols, whose kind decides its other keys.
+type protocolEntry struct{ spec *protocol.Spec }
+
+// protocolKind is a choice, so its letter case does not matter.
+type protocolKind string
+
+func (p protocolEntry) keys() section {
+	kind := protocolKind((*p.spec).Kind())
+	return append(section{field("kind", &kind)}, taggedKeys(reflect.ValueOf(*p.spec).Elem())...)
+}
+
+func (p protocolEntry) read(r *reader, name string, n *tree.Node) error {
+	kinds := r.registry.Protocols.Kinds()
+	written := n.Get("kind")
+	if written == nil {
+		return n.Errorf("%s: a protocol needs a kind; write {kind: ...} with one of: %s", name, strings.Join(kinds, ", "))
+	}
+	kind := tree.Shorten(tree.Fold(written.Text))
+	if err := topology.CheckChoice("protocols.kind", kind, kinds...); err != nil {
+		return written.Errorf("%v", err)
+	}
+	*p.spec, _ = r.registry.Protocols.New(kind)
+	return p.keys().read(r, join("protocols", kind), n)
+}
+
+func (p protocolEntry) write() *tree.Node { return p.keys().write() }
+
+// topLevelOnly stands for cases and sweep, which are taken out of the file before it is read.
+type topLevelOnly struct{}
+
+func (topLevelOnly) read(_ *reader, name string, n *tree.Node) error {
+	return n.Errorf("%s cannot stand in a case or a sweep; move it to the top level of the file", name)
+}
+
+func (topLevelOnly) write() *tree.Node { return nil }

@@ -1,0 +1,68 @@
+package tree
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"sort"
+	"strconv"
+	"strings"
+)
+
+var tooDeep = fmt.Sprintf("values are nested deeper than the limit of %d levels; remove the extra brackets", MaxDepth)
+
+// remedies pairs a piece of the YAML library's message with what to do about it.
+var remedies = [][2]string{
+	{"UTF-", "save the file as UTF-8 text"},
+	{"Unicode character", "save the file as UTF-8 text"},
+	{"control characters", "save the file as plain UTF-8 text"},
+	{"tab character", "indent with spaces, not tabs"},
+	{"cannot start any token", "indent with spaces, not tabs, and quote text that starts with @, % or `"},
+	{"',' or ']'", "separate the items with commas and close the list with ]"},
+	{"',' or '}'", "separate the keys with commas and close the map with }"},
+	{"expected node content", "close every [ and {, and remove any doubled comma"},
+	{"mapping values are not allowed", "line up the keys of a section, put a space after each colon, and quote text that holds a colon"},
+	{"expected ':'", "write `key: value`, with a space after the colon"},
+	{"end of stream", "close the quotes"},
+	{"unknown anchor", "define it first with &, or quote text that starts with *"},
+	{"escape", "use single quotes around text that holds a backslash"},
+	{"", "line up the keys of each section and the dashes of each list, and quote text with special characters"},
+}
+
+var libraryError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
+
+func splitError(err error) (line int, problem string) {
+	m := libraryError.FindStringSubmatch(err.Error())
+	line, _ = strconv.Atoi(m[1]) // 0 where the library names no line
+	return line, m[2]
+}
+
+// explain turns a syntax error into a line and a problem with its remedy.
+func explain(data []byte, err error) (int, string) {
+	line, problem := splitError(err)
+	if strings.Contains(problem, "max depth") {
+		return line, tooDeep
+	}
+	line = firstBadLine(data, line, problem)
+	for _, r := range remedies {
+		if strings.Contains(problem, r[0]) {
+			return line, fmt.Sprintf("this is not valid YAML (%s); %s", Shorten(problem), r[1])
+		}
+	}
+	panic("the last remedy matches every problem")
+}
+
+// firstBadLine finds the shortest start of the text that has the same problem. The library's own
+// line is only a lower bound: it may be missing, one too low, or the start of the enclosing section.
+func firstBadLine(data []byte, from int, problem string) int {
+	lines := bytes.SplitAfter(bytes.TrimRight(data, "\r\n"), []byte("\n"))
+	from = min(max(from, 1), len(lines))
+	return from + sort.Search(len(lines)-from, func(i int) bool {
+		_, err := documents(bytes.Join(lines[:from+i], nil))
+		if err == nil {
+			return false
+		}
+		_, same := splitError(err)
+		return same == problem
+	})
+}

@@ -1,0 +1,54 @@
+package tree
+
+import (
+	"encoding/json"
+	"strings"
+)
+
+// MarshalJSON writes a tree with its keys in order. JSON is YAML, so ParseFile reads it back.
+func (n *Node) MarshalJSON() ([]byte, error) {
+	var b strings.Builder
+	n.write(&b, func(scalar *Node) string {
+		if scalar.Literal {
+			return scalar.Text
+		}
+		quoted, _ := json.Marshal(scalar.Text) // a string always marshals
+		return string(quoted)
+	})
+	return []byte(b.String()), nil
+}
+
+// String writes a tree on one line without quotes, as a label.
+func (n *Node) String() string {
+	var b strings.Builder
+	n.write(&b, func(scalar *Node) string { return scalar.Text })
+	return b.String()
+}
+
+func (n *Node) write(b *strings.Builder, spell func(*Node) string) {
+	switch n.Kind {
+	case Null:
+		b.WriteString("null")
+	case Scalar:
+		b.WriteString(spell(n))
+	case List:
+		b.WriteByte('[')
+		for i, item := range n.Items {
+			if i > 0 {
+				b.WriteString(", ")
+			}
+			item.write(b, spell)
+		}
+		b.WriteByte(']')
+	case Map:
+		b.WriteByte('{')
+		for i, e := range n.Entries {
+			if i > 0 {
+				b.WriteString(", ")
+			}
+			b.WriteString(spell(Text(e.Key.Text)) + ": ")
+			e.Value.write(b, spell)
+		}
+		b.WriteByte('}')
+	}
+}

@@ -1,0 +1,186 @@
+package configs
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/tritnet/tritnet/configs/internal/tree"
+	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/topology"
+)
+
+// key is one line of the schema.
+type key struct {
+	name      string
+	value     value
+	condition *condition // nil if the key is always read
+	check     func(name string) error
+	noDefault bool
+	given     bool // by the tree that was read
+}
+
+func field[T any](name string, p *T) *key { return custom(name, bind(reflect.ValueOf(p).Elem())) }
+
+// selector is a choice that decides which other keys are read. It is checked at once,
+// so that a misspelled choice is not reported as a mistake in one of those keys.
+func selector[T ~string](name string, p *T, choices ...T) *key {
+	k := field(name, p)
+	k.check = func(name string) error { return topology.CheckChoice(name, *p, choices...) }
+	return k
+}
+
+func group(name string, keys ...*key) *key { return custom(name, section(keys)) }
+
+func custom(name string, v value) *key { return &key{name: name, value: v} }
+
+// nullable lets null stand for the field's zero value, whose meaning depends on other keys.
+func (k *key) nullable() *key {
+	k.value = nullable{k.value.(bound)}
+	return k
+}
+
+// required marks a key that has no default.
+func (k *key) required() *key {
+	k.noDefault = true
+	return k
+}
+
+// only limits a key to some kinds or models.
+func (k *key) only(c condition) *key {
+	k.condition = &c
+	return k
+}
+
+// condition says when a key is read.
+type condition struct {
+	selector string // a key of the same section
+	choices  []string
+	current  func() string
+}
+
+func when[T ~string](selector string, p *T, choices ...T) condition {
+	c := condition{selector: selector, current: func() string { return string(*p) }}
+	for _, choice := range choices {
+		c.choices = append(c.choices, string(choice))
+	}
+	return c
+}
+
+func (c *condition) holds() bool { return c == nil || slices.Contains(c.choices, c.current()) }
+
+// section is a map with fixed keys.
+type section []*key
+
+func (s section) find(name string) *key {
+	if i := slices.IndexFunc(s, func(k *key) bool { return k.name == name }); i >= 0 {
+		return s[i]
+	}
+	return nil
+}
+
+func (s section) names() []string {
+	names := make([]string, len(s))
+	for i, k := range s {
+		names[i] = k.name
+	}
+	return names
+}
+
+func (s section) read(r *reader, name string, n *tree.Node) error {
+	if n.Kind != tree.Map && n.Kind != tree.Null {
+		return mistake(name, n, n.Mismatch(fmt.Sprintf("keys such as `%s: ...`, with a space after each colon", s[0].name)))
+	}
+	entries := make(map[*key]tree.Entry, len(n.Entries))
+	for _, e := range n.Entries {
+		k := s.find(tree.Fold(e.Key.Text))
+		if k == nil {
+			return s.unknown(name, e.Key)
+		}
+		entries[k], k.given = e, true
+		r.spell(e.Key, func() *tree.Node { return tree.Text(k.name) })
+	}
+	for _, k := range s {
+		if err := k.read(r, join(name, k.name), entries[k], n); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (k *key) read(r *reader, name string, e tree.Entry, parent *tree.Node) error {
+	c := k.condition
+	switch {
+	case !k.given:
+		if k.noDefault && !r.allKeys && c.holds() {
+			return parent.Errorf("%s is missing and has no default; add it", name)
+		}
+		return nil
+	case r.allKeys || c == nil:
+	case !c.holds():
+		r.ignore(e.Key, func() string {
+			remedy := "remove it"
+			if e.Key.Line > 0 {
+				remedy += " (--set " + name + "=null does that for one run)"
+			}
+			return fmt.Sprintf("%s is not read under `%s: %s`; use `%s: %s`, or %s",
+				name, c.selector, c.current(), c.selector, strings.Join(c.choices, "` or `"), remedy)
+		})
+		return nil
+	default:
+		r.use(e.Key)
+	}
+	if err := r.read(k.value, name, e.Value); err != nil || k.check == nil {
+		return err
+	}
+	return mistake("", e.Value, k.check(name))
+}
+
+func (s section) write() *tree.Node {
+	n := &tree.Node{Kind: tree.Map}
+	for _, k := range s {
+		if v := k.value.write(); v != nil && (k.given || !k.noDefault) {
+			n.Entries = append(n.Entries, tree.Entry{Key: tree.Text(k.name), Value: v})
+		}
+	}
+	return n
+}
+
+// unknown returns the error for a key that the section lacks.
+func (s section) unknown(name string, written *tree.Node) error {
+	text := tree.Fold(written.Text)
+	remedy := fmt.Sprintf("did you mean %s? The keys here are %s",
+		join(name, topology.Nearest(text, slices.Values(s.names()))), strings.Join(s.names(), ", "))
+	outer, inner, dotted := strings.Cut(text, ".")
+	switch homes := homesOf(text); {
+	case strings.ContainsAny(text, ":="):
+		remedy = "write `key: value`, with a space after the colon"
+	case dotted && s.find(outer) != nil:
+		remedy = fmt.Sprintf("write `%s: {%s: ...}`, since dotted keys belong in cases, sweep and --set", outer, tree.Shorten(inner))
+	case len(homes) > 0:
+		remedy = fmt.Sprintf("did you mean %s? Check its section and indentation", strings.Join(homes, " or "))
+	}
+	return written.Errorf("unknown key %s; %s", tree.Quote(join(name, written.Text)), remedy)
+}
+
+// homesOf finds the places in the schema where a misplaced key would be right.
+func homesOf(name string) []string {
+	var homes []string
+	for _, k := range schema(new(faults.Experiment)) {
+		if k.name == name {
+			homes = append(homes, name+" at the top level")
+		}
+		if inner, ok := k.value.(section); ok && inner.find(name) != nil {
+			homes = append(homes, join(k.name, name))
+		}
+	}
+	return homes
+}
+
+func join(section, key string) string {
+	if section == "" {
+		return key
+	}
+	return section + "." + key
+}
