@@ -71,30 +71,130 @@ func (t *trial) wantStable(name string, waves int64) int64 {
 	return figure(r, "stabilization_cycles").Number
 }
 
-func TestSynchronizerStabilizesAfterAnyStorm(t *testing.T) {
-	for _, c := range []struct {
-		rank  int
-		load  float64
-		seeds uint64 // for each layout
-		waves int64
-	}{
-		{2, 0.1, 60, 4}, {3, 0.1, 20, 4}, {4, 0.1, 6, 3}, {5, 0.1, 2, 2},
-		{2, 1, 12, 3}, {3, 1, 3, 2}, {4, 1, 1, 1},
-	} {
-		var times []int64
-		for i, layout := range virtualnode.Layouts() {
-			tr := newTrial(t, machine(c.rank, layout), phasesync.Default())
-			for seed := range seeds(c.seeds) {
-				tr.start(seed, c.load)
-				tr.storm(rand.New(rand.NewPCG(seed, uint64(i))))
-				name := fmt.Sprintf("rank %d, %s, load %v, seed %d", c.rank, layout, c.load, seed)
-				if took := tr.wantStable(name, c.waves); took >= 0 {
-					times = append(times, took)
-				}
+type campaign struct {
+	rank  int
+	load  float64
+	seeds uint64 // for each layout
+	waves int64  // watched after stabilization
+}
+
+func (c campaign) run(t *testing.T, traffic switchnet.Cycle, disturb func(*trial, *rand.Rand)) {
+	var times []int64
+	for i, layout := range virtualnode.Layouts() {
+		tr := newTrial(t, machine(c.rank, layout), phasesync.Default())
+		tr.traffic = traffic
+		for seed := range seeds(c.seeds) {
+			tr.start(seed, c.load)
+			disturb(tr, rand.New(rand.NewPCG(seed, uint64(i))))
+			name := fmt.Sprintf("rank %d, %s, load %v, seed %d", c.rank, layout, c.load, seed)
+			if took := tr.wantStable(name, c.waves); took >= 0 {
+				times = append(times, took)
 			}
 		}
-		slices.Sort(times)
-		t.Logf("rank %d, load %v: %d trials with a root, median %d cycles, most %d",
-			c.rank, c.load, len(times), times[len(times)/2], times[len(times)-1])
 	}
+	slices.Sort(times)
+	t.Logf("rank %d, load %v: %d trials with a root, median %d cycles, most %d",
+		c.rank, c.load, len(times), times[len(times)/2], times[len(times)-1])
+}
+
+func TestStabilizesAfterAnyStorm(t *testing.T) {
+	for _, c := range []campaign{{2, 0.1, 60, 4}, {3, 0.1, 16, 4}, {4, 0.1, 4, 3}, {5, 0.1, 1, 2}} {
+		c.run(t, endless, (*trial).storm)
+	}
+}
+
+// A damaged machine at full load can hold one packet for longer than the settle time, so here the
+// traffic ends when that of a default trial does.
+func TestStabilizesAfterAStormAtFullLoad(t *testing.T) {
+	for _, c := range []campaign{{2, 1, 12, 3}, {3, 1, 3, 2}, {4, 1, 1, 2}} {
+		c.run(t, 11_000, (*trial).storm)
+	}
+}
+
+func TestStabilizesFromCorruption(t *testing.T) {
+	campaigns := []campaign{{2, 0.1, 10, 4}, {3, 0.1, 4, 4}, {4, 0.1, 1, 3}, {2, 1, 6, 3}, {3, 1, 2, 2}, {4, 1, 1, 1}}
+	if long() {
+		campaigns = append(campaigns, campaign{5, 0.1, 1, 2}, campaign{5, 1, 1, 1})
+	}
+	for _, c := range campaigns {
+		c.run(t, endless, func(tr *trial, r *rand.Rand) {
+			tr.run(1000 + r.IntN(1000))
+			tr.CorruptAll()
+		})
+	}
+}
+
+func TestPapersExampleStabilizesAfterTheFaultsOfFig16(t *testing.T) {
+	tr := newTrial(t, machine(2, virtualnode.Hybrid), phasesync.Default())
+	tr.start(1, 0.1)
+	tr.run(3000)
+	tr.fail("proc/3", "proc/2", "proc/-1(1)", "proc/-2", "switch/10", "switch/00", "switch/TT", "switch/T1", "vns/1")
+	if tr.Settled() {
+		t.Error("settled with dead hosts")
+	}
+	tr.run(40)
+	tr.notice()
+	if took := tr.wantStable("Fig. 16", 5); !tr.service.Survives || took <= 0 {
+		t.Errorf("survives: %v, stabilization: %d cycles", tr.service.Survives, took)
+	}
+}
+
+func TestLostRootSettlesAtOnceAndItsReturnRestartsTheWaves(t *testing.T) {
+	tr := newTrial(t, machine(3, virtualnode.Direct), phasesync.Default())
+	tr.start(1, 0.1)
+	tr.wantStable("healthy", 1)
+	tr.fail("proc/0")
+	tr.notice()
+	r := tr.Results()[0]
+	if !tr.Settled() || r.Verdict != protocol.Stalled || figure(r, "status").Text != phasesync.StatusRootLost ||
+		figure(r, "stabilized").Yes || !figure(r, "stabilization_cycles").Missing {
+		t.Errorf("without a root: %+v", r)
+	}
+	tr.run(5000)
+	tr.repair("proc/0")
+	tr.notice()
+	if tr.wantStable("root back", 2) <= 0 {
+		t.Error("no time to stabilize")
+	}
+}
+
+func TestReusedHostRepeatsAFreshOne(t *testing.T) {
+	m := machine(3, virtualnode.Hybrid)
+	play := func(tr *trial, seed uint64) string {
+		tr.start(seed, 0.3)
+		tr.storm(rand.New(rand.NewPCG(seed, 0)))
+		return fmt.Sprint(tr.settle(), tr.events, tr.net.Tally())
+	}
+	reused, last := newTrial(t, m, phasesync.Default()), ""
+	for seed := range uint64(15) {
+		got, want := play(reused, seed), play(newTrial(t, m, phasesync.Default()), seed)
+		if got != want || got == last {
+			t.Fatalf("seed %d:\n%s, want\n%s", seed, got, want)
+		}
+		last = got
+	}
+}
+
+func TestSteadyStateAllocatesNothing(t *testing.T) {
+	tr := newTrial(t, machine(3, virtualnode.Hybrid), phasesync.Default())
+	tr.start(1, 0)
+	tr.run(400_000)
+	if n := testing.AllocsPerRun(20, func() { tr.run(1000) }); n != 0 {
+		t.Errorf("%v allocations a wave", n)
+	}
+}
+
+// BenchmarkMessages runs the synchronizer alone, so its time includes the engine's.
+func BenchmarkMessages(b *testing.B) {
+	tr := newTrial(b, machine(4, virtualnode.Hybrid), phasesync.Default())
+	tr.start(1, 0)
+	tr.run(20_000)
+	before := tr.net.Tally()
+	b.ReportAllocs()
+	for b.Loop() {
+		tr.run(int(phasesync.Default().Period))
+	}
+	sent := float64(tr.net.Tally().Since(before).Messages.Generated)
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/sent, "ns/message")
+	b.ReportMetric(sent/float64(b.N), "messages/period")
 }

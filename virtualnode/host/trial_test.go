@@ -12,11 +12,16 @@ import (
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 )
 
-const settleCycles = 50_000
+const (
+	settleCycles = 50_000
+	endless      = switchnet.MaxCycle / 2
+)
+
+func long() bool { return os.Getenv("TRITNET_LONG") == "1" }
 
 // seeds scales a number of seeds for the long campaign.
 func seeds(n uint64) uint64 {
-	if os.Getenv("TRITNET_LONG") == "1" {
+	if long() {
 		return 20 * n
 	}
 	return n
@@ -43,6 +48,7 @@ type trial struct {
 	machine  *virtualnode.Machine
 	net      *switchnet.Network
 	guest    switchnet.Listener
+	traffic  switchnet.Cycle // how long it is offered
 	service  virtualnode.Service
 	incident switchnet.Incident
 	events   []host.Event
@@ -50,17 +56,19 @@ type trial struct {
 
 func newTrial(t testing.TB, m *virtualnode.Machine, specs ...protocol.Spec) *trial {
 	c := switchnet.DefaultConfig()
-	return &trial{Host: must(host.New(m, c, specs)), TB: t, machine: m, net: must(switchnet.New(m.Hardware(), c))}
+	return &trial{
+		Host: must(host.New(m, c, specs)), TB: t, machine: m, net: must(switchnet.New(m.Hardware(), c)),
+		traffic: endless,
+	}
 }
 
-// start offers traffic at this load for as long as the trial runs.
 func (t *trial) start(seed uint64, load float64, failed ...string) {
 	t.events, t.incident = t.events[:0], -1
 	t.service = t.machine.Serve(t.machine.Hardware().NewPartSet(t.parts(failed)...), true)
 	traffic := switchnet.DefaultTraffic()
 	traffic.Load = load
 	err := t.net.Start(switchnet.Run{
-		Seed: seed, Traffic: traffic, View: t.service.View(), Cycles: 100_000_000, Listener: t.Host,
+		Seed: seed, Traffic: traffic, View: t.service.View(), Cycles: t.traffic, Listener: t.Host,
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -95,7 +103,12 @@ func (t *trial) learn(failed switchnet.PartSet) {
 	t.Reroute(t.service)
 }
 
-func (t *trial) run(cycles int) { t.net.RunUntil(t.net.Now() + switchnet.Cycle(cycles)) }
+func (t *trial) run(cycles int) {
+	t.net.RunUntil(t.net.Now() + switchnet.Cycle(cycles))
+	if t.net.Now() >= t.traffic {
+		t.net.HoldBacklog()
+	}
+}
 
 // settle returns the first protocol's result once all have settled, or at the limit.
 func (t *trial) settle() protocol.Result {

@@ -1,6 +1,7 @@
 package phasesync
 
 import (
+	"cmp"
 	"iter"
 	"math/rand/v2"
 	"os"
@@ -56,12 +57,13 @@ type event struct {
 type network struct {
 	protocol.System
 	weather
-	nodes     []node
-	survivors *protocol.Survivors
-	served    []bool
-	deadline  [][step + 1]protocol.Cycle
-	source    rand.PCG
-	rand      *rand.Rand
+	fixedDelay int // optional
+	nodes      []node
+	survivors  *protocol.Survivors
+	served     []bool
+	deadline   [][step + 1]protocol.Cycle
+	source     rand.PCG
+	rand       *rand.Rand
 
 	now    protocol.Cycle
 	acting protocol.Node
@@ -207,7 +209,7 @@ func (n *network) settle(limit protocol.Cycle) protocol.Result {
 
 func (n *network) Send(to protocol.Node, payload []byte) {
 	n.sent++
-	delay := 5 + n.rand.IntN(30)
+	delay := cmp.Or(n.fixedDelay, 5+n.rand.IntN(30))
 	if n.weather != (weather{}) {
 		if luck := n.rand.Float64(); luck < n.loss {
 			return
