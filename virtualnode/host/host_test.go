@@ -216,7 +216,7 @@ func TestWindowBoundsAFlood(t *testing.T) {
 	tr.start(1, 1)
 	bound, most := int64(0), int64(0)
 	for _, neighbours := range m.Neighbours() {
-		bound += diaryWindow * int64(len(neighbours)+1)
+		bound += diaryWindow * int64(len(neighbours))
 	}
 	for range 3000 {
 		tr.run(1)

@@ -2,6 +2,7 @@ package host
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
@@ -20,21 +21,28 @@ type instance struct {
 	node      protocol.Node
 	stepAlarm uint32 // times the next action; the automaton's timers follow it
 
-	inFlight, window int
-	saved            []byte // the state that a handover carries
+	// A channel is an index into both: the nodes to which it has sent, and its messages in flight to each.
+	addressees []protocol.Node
+	inFlight   []int32
+
+	saved []byte // the state that a handover carries
 }
 
 func (in *instance) Send(to protocol.Node, payload []byte) {
 	h := in.host
-	target := &h.seats[to]
-	if in.inFlight >= in.window || target.host == switchnet.NoDevice {
+	target, channel := &h.seats[to], slices.Index(in.addressees, to)
+	if channel < 0 {
+		channel = len(in.addressees)
+		in.addressees, in.inFlight = append(in.addressees, to), append(in.inFlight, 0)
+	}
+	if int(in.inFlight[channel]) >= in.runner.needs.Window || target.host == switchnet.NoDevice {
 		return
 	}
-	in.inFlight++
+	in.inFlight[channel]++
 	in.runner.sent++
 	tag, p := h.newPacket()
 	p.payload = append(p.payload[:0], payload...)
-	p.owner, p.to = in, switchnet.Address(to)
+	p.owner, p.to, p.channel = in, switchnet.Address(to), int32(channel)
 	p.fromIncarnation, p.toIncarnation = in.seat.incarnation, target.incarnation
 	h.net.Send(switchnet.Message{
 		From: switchnet.Address(in.node), To: p.to, Sender: in.seat.host, Receiver: target.host,

@@ -10,6 +10,7 @@ type packet struct {
 	payload                        []byte
 	owner                          *instance // the sender; nil for a part of a handover, and when unused
 	to                             switchnet.Address
+	channel                        int32
 	fromIncarnation, toIncarnation uint32
 }
 
@@ -29,7 +30,7 @@ func (h *Host) newPacket() (uint32, *packet) {
 
 func (h *Host) release(tag uint32) {
 	if p := &h.packets[tag]; p.owner != nil {
-		p.owner.inFlight--
+		p.owner.inFlight[p.channel]--
 		p.owner = nil
 	}
 	h.free = append(h.free, tag)

@@ -50,8 +50,9 @@ func (p *runner) reset(seed uint64) {
 	p.source.Seed(seed, p.stream)
 	p.sent = 0
 	for a := range p.instances {
-		p.instances[a].inFlight = 0
-		p.instances[a].automaton.Reset()
+		in := &p.instances[a]
+		in.addressees, in.inFlight = in.addressees[:0], in.inFlight[:0]
+		in.automaton.Reset()
 	}
 	p.observer.Reset()
 }

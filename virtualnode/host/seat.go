@@ -165,7 +165,6 @@ func (h *Host) connect(a switchnet.Address) {
 	s.neighbours = append(s.neighbours[:0], h.survivors.Neighbours[a]...)
 	for _, p := range h.runners {
 		in := &p.instances[a]
-		in.window = p.needs.Window * (len(s.neighbours) + 1)
 		in.automaton.Connect(in, s.neighbours)
 		in.schedule()
 	}

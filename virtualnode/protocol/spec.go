@@ -17,8 +17,8 @@ type Spec interface {
 type Needs struct {
 	Timers       int // per automaton
 	MessageFlits int // the size of a message on the hardware; its key is message_flits
-	// Window bounds a node's messages in flight, at this many for each neighbour and for itself.
-	// Any more are lost at once, so that no protocol can flood a saturated network.
+	// Window bounds the messages in flight from one node to another. Any more are lost at once,
+	// so that no protocol can flood a saturated network.
 	Window int
 }
 

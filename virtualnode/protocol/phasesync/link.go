@@ -9,11 +9,16 @@ type serial uint32
 // before reports whether a is older than b. Of two serials half a turn apart neither is.
 func (a serial) before(b serial) bool { return int32(b-a) > 0 }
 
+// serials is one end's account of the exchange between two neighbours.
+type serials struct {
+	sent  serial // of the sight that it has told
+	heard serial // of the sight that it has cached
+	echo  serial // of the peer's last message, even if that was refused as too old
+}
+
 // link is one node's end of the exchange with one neighbour.
 type link struct {
-	sent  serial // of told
-	heard serial // of the cached sight of the peer
-	echo  serial // of the peer's last message, even if that was refused as too old
+	serials
 	told  Sight
 	acked bool   // the peer holds told
 	due   bool   // a message must go out
@@ -25,27 +30,26 @@ type link struct {
 // message is all that neighbours say to each other: the sender's sight, and an acknowledgement of
 // the receiver's.
 type message struct {
-	sent, heard, echo serial
-	sight             Sight
-	asks              bool // for an answer; any serial but the one last heard gets one anyway
+	serials
+	sight Sight
+	asks  bool // for an answer; any serial but the one last heard gets one anyway
 }
 
-func (l *link) message() message { return message{l.sent, l.heard, l.echo, l.told, l.asks} }
+func (l *link) message() message { return message{l.serials, l.told, l.asks} }
 
 const messageBytes = 16
 
 var le = binary.LittleEndian
 
 func (m message) put(b *[messageBytes]byte) {
-	le.PutUint32(b[0:], uint32(m.sent))
-	le.PutUint32(b[4:], uint32(m.heard))
-	le.PutUint32(b[8:], uint32(m.echo))
-	le.PutUint32(b[12:], uint32(m.sight)|uint32(bit(m.asks))<<8)
+	le.PutUint64(b[0:], uint64(m.sent)|uint64(m.heard)<<32)
+	le.PutUint64(b[8:], uint64(m.echo)|uint64(m.sight)<<32|uint64(bit(m.asks))<<40)
 }
 
 func parseMessage(b []byte) message {
 	last := le.Uint32(b[12:]) // a sight leaves its second byte free
-	return message{serial(le.Uint32(b)), serial(le.Uint32(b[4:])), serial(le.Uint32(b[8:])), Sight(last &^ 0xFF00), b[13] != 0}
+	numbers := serials{serial(le.Uint32(b)), serial(le.Uint32(b[4:])), serial(le.Uint32(b[8:]))}
+	return message{numbers, Sight(last &^ 0xFF00), b[13] != 0}
 }
 
 func bit(b bool) byte {

@@ -33,7 +33,7 @@ func (n *node) Decode(b []byte) {
 		n.peers = append(n.peers, protocol.Node(le.Uint32(rest)))
 		n.seen = append(n.seen, Sight(le.Uint32(rest[4:])))
 		n.links = append(n.links, link{
-			sent: m.sent, heard: m.heard, echo: m.echo, told: m.sight, asks: m.asks,
+			serials: m.serials, told: m.sight, asks: m.asks,
 			acked: rest[8] != 0, due: rest[9] != 0, wait: rest[10], quiet: le.Uint16(rest[11:]),
 		})
 	}
@@ -53,7 +53,7 @@ func (n *node) Corrupt(r *rand.Rand) {
 	for i := range n.links {
 		n.seen[i] = sight()
 		n.links[i] = link{
-			sent: serial(r.Uint32()), heard: serial(r.Uint32()), echo: serial(r.Uint32()), told: sight(),
+			serials: serials{serial(r.Uint32()), serial(r.Uint32()), serial(r.Uint32())}, told: sight(),
 			acked: r.IntN(2) == 0, due: r.IntN(2) == 0, asks: r.IntN(2) == 0,
 			wait: uint8(r.Uint32()), quiet: uint16(r.IntN(int(n.refresh))),
 		}

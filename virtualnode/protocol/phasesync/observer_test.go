@@ -118,7 +118,7 @@ func TestNoStabilizationWhileAHarmfulMessageIsInFlight(t *testing.T) {
 		n := stable(t, Default(), 1)
 		e := event{to: 0, from: n.nodes[0].peers[0], flying: true}
 		l := n.nodes[0].links[0]
-		message{sent: l.heard + 1000, heard: l.sent, sight: sightOf(AtOther, FT, colour, 0)}.put(&e.payload)
+		message{serials: serials{sent: l.heard + 1000, heard: l.sent}, sight: sightOf(AtOther, FT, colour, 0)}.put(&e.payload)
 		n.post(3900, e)
 		n.Observer.Disturb(n)
 		if n.run(3900); n.Observer.Settled(n) {

@@ -13,7 +13,7 @@ const (
 // Colour is the paper's variable C, from 0 to 2.
 type Colour uint8
 
-func (c Colour) next() Colour { return (c + 1) % 3 }
+func (c Colour) next() Colour { return [4]Colour{1, 2, 0}[c&3] }
 
 // Parent is the paper's variable P: an index into the node's neighbours, Nil or Self.
 type Parent int32
