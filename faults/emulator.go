@@ -2,6 +2,7 @@ package faults
 
 import (
 	"context"
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -32,6 +33,9 @@ func (e *Emulator) Run(ctx context.Context, p *Plan, record Record) (*Result, er
 
 // Trial emulates one trial of a plan's campaign. Trials count from 0.
 func (e *Emulator) Trial(ctx context.Context, p *Plan, index int64, record Record) (*Result, error) {
+	if index < 0 {
+		return nil, fmt.Errorf("there is no trial %d; trials count from 0", index)
+	}
 	err := e.fit(p)
 	if err == nil && e.sampler == nil {
 		e.sampler, err = NewSampler(p)

@@ -16,14 +16,24 @@ const (
 	batches = steps / 2
 )
 
+// afterSteps returns how much of a span lies in so many of its steps.
+func afterSteps(span switchnet.Cycle, step int) switchnet.Cycle {
+	return switchnet.Cycle(int64(span) * int64(step) / steps)
+}
+
 // measure runs the warm-up and the measured cycles.
 func (t *trial) measure() {
 	run, r := t.plan.Run, t.result
-	var backlog [steps + 1]float64
+	measured, whole := make([]float64, 0, steps+1), make([]float64, 0, steps+1)
 	var warm switchnet.Tally
-	for step := range backlog {
-		t.advance(run.Warmup + switchnet.Cycle(int64(run.Cycles)*int64(step)/steps))
-		backlog[step] = float64(t.net.Backlog())
+	for step := range steps + 1 {
+		end := run.Warmup + afterSteps(run.Cycles, step)
+		for len(whole) <= steps && afterSteps(run.End(), len(whole)) <= end {
+			t.advance(afterSteps(run.End(), len(whole)))
+			whole = append(whole, float64(t.net.Backlog()))
+		}
+		t.advance(end)
+		measured = append(measured, float64(t.net.Backlog()))
 		if step == 0 {
 			warm = t.net.Tally()
 		}
@@ -33,26 +43,24 @@ func (t *trial) measure() {
 			r.Batches = append(r.Batches, s)
 		}
 	}
-	r.Measured, r.Saturated = t.net.Tally().Since(warm), saturated(backlog[:])
+	r.Measured = t.net.Tally().Since(warm)
 	r.Latencies.Merge(t.net.Latencies())
 	if t.record.Figures {
 		r.Flows = slices.Clone(t.net.Flows())
 	}
+	// A fault may set the growth off late. Where the machine never changed,
+	// the warm-up is evidence too, and a short run needs it.
+	unchanged := len(r.Recoveries) == t.fromStart
+	r.Saturated = swells(measured) || swells(measured[steps/2:]) || swells(measured[steps*3/4:]) || unchanged && swells(whole)
 }
 
-// saturated reports whether a backlog grows to the end of the measured cycles: through all of them,
-// or through their last half or quarter, since a fault may have set it off.
-func saturated(backlog []float64) bool {
+// swells reports whether a backlog grows steadily up to its last reading.
+func swells(backlog []float64) bool {
 	const least = 16 // packets; less is chance, however steady
 	last := len(backlog) - 1
-	for span := last; span >= last/4; span /= 2 {
-		growth, late := backlog[last]-backlog[last-span], backlog[last]-backlog[last-span/2]
-		// A backlog that levels off, as that of an empty network does, adds little in the later half.
-		if growth >= least && late >= growth/4 && stats.Grows(backlog[last-span:]) {
-			return true
-		}
-	}
-	return false
+	growth, late := backlog[last]-backlog[0], backlog[last]-backlog[last/2]
+	// A backlog that levels off, as that of a network which starts empty does, adds little in the later half.
+	return growth >= least && late >= growth/4 && stats.Grows(backlog)
 }
 
 // timeline is the window that is being recorded.

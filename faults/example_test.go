@@ -1,0 +1,37 @@
+package faults_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+// A processor dies in the middle of a run, and its backup takes over.
+func ExampleEmulator_Run() {
+	e := faults.DefaultExperiment()
+	e.Nodes.Backups.Auto, e.Nodes.ArtificialTunnels = true, virtualnode.NodeTunnels
+	e.Script = []faults.Event{{At: 2000, Fail: []string{"proc/3"}}}
+	plan, err := faults.NewPlan(e)
+	if err != nil {
+		log.Fatal(err)
+	}
+	var emulator faults.Emulator
+	result, err := emulator.Run(context.Background(), plan, faults.Record{Log: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, entry := range result.Log {
+		if entry.Kind == faults.Fault || entry.Kind == faults.Replacement {
+			fmt.Println(entry.Cycle, entry.Text)
+		}
+	}
+	fmt.Println("recovered:", result.Recovered())
+	// Output:
+	// 2000 proc/3(0) fails
+	// 2039 proc/1(1) takes over from proc/1(0) in node 1
+	// 2039 proc/1(0) replaces proc/3(0) in node 3
+	// recovered: true
+}

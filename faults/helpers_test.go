@@ -1,0 +1,70 @@
+package faults
+
+import (
+	"os"
+	"testing"
+
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/virtualnode"
+	"github.com/tritnet/tritnet/virtualnode/protocol"
+	"github.com/tritnet/tritnet/virtualnode/protocol/phasesync"
+)
+
+// protected is the paper's example machine in some layout, with the synchronizer and a short run.
+func protected(layout virtualnode.Layout) Experiment {
+	e := DefaultExperiment()
+	e.Nodes.Layout, e.Nodes.Backups.Auto, e.Nodes.ArtificialTunnels = layout, true, virtualnode.NodeTunnels
+	e.Protocols = []protocol.Spec{phasesync.Default()}
+	e.Run.Warmup, e.Run.Cycles = 200, 2000
+	return e
+}
+
+// repeats is how often a random test runs: 50 times as often with TRITNET_LONG=1.
+func repeats(quick int64) int64 {
+	if os.Getenv("TRITNET_LONG") == "1" {
+		return 50 * quick
+	}
+	return quick
+}
+
+func planOf(t testing.TB, e Experiment) *Plan {
+	t.Helper()
+	p, err := NewPlan(e)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func samplerOf(t testing.TB, p *Plan) *Sampler {
+	t.Helper()
+	s, err := NewSampler(p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+var everything = Record{Figures: true, Timeline: true, Log: true}
+
+func runOnce(t testing.TB, e Experiment) (*Plan, *Result) {
+	t.Helper()
+	p := planOf(t, e)
+	r, err := new(Emulator).Run(t.Context(), p, everything)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p, r
+}
+
+func trialOf(t testing.TB, e *Emulator, p *Plan, index int64, record Record) *Result {
+	t.Helper()
+	r, err := e.Trial(t.Context(), p, index, record)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func fail(at switchnet.Cycle, parts ...string) Event   { return Event{At: at, Fail: parts} }
+func repair(at switchnet.Cycle, parts ...string) Event { return Event{At: at, Repair: parts} }
