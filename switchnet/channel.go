@@ -4,8 +4,7 @@ package switchnet
 type class uint8
 
 const (
-	trunk     class = iota // switch to switch
-	branch                 // to or from a relay
+	transit   class = iota // between switches and relays
 	injection              // from a processor that relays nothing, so no cycle can pass here
 	ejection               // to such a processor
 	doorway                // to a relaying processor, which may be the receiver
@@ -18,7 +17,6 @@ type channel struct {
 	wire    int16 // cycles on the link
 	delay   int16 // wire, plus the head's cycles in the device at its end
 	class   class
-	trunk   uint8 // 1 between switches
 	toRelay bool
 
 	// The rest belongs to the mover. It lies here so that a hop touches one cache line.
@@ -33,20 +31,12 @@ type channel struct {
 // escapeLane is the virtual channel that is kept for escape routes.
 const escapeLane uint32 = 1
 
-// laneTable gives the virtual channels open to a packet, by class and by its depth.
-type laneTable [doorway + 1][MaxVirtualChannels]uint32
+// laneTable gives the virtual channels that a packet may use, by the class of the channel.
+type laneTable [8]uint32
 
-// newLaneTable opens one more virtual channel with each switch-to-switch hop. New packets then
-// cannot fill the network, which is what keeps throughput up past saturation.
-func newLaneTable(virtualChannels int) (t laneTable) {
+func newLaneTable(virtualChannels int) laneTable {
 	all := uint32(1<<virtualChannels - 1)
-	open := all &^ escapeLane
-	for depth := range MaxVirtualChannels {
-		t[trunk][depth] = open & uint32(uint64(4)<<depth-1)
-		t[branch][depth], t[doorway][depth] = open, open
-		t[injection][depth] = all
-	}
-	return t
+	return laneTable{transit: all &^ escapeLane, doorway: all &^ escapeLane, injection: all}
 }
 
 func (c Config) wireCycles(l LinkSpec) Cycle {
@@ -77,10 +67,8 @@ func (h *Hardware) classOf(c int32) class {
 		return doorway
 	case !from.Forwards():
 		return injection
-	case from.Kind == Switch && to.Kind == Switch:
-		return trunk
 	default:
-		return branch
+		return transit
 	}
 }
 
@@ -91,9 +79,6 @@ func newChannels(h *Hardware, cfg Config) []channel {
 		channels[c] = channel{
 			to: port.Peer, wire: int16(wire), delay: int16(wire + cfg.deviceCycles(to.Kind)),
 			class: h.classOf(int32(c)), toRelay: to.Relay,
-		}
-		if channels[c].class == trunk {
-			channels[c].trunk = 1
 		}
 	}
 	return channels

@@ -128,8 +128,10 @@ func (m *cutThrough) step() {
 	for _, id := range batch {
 		p := &n.packets[id]
 		switch {
-		case p.out < 0:
+		case p.out == cleared:
 			m.clear(id)
+		case p.out == held:
+			m.requests.add(n.now, n.now+1, id)
 		case p.lanes == 0:
 			m.grant(id, p, &n.channels[p.out], -1)
 		default:

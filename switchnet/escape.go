@@ -12,9 +12,10 @@ type forest struct {
 	up     []int32 // the channel to its parent, or -1
 	depth  []int32
 	group  []Device // the first of its group of switches; a relay is alone
-	weight []int32  // by group: its devices
-	below  []span   // its subtree, in depth-first numbers; from is its own
-	later  []int32  // channels that leave the groups spanned so far
+	root   []Device
+	weight []int32 // by group: its devices
+	below  []span  // its subtree, in depth-first numbers; from is its own
+	later  []int32 // channels that leave the groups spanned so far
 }
 
 func (f *forest) build(p *plan) {
@@ -22,13 +23,18 @@ func (f *forest) build(p *plan) {
 	n := len(h.Devices)
 	f.rank, f.up, f.depth = resize(f.rank, n), resize(f.up, n), resize(f.depth, n)
 	f.group, f.weight, f.below = resize(f.group, n), resize(f.weight, n), resize(f.below, n)
-	f.order = f.order[:0]
+	f.root, f.order = resize(f.root, n), f.order[:0]
 	for d := range f.rank {
-		f.rank[d], f.group[d] = -1, Device(d)
+		f.rank[d], f.group[d], f.root[d] = -1, Device(d), Device(d)
 	}
-	for i := range h.Switches {
-		// The middle of the numbering tends to be the middle of a mesh.
-		root := Device((i + h.Switches/2) % h.Switches)
+	for i, spec := range h.Devices {
+		root := Device(i)
+		if spec.Kind == Switch {
+			// The middle of the numbering tends to be the middle of a mesh.
+			root = Device((i + h.Switches/2) % h.Switches)
+		} else if !spec.Relay || !p.config.Routing.TakesTunnels() {
+			continue
+		}
 		f.later = f.later[:0]
 		f.spanGroup(p, root, -1)
 		for j := 0; j < len(f.later); j++ {
@@ -47,7 +53,8 @@ func (f *forest) spanGroup(p *plan, first Device, up int32) {
 	add := func(d Device, up int32) {
 		f.rank[d], f.up[d], f.group[d], f.depth[d] = int32(len(f.order)), up, first, 0
 		if up >= 0 {
-			f.depth[d] = f.depth[h.ports[up].Peer] + 1
+			parent := h.ports[up].Peer
+			f.depth[d], f.root[d] = f.depth[parent]+1, f.root[parent]
 		}
 		f.order = append(f.order, d)
 	}
@@ -58,7 +65,7 @@ func (f *forest) spanGroup(p *plan, first Device, up int32) {
 		for c := h.first[d]; c < h.first[d+1]; c++ {
 			switch ch := &p.channels[c]; {
 			case !p.open[c] || f.rank[ch.to] >= 0:
-			case ch.trunk == 1:
+			case int(max(d, ch.to)) < h.Switches:
 				add(ch.to, h.reverse[c])
 			case tunnels && h.Devices[ch.to].Forwards():
 				f.later = append(f.later, c)
@@ -160,6 +167,8 @@ func (p *plan) chooseGoal(pk *packet) {
 			score += 4
 		}
 		if p.forest.group[d] == p.forest.group[pk.at] || h.Devices[pk.at].Relay && p.toGroup(pk.at, d) >= 0 {
+			score += 16
+		} else if p.forest.root[d] == p.forest.root[pk.at] {
 			score += 8
 		}
 		if score > best {

@@ -30,7 +30,6 @@ func (p *plan) addExits(r *role) {
 	h := p.hardware
 	r.exits.from = int32(len(p.exits))
 	p.search.clear()
-	p.search.mark(r.processor)
 	for _, c := range p.doorsOf(r) {
 		p.exits = append(p.exits, exit{path: p.addPath(c), last: c})
 		p.search.mark(h.ports[c].Peer)

@@ -27,7 +27,7 @@ func (n *Network) Census() (traffic, messages int64) {
 func (n *Network) SetPatience(c Cycle) { n.patience = c }
 
 // Never is a patience that turns escape routes off.
-const Never = MaxCycle
+const Never = 1 << 18
 
 // Packets counts the packet records that the run has needed.
 func (n *Network) Packets() int { return len(n.packets) }

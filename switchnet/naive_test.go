@@ -147,16 +147,22 @@ func (m *naive) request() {
 	var ready []packetID
 	for _, b := range m.buffers {
 		if len(b.flits) > 0 && len(b.claims) > 0 {
-			if f := b.flits[0]; f.id == b.claims[0] && !m.busy[f.id] && f.arrives+m.stay(&n.packets[f.id]) <= n.now {
+			if f := b.flits[0]; f.id == b.claims[0] && f.index == 0 && !m.busy[f.id] && f.arrives+m.stay(&n.packets[f.id]) <= n.now {
 				ready = append(ready, f.id)
 			}
 		}
 	}
 	slices.SortFunc(ready, func(a, b packetID) int { return cmp.Compare(m.tickets[a], m.tickets[b]) })
+	clear(n.stalled)
+	for c, line := range m.lines {
+		n.stalled[n.hardware.origin(int32(c))] += int32(len(line))
+	}
 	n.steer(ready)
 	for _, id := range ready {
 		switch p := &n.packets[id]; {
-		case p.out < 0 || p.lanes == 0:
+		case p.out == held:
+			m.askAgain(id)
+		case p.out == cleared || p.lanes == 0:
 			m.grant(id, -1)
 		case !m.try(id, m.lines[p.out]):
 			m.join(id)

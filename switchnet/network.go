@@ -51,6 +51,7 @@ type Network struct {
 	mover    mover
 	lanes    laneTable
 	patience Cycle
+	stalled  []int32 // by device: packets in it that wait for room, as the mover counts them
 	plan     plan
 	table    table
 
@@ -80,6 +81,7 @@ func New(h *Hardware, c Config) (*Network, error) {
 			buffers, MaxBuffers)
 	}
 	n := &Network{hardware: h, config: c, channels: newChannels(h, c), lanes: newLaneTable(c.VirtualChannels)}
+	n.stalled = make([]int32, len(h.Devices))
 	n.patience = patience(c, n.channels)
 	n.mover = newCutThrough(n)
 	n.plan.init(h, c, n.channels)
@@ -158,7 +160,7 @@ func (n *Network) launch(c *parcel, role, target, source int32) {
 	id := n.alloc()
 	p := &n.packets[id]
 	p.parcel = *c
-	p.state, p.depth, p.at, p.hops, p.tunnels = atSource, 0, c.sender, 0, 0
+	p.state, p.at, p.hops, p.tunnels, p.departed = atSource, c.sender, 0, 0, -1
 	p.role, p.target, p.source = role, target, source
 	n.mover.enqueue(id)
 }
@@ -181,7 +183,6 @@ func (n *Network) advance(p *packet, c *channel, start Cycle) {
 	}
 	p.at, p.in = c.to, p.out
 	p.hops++
-	p.depth = min(p.depth+c.trunk, MaxVirtualChannels-1)
 }
 
 // arrive ends a packet whose tail has reached its receiver or has been cleared away.

@@ -17,6 +17,12 @@ const (
 	offTable = atSource | guided | escaping | ghost
 )
 
+// Values of packet.out that are no channel.
+const (
+	cleared int32 = -1 - iota // its flits are to be thrown away
+	held                      // it is to ask again in the next cycle
+)
+
 // parcel is what a source must deliver. It outlives a dropped packet.
 type parcel struct {
 	flits    int32
@@ -36,10 +42,9 @@ type parcel struct {
 // packet is one attempt to carry a parcel. The fields that every hop reads come first.
 type packet struct {
 	state  state
-	depth  uint8  // switch-to-switch links crossed, as far as they matter for lanes
 	at     Device // where the head is, or is going
 	target int32  // in plan.targets
-	out    int32  // the channel that it asks for, or -1 to be cleared away
+	out    int32  // the channel that it asks for, or cleared or held
 	lanes  uint32 // the virtual channels that it may use on out; none if out ends at its receiver
 	in     int32  // the channel that leads to at
 	buffer int32
@@ -51,7 +56,7 @@ type packet struct {
 	role     int32 // the sender's, in plan.roles
 	path     int32
 	source   int32 // the traffic source that counts it as queued, or -1
-	departed Cycle
+	departed Cycle // until then, when it first asked to, or -1
 	tunnels  int32
 	waiter   packetID // the next that waits for the same channel
 	goal     Device   // where its escape route leaves the tree

@@ -6,18 +6,16 @@ func (n *Network) steer(batch []packetID) {
 	first := n.hardware.first
 	for _, id := range batch {
 		p := &n.packets[id]
-		var c int32
-		if p.state&offTable == 0 {
-			c = n.table.pick(p.target, first[p.at], first[p.at+1], p.salt)
-		} else if c = n.nextOffTable(p); p.state&(escaping|ghost) != 0 {
-			n.aim(p, c)
+		if p.state&offTable != 0 {
+			n.aim(p, n.nextOffTable(p))
 			continue
 		}
+		c := n.table.pick(p.target, first[p.at], first[p.at+1], p.salt)
 		if c < 0 || n.channels[c].class >= doorway {
 			n.aim(p, c)
 			continue
 		}
-		p.out, p.lanes = c, n.lanes[n.channels[c].class][p.depth%MaxVirtualChannels]
+		p.out, p.lanes = c, n.lanes[n.channels[c].class%8]
 	}
 }
 
@@ -66,7 +64,7 @@ func (n *Network) exitPath(p *packet) int32 {
 
 // aim is the general case of pointing a packet at a channel. It drops one that cannot go on.
 func (n *Network) aim(p *packet, c int32) {
-	p.out = -1
+	p.out = cleared
 	switch {
 	case p.state&ghost != 0:
 	case c < 0:
@@ -76,12 +74,26 @@ func (n *Network) aim(p *packet, c int32) {
 		n.drop(p, n.culprit(c), !n.plan.open[c])
 	default:
 		class := n.channels[c].class
-		p.out, p.lanes = c, n.lanes[class][p.depth]
+		p.out, p.lanes = c, n.lanes[class]
 		if class == ejection || class == doorway && n.plan.ends(p.target, c) {
 			p.lanes = 0
 		} else if p.state&escaping != 0 {
 			p.lanes = escapeLane
+		} else if p.state&atSource != 0 && n.stalled[n.channels[c].to] > 0 {
+			n.hold(p)
 		}
+	}
+}
+
+// hold keeps a packet at its source, for a limited time, while others are stuck in the first device
+// on its way. Without this, overload fills the buffers until most packets need the escape route,
+// and throughput collapses.
+func (n *Network) hold(p *packet) {
+	if p.departed < 0 {
+		p.departed = n.now
+	}
+	if n.now-p.departed < n.patience {
+		p.out = held
 	}
 }
 

@@ -18,11 +18,12 @@ type line struct {
 	deadline    Cycle    // when it does
 }
 
-func (w *waitingRoom) resetLines() {
-	for i := range w.lines {
-		w.lines[i] = line{wakeAt: never}
+func (m *cutThrough) resetLines() {
+	clear(m.n.stalled)
+	for i := range m.lines {
+		m.lines[i] = line{wakeAt: never}
 	}
-	w.wakes.reset()
+	m.wakes.reset()
 }
 
 func (m *cutThrough) wake(c int32, at Cycle) {
@@ -43,6 +44,7 @@ func (m *cutThrough) wait(id packetID, at Cycle) {
 		n.packets[l.last].waiter = id
 	}
 	l.last, p.waiter = id, 0
+	n.stalled[p.at]++
 	n.channels[p.out].blocked |= p.lanes
 	if l.timed == 0 && n.mayEscape(p) {
 		l.timed, l.deadline = id, n.now+n.patience
@@ -82,6 +84,7 @@ func (m *cutThrough) serve(out int32) {
 	for id != 0 {
 		p := &n.packets[id]
 		next := p.waiter
+		n.stalled[p.at]--
 		switch lane, at := m.choose(p, c, p.lanes&^c.blocked); {
 		case lane >= 0:
 			m.grant(id, p, c, lane)
