@@ -43,8 +43,8 @@ const (
 type Observer interface {
 	// Reset begins a run. Disturb follows once the nodes have started.
 	Reset()
-	// Disturb follows every fault, repair, corruption and change of host, and so every change of
-	// state that Observe does not see.
+	// Disturb follows every fault, repair, corruption, change of host and end of a handover, and
+	// so every change of state that Observe does not see.
 	Disturb(w World)
 	// Observe follows each action of a node, inputs included.
 	Observe(w World, n Node, a Action)

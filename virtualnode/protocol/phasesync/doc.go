@@ -1,5 +1,5 @@
-// Package phasesync is the self-stabilizing phase synchronizer of Tzeng, Jiang and Huang
-// (Journal of Information Science and Engineering, 2010).
+// Package phasesync is the self-stabilizing phase synchronizer of Tzeng, Jiang and Huang,
+// "Size-Independent Self-Stabilizing Asynchronous Phase Synchronization in General Graphs".
 //
 // Waves of tokens from a root build a spanning tree and carry each new phase down it. [Rules] holds
 // the paper's rules, in which a node reads its neighbours' variables. [Spec] builds the form that
