@@ -52,8 +52,8 @@ func sortLinks(links []Link, names []string) ([]Link, error) {
 			return nil, fmt.Errorf("a link joins %d and %d, but the switches are 0 to %d", l.A, l.B, len(names)-1)
 		case l.A == l.B:
 			return nil, fmt.Errorf("switch %q is linked to itself; remove the link", names[l.A])
-		case l.Cycles < 0:
-			return nil, fmt.Errorf("the link between %q and %q has a negative delay", names[l.A], names[l.B])
+		case l.Cycles < 0 || l.Cycles > MaxLinkCycles:
+			return nil, fmt.Errorf("the link between %q and %q has a negative delay, or one past %d cycles", names[l.A], names[l.B], MaxLinkCycles)
 		}
 		sorted[i] = l
 	}

@@ -2,6 +2,35 @@ package topology
 
 import "slices"
 
+func (s Spec) checkDeBruijn() error {
+	if s.base() < 2 {
+		return Refuse(keyRadix, "a debruijn graph needs a radix of 2 or more")
+	}
+	most := maxRank(s.base())
+	if most == 0 {
+		return Refuse(keyRadix, "%d is past the limit of %d links at any rank; use a smaller radix", s.Radix, MaxLinks)
+	}
+	return checkRank(s.Rank, most)
+}
+
+func checkRank(rank, most int) error {
+	switch {
+	case rank < 1:
+		return Refuse(keyRank, "must be 1 or more, not %d", rank)
+	case rank > most:
+		return Refuse(keyRank, "%d is past the limit of %d switches and %d links; use a rank from 1 to %d", rank, MaxSwitches, MaxLinks, most)
+	}
+	return nil
+}
+
+// base returns the number of values that a digit takes.
+func (s Spec) base() int {
+	if s.Kind == Excess {
+		return len(excessDigits)
+	}
+	return s.Radix
+}
+
 // deBruijn builds either kind of de Bruijn graph from a checked spec.
 // The excess graph is that of radix 3 with other names and numbers.
 func deBruijn(s Spec) *Graph {
@@ -30,7 +59,7 @@ func deBruijn(s Spec) *Graph {
 		}
 	}
 	g := connect(numbers, links)
-	g.spec = s
+	g.shape = s
 	return g
 }
 

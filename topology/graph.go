@@ -9,13 +9,15 @@ import (
 // Link joins two switches, given by their indexes.
 type Link struct {
 	A, B   int32
-	Cycles int32 // its own delay, or 0 for the network's
+	Cycles int32 // its own delay, up to MaxLinkCycles, or 0 for the network's
 }
 
 // Graph is an undirected graph of switches, with no loops and no doubled links.
 // It never changes, so goroutines may share it. Callers must not change the slices that it returns.
 type Graph struct {
 	spec    Spec
+	shape   Spec // the built-in family whose names and symmetries it has, if any; spec differs where a Family hands it on
+	notes   []string
 	numbers []Node
 	links   []Link // A < B, sorted by A and then B
 
@@ -51,8 +53,11 @@ func connect(numbers []Node, links []Link) *Graph {
 	return g
 }
 
-// Spec returns what the graph was built from. It is the zero Spec for a graph from New.
+// Spec returns what the graph was built from. It is the zero Spec for a graph from New or Read.
 func (g *Graph) Spec() Spec { return g.spec }
+
+// Notes tells of what was ignored or assumed in reading the graph from a file.
+func (g *Graph) Notes() []string { return g.notes }
 
 // Order counts the switches.
 func (g *Graph) Order() int { return len(g.numbers) }
@@ -66,13 +71,13 @@ func (g *Graph) Neighbours(v int) []int32 { return g.peers[g.first[v]:g.first[v+
 // Number returns the number of the node that switch v belongs to.
 func (g *Graph) Number(v int) Node { return g.numbers[v] }
 
-// Name returns the name of switch v: its code in an excess graph, its index in a plain de Bruijn graph.
+// Name returns the name of switch v: its code in an excess graph, and its index in the other built-in families.
 func (g *Graph) Name(v int) string {
 	switch {
 	case g.names != nil:
 		return g.names[v]
-	case g.spec.Kind == Excess:
-		return string(codeAt(v, g.spec.Rank))
+	case g.shape.Kind == Excess:
+		return string(codeAt(v, g.shape.Rank))
 	}
 	return strconv.Itoa(v)
 }
@@ -83,8 +88,8 @@ func (g *Graph) Find(name string) (v int, ok bool) {
 	case g.names != nil:
 		v, ok = g.byName[strings.ToUpper(name)]
 		return v, ok
-	case g.spec.Kind == Excess:
-		return codeIndex(name, g.spec.Rank)
+	case g.shape.Kind == Excess:
+		return codeIndex(name, g.shape.Rank)
 	}
 	// 010 is refused: it could be meant as a code or as an index.
 	v, err := strconv.Atoi(name)

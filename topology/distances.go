@@ -7,15 +7,6 @@ import (
 	"slices"
 )
 
-// MaxDegree returns the most links that one switch has to other switches.
-func (g *Graph) MaxDegree() int {
-	degree := 0
-	for v := range g.Order() {
-		degree = max(degree, len(g.Neighbours(v)))
-	}
-	return degree
-}
-
 // Distances sums up the shortest paths between switches, in hops.
 type Distances struct {
 	Diameter int
@@ -32,12 +23,27 @@ var (
 // maxSearchSteps bounds the work of Distances to some seconds. A count, unlike a clock, gives every machine the same answer.
 const maxSearchSteps = 4e9
 
-// Distances measures all pairs exactly, by breadth-first search from 64 switches at a time.
-// In a de Bruijn graph it starts from only one of each class of switches that look alike.
+// Distances measures all pairs exactly. Meshes, tori, rings and hypercubes have closed forms. Other graphs get a
+// breadth-first search from 64 switches at a time, and in a de Bruijn graph from only one of each class that look alike.
 //
-// It takes about sources/64 * diameter * links steps. Where that would be more than some seconds, which
+// The search takes about sources/64 * diameter * links steps. Where that would be more than some seconds, which
 // for the excess graph is only at rank 12, it returns ErrTooLarge after one search. It never estimates.
 func (g *Graph) Distances() (Distances, error) {
+	n := int64(g.Order())
+	var d Distances
+	var err error
+	if axes := axesOf(g.shape); axes != nil {
+		d.Diameter, d.Sum = gridDistances(axes, n)
+	} else if d, err = g.searchDistances(); err != nil {
+		return Distances{}, err
+	}
+	if n > 1 {
+		d.Mean = float64(d.Sum) / float64(n*(n-1))
+	}
+	return d, nil
+}
+
+func (g *Graph) searchDistances() (Distances, error) {
 	n := int64(g.Order())
 	if !g.connected() {
 		return Distances{}, ErrDisconnected
@@ -54,9 +60,6 @@ func (g *Graph) Distances() (Distances, error) {
 		}
 		d.Diameter = max(d.Diameter, depth)
 		d.Sum += sum * b.weight
-	}
-	if n > 1 {
-		d.Mean = float64(d.Sum) / float64(n*(n-1))
 	}
 	return d, nil
 }
@@ -83,9 +86,9 @@ type batch struct {
 
 func (g *Graph) batches() []batch {
 	var weights []int32
-	switch g.spec.Kind {
+	switch g.shape.Kind {
 	case Excess, DeBruijn:
-		weights = deBruijnOrbits(g.spec, g.Order())
+		weights = deBruijnOrbits(g.shape, g.Order())
 	default:
 		weights = slices.Repeat([]int32{1}, g.Order())
 	}

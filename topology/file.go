@@ -1,0 +1,86 @@
+package topology
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/tritnet/tritnet/topology/graphfile"
+)
+
+func (s Spec) format() graphfile.Format { return cmp.Or(s.Format, graphfile.FormatOf(s.Path)) }
+
+func (s Spec) checkFile() error {
+	switch {
+	case s.Path == "":
+		return Refuse(KeyPath, "kind: file needs the path of an edge list or a DOT, GraphML or anynet file")
+	case s.format() == "":
+		return Refuse(KeyPath, "the name %s does not tell the format; set %s to edges, dot, graphml or anynet, or use one of these as the extension",
+			s.Path, keyFormat)
+	}
+	return cmp.Or(
+		CheckChoice(keyFormat, s.format(), graphfile.Formats()...),
+		CheckChoice(keyWeights, cmp.Or(s.Weights, graphfile.WeightsAsDelay), graphfile.WeightsAsDelay, graphfile.IgnoreWeights),
+	)
+}
+
+func (s Spec) readFile() (*Graph, error) {
+	var g *Graph
+	file, err := os.Open(s.Path)
+	if err == nil {
+		defer func() { _ = file.Close() }() // nothing was written
+		g, err = Read(file, s.format(), s.Weights)
+	}
+	if mistake, ok := errors.AsType[*graphfile.Error](err); ok && mistake.Line > 0 {
+		return nil, Refuse(KeyPath, "%s:%d: %s", s.Path, mistake.Line, mistake.Problem)
+	}
+	if access, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, Refuse(KeyPath, "cannot read %s: %v; check the path", s.Path, access.Err)
+	}
+	if err != nil {
+		return nil, Refuse(KeyPath, "%s: %v", s.Path, err)
+	}
+	return g, nil
+}
+
+// Read returns the switch graph of a file. Weights may be empty. A mistake in the file is a *graphfile.Error,
+// and what was ignored or assumed is in the graph's Notes.
+func Read(r io.Reader, f graphfile.Format, w graphfile.Weights) (*Graph, error) {
+	n, notes, err := graphfile.Read(r, f, w)
+	if err != nil {
+		return nil, err
+	}
+	switches := make([]Switch, len(n.Devices))
+	for v, d := range n.Devices {
+		switches[v] = Switch{d.Name, Node(d.Node)}
+	}
+	links := make([]Link, len(n.Links))
+	for i, l := range n.Links {
+		links[i] = Link(l)
+	}
+	g, err := New(switches, links)
+	if err != nil {
+		return nil, err
+	}
+	g.notes = notes
+	return g, nil
+}
+
+// Network returns the graph in the terms of a file.
+func (g *Graph) Network() graphfile.Network {
+	n := graphfile.Network{Devices: make([]graphfile.Device, g.Order()), Links: make([]graphfile.Link, len(g.links))}
+	for v := range n.Devices {
+		n.Devices[v] = graphfile.Device{Name: g.Name(v), Kind: graphfile.Switch, Node: int(g.Number(v))}
+	}
+	for i, l := range g.links {
+		n.Links[i] = graphfile.Link(l)
+	}
+	return n
+}
+
+// Write writes the graph so that Read gives the same switches, names, node numbers, links and delays.
+func (g *Graph) Write(w io.Writer, f graphfile.Format) error {
+	return graphfile.Write(w, f, g.Network())
+}

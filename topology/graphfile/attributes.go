@@ -1,0 +1,149 @@
+package graphfile
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The attributes that Write uses. DOT reserves the word node, hence the longer one.
+const (
+	keyKind   = "kind"
+	keyNode   = "node_number"
+	keyCycles = "cycles"
+	keyWeight = "weight"
+)
+
+var delayKeys = [...]string{keyCycles, "delay", "latency"}
+
+// vertexAttrs is what attributes say of a vertex. A later value replaces an earlier one.
+type vertexAttrs struct {
+	numbered bool
+	kind     uint8 // a place in kinds
+	node     int
+	alias    string // a name to use in place of the id
+}
+
+var kinds = []Kind{"", Switch, Processor, VNS}
+
+// kindIndex returns the place of a kind in kinds, or 0.
+func kindIndex(k Kind) uint8 { return uint8(max(0, slices.Index(kinds, k))) }
+
+// edgeAttrs is what attributes say of an edge. A later value replaces an earlier one.
+type edgeAttrs struct {
+	delays    [len(delayKeys)]int16
+	weight    int16
+	invisible bool
+}
+
+func (d *draft) setVertex(attrs *vertexAttrs, key, value string) {
+	key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
+	switch {
+	case key == keyNode || key == "node":
+		var ok bool
+		attrs.node, ok = wholeValue(value, -MaxNode, MaxNode)
+		if attrs.numbered = ok; !ok && !missing(value) {
+			d.fail("the node number %s is not a whole number of up to 15 digits; write one such as 3 or -3", quote(value))
+		}
+	case key == keyKind:
+		if attrs.kind = kindIndex(Kind(strings.ToLower(value))); attrs.kind == 0 && !missing(value) {
+			d.notes.add("vertices of a kind other than proc and vns are switches", func() string { return quote(value) })
+		}
+	case d.igraph && key == "name":
+		attrs.alias = value
+	case d.igraph && key == "id": // as igraph read it from another file
+		attrs.alias = cmp.Or(attrs.alias, value)
+	case key != "label":
+		d.ignore("vertex", key)
+	}
+}
+
+func (d *draft) setEdge(attrs *edgeAttrs, key, value string) {
+	key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
+	switch i := slices.Index(delayKeys[:], key); {
+	case i >= 0:
+		attrs.delays[i] = d.delay(value)
+	case key == keyWeight:
+		attrs.weight = d.weight(value)
+	case key == "style":
+		attrs.invisible = strings.Contains(value, "invis")
+	default:
+		d.ignore("link", key)
+	}
+}
+
+// drawingKeys are attributes that nobody would expect to change a machine.
+var drawingKeys = strings.Fields(`arrowhead arrowsize color constraint dir fillcolor fixedsize fontcolor fontname fontsize
+	headport height id key lp penwidth pos shape style tailport tooltip width x y`)
+
+func (d *draft) ignore(owner, key string) {
+	if key != "" && !slices.Contains(drawingKeys, key) {
+		d.notes.add("attributes are ignored", func() string { return quote(key) + " of a " + owner })
+	}
+}
+
+// delay reads a link's delay, or 0 if the value is missing.
+func (d *draft) delay(value string) int16 {
+	cycles, ok := wholeValue(value, 1, MaxCycles)
+	if !ok && !missing(value) {
+		d.fail("the delay %s is not a whole number of cycles from 1 to %d; write one in plain digits, or leave it out", quote(value), MaxCycles)
+	}
+	return int16(cycles)
+}
+
+// weight reads a weight as a delay. Whether it is one is known only at the end of the file.
+func (d *draft) weight(value string) int16 {
+	cycles, ok := wholeValue(value, 1, MaxCycles)
+	if !ok && missing(value) {
+		return 0
+	}
+	d.firstWeight = cmp.Or(d.firstWeight, d.line)
+	if !ok && d.badWeight == nil {
+		d.badWeight = &Error{d.line, fmt.Sprintf("the weight %s is not a delay of 1 to %d whole cycles; correct it, or set topology.weights to ignore",
+			quote(value), MaxCycles)}
+	}
+	return int16(cycles)
+}
+
+// applyWeights turns weights into delays, if that is what they are.
+func (d *draft) applyWeights() {
+	switch unsaid := d.weights == ""; {
+	case d.firstWeight == 0 || d.weights == IgnoreWeights:
+	case unsaid && d.namedDelays:
+		d.notes.add("weights are ignored, since the file states delays by name", nil)
+	case unsaid && d.format == DOT:
+		d.failAt(int32(d.firstWeight), "a weight in DOT may be a delay or a hint for the drawing; set topology.weights to delay or ignore, or rename it to cycles")
+	case d.badWeight != nil:
+		d.err = d.badWeight
+	default:
+		if unsaid {
+			d.notes.add("weights are read as link delays in cycles; topology.weights can say otherwise", nil)
+		}
+		for i, e := range d.edges {
+			d.edges[i].cycles = cmp.Or(e.cycles, e.weight)
+		}
+	}
+}
+
+// missing reports whether a value is how igraph, Python, R or a spreadsheet writes that there is none.
+func missing(value string) bool {
+	return slices.Contains([]string{"", "nan", "none", "null", "na"}, strings.ToLower(value))
+}
+
+// realValue reads a number in any usual spelling, such as 3.0, 1e3 or 1_000. Leading zeros do not make it octal.
+func realValue(text string) (float64, bool) {
+	x, err := strconv.ParseFloat(strings.Replace(text, typesetMinus, "-", 1), 64)
+	return x, err == nil
+}
+
+// wholeValue reads a whole number within bounds, or else returns 0 and false.
+func wholeValue(text string, low, high float64) (int, bool) {
+	x, ok := realValue(text)
+	if !ok || x != math.Trunc(x) || x < low || x > high {
+		return 0, false
+	}
+	return int(x), true
+}

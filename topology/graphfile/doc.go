@@ -1,0 +1,6 @@
+// Package graphfile reads and writes edge lists, DOT, GraphML and BookSim anynet files.
+//
+// [Read] returns the switches of a file and the links between them, and [Write] is its inverse.
+// Most callers want topology.Read, topology.Graph.Write or virtualnode.Machine.Export, which build on these.
+// The formats and the rules that they share are in docs/topologies.md.
+package graphfile

@@ -1,0 +1,147 @@
+package graphfile
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// draft collects what a file says, in terms that the formats share. It keeps the first mistake,
+// and readers stop at the next convenient place.
+type draft struct {
+	format  Format
+	weights Weights
+	igraph  bool // igraph makes up ids, and keeps the user's names in an attribute
+
+	line     int // where the reader is
+	vertices []vertex
+	index    map[string]int32 // by id
+	edges    []edge
+
+	namedDelays bool   // some link has a delay by one of delayKeys
+	firstWeight int    // a line, or 0
+	badWeight   *Error // counts only if weights turn out to be delays
+
+	notes notes
+	err   *Error
+}
+
+type vertex struct {
+	name string
+	line int32
+	vertexAttrs
+}
+
+type edge struct {
+	a, b           int32
+	line           int32
+	cycles, weight int16 // 0 if not stated
+	oneWay         bool
+}
+
+func (d *draft) failed() bool { return d.err != nil }
+
+func (d *draft) fail(format string, args ...any) { d.failAt(int32(d.line), format, args...) }
+
+func (d *draft) failAt(line int32, format string, args ...any) {
+	if d.err == nil {
+		d.err = &Error{int(line), fmt.Sprintf(format, args...)}
+	}
+}
+
+// vertex returns the index of the vertex with this id, and adds it with these attributes if it is new.
+// Past the limit it returns the first vertex, so that callers need no check of their own.
+func (d *draft) vertex(id string, attrs vertexAttrs) int32 {
+	id = tidyName(id)
+	v, known := d.index[id]
+	switch {
+	case known:
+	case len(d.vertices) == MaxDevices:
+		d.fail("the file has more than %d vertices, which is the limit; use a smaller graph", MaxDevices)
+	default:
+		v = int32(len(d.vertices))
+		d.index[id] = v
+		d.vertices = append(d.vertices, vertex{id, int32(d.line), attrs})
+	}
+	return v
+}
+
+// fits reports whether so many more links are within the limit.
+func (d *draft) fits(links int64) bool {
+	if int64(len(d.edges))+links > MaxLinks {
+		d.fail("the file lists more than %d links, which is the limit; use a smaller graph", MaxLinks)
+	}
+	return !d.failed()
+}
+
+func (d *draft) link(a, b int32, attrs edgeAttrs, oneWay bool) {
+	e := edge{a: a, b: b, line: int32(d.line), weight: attrs.weight, oneWay: oneWay}
+	for _, cycles := range attrs.delays {
+		if cycles != 0 && e.cycles != 0 && cycles != e.cycles {
+			d.fail("this link has delays of both %d and %d; keep one of cycles, delay and latency", e.cycles, cycles)
+		}
+		e.cycles = max(e.cycles, cycles)
+	}
+	if attrs.invisible {
+		d.fail("this edge is invisible, so it may only serve the drawing; remove it, or remove style=invis if it is a link")
+	}
+	d.namedDelays = d.namedDelays || e.cycles != 0
+	if d.fits(1) {
+		d.edges = append(d.edges, e)
+	}
+}
+
+// between describes an edge for a message.
+func (d *draft) between(e edge) string {
+	return quote(d.vertices[e.a].name) + " and " + quote(d.vertices[e.b].name)
+}
+
+// quote shows a piece of the file in a message.
+func quote(text string) string {
+	if len(text) > 40 {
+		text = strings.ToValidUTF8(text[:40], "") + "..."
+	}
+	return strconv.Quote(text)
+}
+
+// notes gathers remarks, each kind once, with its first few examples.
+// They name no lines, so that a blank line does not change a result.
+type notes []note
+
+type note struct {
+	text     string
+	examples []string
+	more     bool
+}
+
+// add records a remark. Example may be nil, and is not called once there are enough.
+func (ns *notes) add(text string, example func() string) {
+	i := slices.IndexFunc(*ns, func(n note) bool { return n.text == text })
+	if i < 0 {
+		i, *ns = len(*ns), append(*ns, note{text: text})
+	}
+	n := &(*ns)[i]
+	if example == nil || n.more {
+		return
+	}
+	if e := example(); !slices.Contains(n.examples, e) {
+		if n.more = len(n.examples) == 4; !n.more {
+			n.examples = append(n.examples, e)
+		}
+	}
+}
+
+func (ns notes) list() []string {
+	var all []string
+	for _, n := range ns {
+		if len(n.examples) > 0 {
+			n.text += ": " + strings.Join(n.examples, "; ")
+		}
+		if n.more {
+			n.text += "; and more"
+		}
+		all = append(all, n.text)
+	}
+	return all
+}

@@ -1,0 +1,191 @@
+package graphfile
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// edgeList reads a file with a link on each line.
+type edgeList struct {
+	*draft
+	fields   []field // of the present line
+	header   *header
+	declared bool // some comment has declared a switch
+}
+
+// header is a first row that names the columns.
+type header struct {
+	text, separator string
+	columns         []string
+	source, target  int
+}
+
+var (
+	sourceColumns = []string{"source", "src", "from"}
+	targetColumns = []string{"target", "dst", "dest", "destination", "to"}
+)
+
+func readEdges(d *draft, text string) {
+	l := edgeList{draft: d}
+	for line := range strings.Lines(text) {
+		d.line++
+		data, comment, err := cutComment(line)
+		switch {
+		case err != nil:
+			d.fail("%v", err)
+		case data == "":
+			l.readComment(comment)
+		case l.header != nil:
+			l.readColumns(data)
+		case len(d.edges) > 0 || !l.readHeader(data):
+			l.readRow(data)
+		}
+		if d.failed() {
+			return
+		}
+	}
+	if l.header == nil && !l.declared {
+		l.refuseStrayRows()
+	}
+}
+
+var nearDeclaration = regexp.MustCompile(`(?i)^\s*switch\b.*\bnode\W*\d`)
+
+// readComment takes "switch NAME node NUMBER". As a comment, it does not disturb other programs.
+func (l *edgeList) readComment(comment string) {
+	comment = strings.TrimRightFunc(comment, isSeparator)
+	f := split(l.fields[:0], comment, spaces)
+	if l.fields = f; len(f) != 4 || !strings.EqualFold(f[0].text, "switch") || !strings.EqualFold(f[2].text, "node") ||
+		!strings.ContainsAny(f[3].text, "0123456789") {
+		if nearDeclaration.MatchString(comment) {
+			l.notes.add("comments are ignored unless they have the form # switch NAME node NUMBER",
+				func() string { return quote(strings.TrimSpace(comment)) })
+		}
+		return
+	}
+	attrs := vertexAttrs{kind: kindIndex(Switch)}
+	l.setVertex(&attrs, keyNode, f[3].text)
+	at := l.vertex(f[1].text, attrs)
+	v := &l.vertices[at]
+	if v.numbered && v.node != attrs.node {
+		l.fail("switch %s is put in node %d here and in node %d above; keep one", quote(v.name), attrs.node, v.node)
+	}
+	v.vertexAttrs, l.declared = attrs, true
+}
+
+func (l *edgeList) readHeader(line string) bool {
+	h := header{text: line, separator: separatorOf(line)}
+	if strings.Contains(line, "\t") && h.separator == spaces {
+		h.separator = "\t"
+	}
+	for _, f := range split(nil, line, h.separator) {
+		h.columns = append(h.columns, strings.ToLower(f.text))
+	}
+	among := func(names []string) int {
+		return slices.IndexFunc(h.columns, func(c string) bool { return slices.Contains(names, c) })
+	}
+	if h.source, h.target = among(sourceColumns), among(targetColumns); h.source >= 0 && h.target >= 0 {
+		l.header = &h
+	}
+	return l.header != nil
+}
+
+// readColumns reads a row under a header. Its other columns are attributes of the link.
+func (l *edgeList) readColumns(line string) {
+	h := l.header
+	if line == h.text {
+		return // as where two files were joined
+	}
+	l.fields = split(l.fields[:0], line, h.separator)
+	if n := len(l.fields); n > len(h.columns) || n <= max(h.source, h.target) {
+		l.fail("this row does not fit the header %s; give it the same columns, separated in the same way, and write no commas in numbers", quote(h.text))
+		return
+	}
+	var attrs edgeAttrs
+	for i, f := range l.fields {
+		switch {
+		case i != h.source && i != h.target:
+			l.setEdge(&attrs, h.columns[i], f.text)
+		case strings.EqualFold(f.text, h.columns[h.source]) || strings.EqualFold(f.text, h.columns[h.target]):
+			l.fail("%s is a switch here and a column in the first row; if that row is a link, move it down", quote(f.text))
+		}
+	}
+	l.addLink(l.fields[h.source], l.fields[h.target], attrs)
+}
+
+const rowForm = "a row is two switches and perhaps a delay"
+
+// readRow reads a row of a file with no header. Nothing says what separates its fields, so it may have only one kind of separator.
+func (l *edgeList) readRow(line string) {
+	separator := separatorOf(line)
+	f := split(l.fields[:0], line, separator)
+	l.fields = f
+	mixed := separator != spaces && slices.ContainsFunc(f, func(f field) bool {
+		at, _ := indexOutside(f.text, isSeparator)
+		return !f.quoted && at < len(f.text)
+	})
+	var attrs edgeAttrs
+	switch {
+	case mixed:
+		l.fail("%s mixes separators; write no commas in numbers, put names with spaces in double quotes, and start a title with #", quote(line))
+		return
+	case len(f) < 2 || f[1].isDict():
+		l.fail("%s is not a link: %s; start a title with #, and declare a switch without links as # switch NAME node NUMBER", quote(line), rowForm)
+		return
+	case len(f) > 3:
+		l.fail("%s has %d fields, but %s; put names with spaces in double quotes, start a title with #, "+
+			"or name the columns in a first row such as source,target,cycles", quote(line), len(f), rowForm)
+	case len(f) == 2:
+	case f[2].isDict():
+		if !eachEntry(f[2].text, func(key, value string) { l.setEdge(&attrs, key, value) }) {
+			l.fail("%s is not a dictionary of attributes; write one such as {'cycles': 3}", quote(f[2].text))
+		}
+	default:
+		if _, numeric := realValue(f[2].text); !numeric && !missing(f[2].text) {
+			l.fail("%s is not a number, but %s; put names with spaces in double quotes, start a title with #, "+
+				"and call the columns of a header source, target and cycles", quote(f[2].text), rowForm)
+		}
+		attrs.weight = l.weight(f[2].text)
+	}
+	l.addLink(f[0], f[1], attrs)
+}
+
+func (l *edgeList) addLink(a, b field, attrs edgeAttrs) {
+	for _, f := range [...]field{a, b} {
+		if !f.quoted && f.text != "" && (strings.Trim(f.text, "-=<>|") == "" || strings.HasSuffix(f.text, ":") || f.text[0] == '"') {
+			l.fail("%s does not look like a name: %s; if it is one, put it in double quotes and double any quote within", quote(f.text), rowForm)
+		}
+	}
+	l.link(l.vertex(a.text, vertexAttrs{}), l.vertex(b.text, vertexAttrs{}), attrs, false)
+}
+
+// refuseStrayRows catches the rows that pass for links and are not: a title, an unknown header, a total, or counts.
+func (l *edgeList) refuseStrayRows() {
+	const ifLink = "If it is a link, declare one of its switches with # switch NAME node NUMBER"
+	if len(l.edges) < 3 {
+		return
+	}
+	uses := make([]int32, len(l.vertices))
+	for _, e := range l.edges {
+		uses[e.a]++
+		uses[e.b]++
+	}
+	for i, e := range l.edges {
+		a, wholeA := wholeName(l.vertices[e.a].name)
+		b, wholeB := wholeName(l.vertices[e.b].name)
+		others := len(uses) // the switches in the other rows
+		for _, v := range [...]int32{e.a, e.b} {
+			if uses[v] == 1 {
+				others--
+			}
+		}
+		switch {
+		case i == 0 && wholeA && wholeB && a == others && b == len(l.edges)-1:
+			l.failAt(e.line, "this row seems to count the switches and links below it; remove it, or start it with #. %s", ifLink)
+		case (!wholeA || !wholeB) && others == len(uses)-2:
+			l.failAt(e.line, "%s are in no other row, so this seems to be a title or a header; start it with #, or call the columns source and target. %s",
+				l.between(e), ifLink)
+		}
+	}
+}
