@@ -56,7 +56,14 @@ func (r *report) addCampaign(point int, t *faults.Totals) {
 	p := r.plans[point]
 	r.note(point, p.Notes...)
 	r.note(point, p.CampaignNotes()...)
-	r.add("campaign", point, campaignFields(p, t)...)
+	columns := campaignFields(p, t)
+	for i, c := range columns {
+		// A second label takes the room of these two, so that the comparison stays one table.
+		if len(r.points[point].Labels) > 1 && (c.Name == "cost" || c.Name == "recovery_cycles_mean") {
+			columns[i].Heading = ""
+		}
+	}
+	r.add("campaign", point, columns...)
 	for _, protocol := range t.Protocols {
 		r.add(protocol.Kind, point, protocolTotalFields(t.Trials, protocol)...)
 		r.table(protocol.Kind).Detail = true
