@@ -2,6 +2,7 @@ package virtualnode
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 
@@ -10,14 +11,23 @@ import (
 )
 
 // Build wires nodes to a graph. Its errors are of type *switchnet.SettingError.
-// Time and memory grow about linearly with the links, and a machine past the limits is refused before they are made.
+// Time and memory grow about linearly with the links, and a machine past the limits is refused before any is made.
 func Build(g *topology.Graph, spec Spec) (*Machine, error) {
 	if err := spec.Check(); err != nil {
 		return nil, err
 	}
+	sizes := nodeSizes(g)
+	count := spec.takeCensus(g, sizes)
+	if err := spec.checkLimits(count); err != nil {
+		return nil, err
+	}
 	b := builder{Machine: &Machine{graph: g, replacement: spec.Replacement}, spec: spec}
-	b.groupSwitches()
-	for _, step := range []func() error{b.checkOverrides, b.addDevices, b.addTunnels, b.addBackups, b.addLinks} {
+	for _, text := range g.Notes() {
+		b.note(topology.KeyPath, "%s", text)
+	}
+	b.groupSwitches(sizes, count)
+	b.addDevices(count)
+	for _, step := range []func() error{b.checkOverrides, b.addTunnels, b.addBackups, b.addLinks} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -48,20 +58,17 @@ func (b *builder) addressIn(key string, number topology.Node) (switchnet.Address
 }
 
 // groupSwitches makes a node for each number.
-func (b *builder) groupSwitches() {
-	numbers := make([]topology.Node, b.graph.Order())
-	for v := range numbers {
-		numbers[v] = b.graph.Number(v)
+func (b *builder) groupSwitches(sizes iter.Seq2[topology.Node, int], count census) {
+	b.nodes = make([]Node, 0, count.nodes)
+	room := make([]switchnet.Device, count.switches)
+	for number, k := range sizes {
+		b.nodes, room = append(b.nodes, Node{Number: number, Switches: room[:0:k]}), room[k:]
 	}
-	slices.Sort(numbers)
-	numbers = slices.Compact(numbers)
-	b.nodes = make([]Node, len(numbers))
-	b.devices = make([]switchnet.DeviceSpec, b.graph.Order())
-	for v := range b.devices {
-		a, _ := slices.BinarySearch(numbers, b.graph.Number(v))
-		b.nodes[a].Number = numbers[a]
+	b.devices = make([]switchnet.DeviceSpec, count.devices())
+	for v := range count.switches {
+		a := b.nearestNode(b.graph.Number(v))
 		b.nodes[a].Switches = append(b.nodes[a].Switches, switchnet.Device(v))
-		b.devices[v] = switchnet.DeviceSpec{Kind: switchnet.Switch, Address: switchnet.Address(a)}
+		b.devices[v] = switchnet.DeviceSpec{Kind: switchnet.Switch, Address: a}
 	}
 }
 
@@ -75,26 +82,8 @@ func (b *builder) checkOverrides() error {
 }
 
 // addDevices gives each node its layout, processors and VNS units.
-func (b *builder) addDevices() error {
-	shapeOf := func(n *Node) shape { return b.spec.shapeOf(n.Number, len(n.Switches)) }
-	switches, spares, vns := len(b.devices), 0, 0
-	for a := range b.nodes {
-		s := shapeOf(&b.nodes[a])
-		spares += s.spares
-		vns += s.vns
-	}
-	total := 2*switches + spares + vns
-	if total > MaxDevices {
-		key := "nodes.spares"
-		if vns > spares {
-			key = "nodes.vns"
-		}
-		return topology.Refuse(key, "the machine would have %d devices, past the limit of %d; use fewer spares or VNS units, or a smaller topology",
-			total, MaxDevices)
-	}
-
-	b.devices = append(b.devices, make([]switchnet.DeviceSpec, total-switches)...)
-	ids := make([]switchnet.Device, total)
+func (b *builder) addDevices(c census) {
+	ids := make([]switchnet.Device, c.devices())
 	add := func(next *int, count int, spec switchnet.DeviceSpec) []switchnet.Device {
 		from := *next
 		*next += count
@@ -103,16 +92,15 @@ func (b *builder) addDevices() error {
 		}
 		return slices.Clip(ids[from:*next])
 	}
-	nextProcessor, nextVNS := switches, total-vns
+	nextProcessor, nextVNS := c.switches, c.devices()-c.vns
 	for i := range b.nodes {
 		n, a := &b.nodes[i], switchnet.Address(i)
-		s := shapeOf(n)
+		s := b.spec.shapeOf(n.Number, len(n.Switches))
 		n.Layout, n.innerLinks = s.layout, s.innerLinks
 		n.Processors = add(&nextProcessor, len(n.Switches)+s.spares,
 			switchnet.DeviceSpec{Kind: switchnet.Processor, Relay: s.layout == Simple, Address: a})
 		n.VNS = add(&nextVNS, s.vns, switchnet.DeviceSpec{Kind: switchnet.VNS, Relay: true, Address: a})
 	}
-	return nil
 }
 
 // noteIgnoredVNS tells of a count of VNS units that no node took.

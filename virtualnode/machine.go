@@ -66,7 +66,7 @@ func (m *Machine) Hardware() *switchnet.Hardware { return m.hardware }
 // Nodes lists the nodes in ascending number. A node's index is its switchnet.Address.
 func (m *Machine) Nodes() []Node { return m.nodes }
 
-// Notes lists the tunnels, backups and settings that were dropped.
+// Notes lists the tunnels, backups and settings that were dropped, after the notes of a topology file.
 func (m *Machine) Notes() []Note { return m.notes }
 
 // Replacement returns the replacement policy.

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/tritnet/tritnet/switchnet"
-	"github.com/tritnet/tritnet/topology"
 )
 
 // The rules of wiring. Each function appends the devices that one device is linked to on behalf of node n.
@@ -98,7 +97,7 @@ func (b *builder) addLinks() error {
 	between, count := b.graph.Links(), 0
 	for _, ends := range b.nodeLinks() {
 		if count += len(ends); len(between)+count > MaxLinks {
-			return b.tooManyLinks()
+			return b.spec.tooManyLinks()
 		}
 	}
 	keys := make([]uint64, 0, count)
@@ -119,21 +118,6 @@ func (b *builder) addLinks() error {
 	}
 	b.hardware = switchnet.NewHardware(b.devices, links)
 	return nil
-}
-
-// tooManyLinks blames the setting that most likely made the links too many.
-func (b *builder) tooManyLinks() error {
-	key := "nodes.layout"
-	switch {
-	case b.spec.InnerLinks:
-		key = "nodes.inner_links"
-	case b.spec.VNS != nil && b.spec.Layout.DefaultVNS() > 0:
-		key = "nodes.vns"
-	case b.spec.Spares > 0:
-		key = "nodes.spares"
-	}
-	return topology.Refuse(key, "the machine would have more than %d links, which is the limit; use a smaller topology, "+
-		"fewer spares or VNS units, or avoid simple nodes and inner links, whose links grow with the square of a node's size", MaxLinks)
 }
 
 // addCandidates finds the links that are each processor's ports.

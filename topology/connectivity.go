@@ -1,0 +1,96 @@
+package topology
+
+import (
+	"errors"
+	"math/rand/v2"
+)
+
+// Connectivity says how many faults it takes to split the switch graph. Both are 0 if it is split already,
+// or has one switch.
+type Connectivity struct {
+	Vertex int // the fewest switches whose loss splits the others, or leaves only one
+	Edge   int // the fewest links
+}
+
+// ErrConnectivityTooLarge is why a graph has no Connectivity. Its text is fit to show as a note.
+var ErrConnectivityTooLarge = errors.New("the switch graph is too large or too dense for its exact connectivity")
+
+// Bounds on the memory and the work of Connectivity. A count, unlike a clock, gives every machine the same answer.
+const (
+	maxFlowLinks = 1 << 20
+	maxFlowSteps = 1_000_000_000
+)
+
+// Connectivity measures both kinds exactly, by maximum flows. In a sparse graph it takes about
+// degree² * n * log n steps for n switches. Where that is more than some seconds, which for the excess graph
+// is only at rank 12, it returns ErrConnectivityTooLarge. It never estimates.
+func (g *Graph) Connectivity() (Connectivity, error) {
+	least := g.Degrees()[0].Degree
+	switch {
+	case !g.connected():
+		return Connectivity{}, nil
+	// A product of paths and rings is as well connected as its degrees allow, and so is a complete graph.
+	case least <= 1 || least == g.Order()-1 || axesOf(g.shape) != nil:
+		return Connectivity{least, least}, nil
+	case len(g.links) > maxFlowLinks:
+		return Connectivity{}, ErrConnectivityTooLarge
+	}
+	// Each switch sends a flow to those before it. In a random order, some of these are soon close by.
+	order := rand.New(rand.NewPCG(1, 1)).Perm(g.Order())
+	steps := int64(maxFlowSteps)
+	c := Connectivity{g.vertexConnectivity(order, least, &steps), least}
+	if c.Vertex < least { // otherwise there is no room between the two bounds of Edge
+		c.Edge = g.edgeConnectivity(order, least, &steps)
+	}
+	if steps < 0 {
+		return Connectivity{}, ErrConnectivityTooLarge
+	}
+	return c, nil
+}
+
+// edgeConnectivity uses that the first switch beyond a least cut is parted by it from all before it.
+func (g *Graph) edgeConnectivity(order []int, best int, steps *int64) int {
+	f := newFlows(g.Order(), steps, func(arc func(from, to int32, back int8)) {
+		for _, l := range g.links {
+			arc(l.A, l.B, 1)
+		}
+	})
+	for i, v := range order[1:] {
+		f.sink[order[i]] = true
+		best = f.most(v, best)
+	}
+	return best
+}
+
+// vertexConnectivity is Even's test: a cut of fewer than k switches either parts two of the first k,
+// or parts a later switch from all before it that are not in the cut.
+func (g *Graph) vertexConnectivity(order []int, best int, steps *int64) int {
+	// Flow enters switch v at 2v and leaves at 2v+1, so that one unit at most passes through.
+	f := newFlows(2*g.Order(), steps, func(arc func(from, to int32, back int8)) {
+		for v := range int32(g.Order()) {
+			arc(2*v, 2*v+1, 0)
+		}
+		for _, l := range g.links {
+			arc(2*l.A+1, 2*l.B, 0)
+			arc(2*l.B+1, 2*l.A, 0)
+		}
+	})
+	first := 0
+	for ; first < best; first++ {
+		v := order[first]
+		f.sink[2*v] = true
+		for _, w := range order[:first] {
+			if !g.HasEdgeBetween(int64(v), int64(w)) {
+				best = f.most(2*w+1, best)
+			}
+		}
+		f.sink[2*v] = false
+	}
+	for i, v := range order {
+		if i >= first {
+			best = f.most(2*v+1, best)
+		}
+		f.sink[2*v+1] = true
+	}
+	return best
+}
