@@ -87,17 +87,8 @@ func (c change) apply(n *tree.Node, depth int) (*tree.Node, error) {
 
 // checkKnown refuses to remove a misspelled key, which would leave nothing for the reader to refuse.
 func (c change) checkKnown() error {
-	s := schema(new(faults.Experiment))
-	for depth, step := range c.path {
-		k := s.find(step)
-		if k == nil {
-			return s.unknown(c.path[:depth].String(), c.keys[depth])
-		}
-		inner, ok := k.value.(section)
-		if !ok {
-			break
-		}
-		s = inner
+	if k, in, depth := schema(new(faults.Experiment)).lookUp(c.path); k == nil {
+		return in.unknown(c.path[:depth].String(), c.keys[depth])
 	}
 	return nil
 }

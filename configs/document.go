@@ -84,6 +84,9 @@ func (d *document) readCases(cases *tree.Node) error {
 		if v := named.Value; v.Kind != tree.Map && v.Kind != tree.Null {
 			return mistake(join(keyCases, named.Key.Text), v, v.Mismatch("the keys that this case changes, such as {nodes.layout: simple}"))
 		}
+		if len(named.Value.Entries) > MaxCaseKeys {
+			return named.Key.Errorf("the case has more than the limit of %d keys; give it whole sections in their place", MaxCaseKeys)
+		}
 		des := design{name: named.Key}
 		for _, e := range named.Value.Entries {
 			c, err := newChange(e.Key, e.Value)
@@ -105,7 +108,7 @@ func (d *document) set(r *reader, c change) error {
 	}
 	inside := func(outer tree.Path, value **tree.Node) {
 		if err == nil && c.path.Within(outer) {
-			*value, err = r.change(c, *value, len(outer))
+			*value, err = r.change(r.copyOf(c), *value, len(outer))
 		}
 	}
 	for i := range d.designs {

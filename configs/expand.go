@@ -65,7 +65,7 @@ func (d *document) checkSize() error {
 	total := points * d.base.Size()
 	for _, des := range d.designs {
 		for _, c := range des.changes {
-			total += points / len(d.designs) * c.value.Size()
+			total += points / len(d.designs) * (len(c.path) + c.value.Size())
 		}
 	}
 	for _, a := range d.axes {
@@ -105,12 +105,20 @@ func (p *Plan) expand() error {
 			return err
 		}
 	}
-	if err := p.reader.checkUsed(); err != nil {
-		return err
+	for _, a := range d.axes {
+		if err := a.checkDistinct(p.reader); err != nil {
+			return err
+		}
 	}
 	p.label()
 	p.noteSweeps()
-	return nil
+	// Values come first, so that a misspelled model is not reported as a key that the model does not read.
+	for i := range p.Points {
+		if err := p.Points[i].Experiment.Check(); err != nil {
+			return p.Explain(&study.PointError{Point: i, Labels: p.Points[i].Labels, Err: err})
+		}
+	}
+	return p.reader.checkUsed()
 }
 
 // label comes after all points are read, since a value is typed by whichever point reads it.
@@ -155,7 +163,7 @@ func cellOf(n *tree.Node) table.Cell {
 func (p *Plan) noteSweeps() {
 	for _, a := range p.document.axes {
 		name := a.path.String()
-		if slices.ContainsFunc(p.reader.ignored, func(i ignoredKey) bool { return slices.Contains(a.keys, i.key) }) {
+		if slices.ContainsFunc(a.keys, func(key *tree.Node) bool { return p.reader.skipped[key] }) {
 			p.Notes = append(p.Notes, Note{name, "some designs do not read " + name + ", so their rows repeat for each of its values"})
 		}
 		for _, des := range p.document.designs {

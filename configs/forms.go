@@ -33,12 +33,33 @@ func isWord(n *tree.Node) bool {
 	return n.Kind == tree.Scalar && strings.IndexFunc(tree.Fold(n.Text), unicode.IsLetter) == 0
 }
 
+// partNames is one name or a list. Its minus signs may be pasted from a paper.
+type partNames struct{ names *[]string }
+
+func (p partNames) read(r *reader, name string, n *tree.Node) error {
+	err := bindTo(p.names).read(r, name, n)
+	plainSigns(*p.names)
+	return err
+}
+
+func (p partNames) write() *tree.Node { return bindTo(p.names).write() }
+
+func plainSigns(names []string) {
+	for i, name := range names {
+		names[i] = tree.PlainSigns(name)
+	}
+}
+
 // backups is none, auto or a map.
 type backups struct{ *virtualnode.Backups }
 
 func (b backups) read(r *reader, name string, n *tree.Node) error {
 	if n.Kind == tree.Map {
-		return bindTo(&b.Listed).read(r, name, n)
+		err := bindTo(&b.Listed).read(r, name, n)
+		for _, names := range b.Listed {
+			plainSigns(names)
+		}
+		return err
 	}
 	w, err := word(name, n, "a map such as {3: [proc/1(0)]}", "none", "auto")
 	b.Auto = w == "auto"

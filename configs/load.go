@@ -19,6 +19,7 @@ const (
 	MaxFileBytes = tree.MaxBytes
 	MaxDepth     = tree.MaxDepth  // levels of nesting
 	MaxValues    = tree.MaxValues // keys and values, with every alias written out
+	MaxCaseKeys  = 256            // in one case
 	MaxSweptKeys = 32
 	MaxPoints    = 100_000    // cases times the values of every sweep
 	MaxExpanded  = 20_000_000 // keys and values, summed over all points
@@ -118,12 +119,4 @@ func ParseWhole(text string) (int64, error) {
 	var n int64
 	err := bound{reflect.ValueOf(&n).Elem()}.readWhole(tree.Text(text))
 	return n, err
-}
-
-// Title returns the experiment's name, as the file gives it outside its cases.
-func (p *Plan) Title() string {
-	if name := p.document.base.Get("name"); name != nil && name.Kind == tree.Scalar {
-		return name.Text
-	}
-	return ""
 }

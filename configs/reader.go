@@ -20,18 +20,24 @@ type reader struct {
 	allKeys  bool // read the keys of every kind and model, whichever is chosen
 
 	spelling map[*tree.Node]*tree.Node // a scalar as it was understood: 1e3 as the number 1000
-	used     map[*tree.Node]bool       // keys that some point could ignore: whether any point read them
-	ignored  []ignoredKey              // in the order met
+	used     map[*tree.Node]bool       // of the keys that a point could ignore, those that some point read
+	skipped  map[*tree.Node]bool       // and those that some point did not
+	original map[*tree.Node]*tree.Node // of the copies of a --set
+	ignored  []ignoredKey              // the skipped keys that a user wrote, in the order met
 }
 
 // ignoredKey is a key that at least one point did not read.
 type ignoredKey struct {
 	key     *tree.Node
-	problem string
+	problem string // empty if that is no mistake
 }
 
 func newReader(registry Registry) *reader {
-	return &reader{registry: registry, spelling: map[*tree.Node]*tree.Node{}, used: map[*tree.Node]bool{}}
+	return &reader{
+		registry: registry,
+		spelling: map[*tree.Node]*tree.Node{}, original: map[*tree.Node]*tree.Node{},
+		used: map[*tree.Node]bool{}, skipped: map[*tree.Node]bool{},
+	}
 }
 
 func (r *reader) read(v value, name string, n *tree.Node) error {
@@ -50,9 +56,12 @@ func (r *reader) spell(n *tree.Node, understood func() *tree.Node) {
 	}
 }
 
-// respell returns a tree with its scalars as they were understood.
+// respell returns a tree with its scalars as they were understood, and without the copies that went unread.
 func (r *reader) respell(n *tree.Node) *tree.Node {
 	return n.Rewrite(func(original, copied *tree.Node) *tree.Node {
+		if r.original[original] != nil && r.unread(original) {
+			return nil
+		}
 		if s := r.spelling[original]; s != nil {
 			return s
 		}
@@ -60,19 +69,44 @@ func (r *reader) respell(n *tree.Node) *tree.Node {
 	})
 }
 
-func (r *reader) use(key *tree.Node) { r.used[key] = true }
+// copyOf copies a --set for a section that a case or a sweep replaces. It is enough that one copy is read.
+func (r *reader) copyOf(c change) change {
+	link := func(original, copied *tree.Node) *tree.Node {
+		r.original[copied] = original
+		return copied
+	}
+	copied := change{path: c.path, value: c.value.Rewrite(link)}
+	for _, key := range c.keys {
+		copied.keys = append(copied.keys, key.Rewrite(link))
+	}
+	return copied
+}
+
+func (r *reader) use(key *tree.Node) {
+	for ; key != nil; key = r.original[key] {
+		r.used[key] = true
+	}
+}
 
 func (r *reader) ignore(key *tree.Node, problem func() string) {
-	if _, met := r.used[key]; !met {
-		r.used[key] = false
+	if r.skipped[key] {
+		return
+	}
+	r.skipped[key] = true
+	if original := r.original[key]; original != nil {
+		r.ignore(original, problem)
+	} else {
 		r.ignored = append(r.ignored, ignoredKey{key, problem()})
 	}
 }
 
+// unread reports whether some point had the key and none read it.
+func (r *reader) unread(key *tree.Node) bool { return r.skipped[key] && !r.used[key] }
+
 // checkUsed returns an error for the first key that no point read.
 func (r *reader) checkUsed() error {
 	for _, i := range r.ignored {
-		if !r.used[i.key] {
+		if !r.used[i.key] && i.problem != "" {
 			return i.key.Errorf("%s", i.problem)
 		}
 	}

@@ -55,10 +55,7 @@ func (p *Plan) fullBase() (*tree.Node, error) {
 			return nil, err
 		}
 	}
-	return dropKeys(full.base, func(key *tree.Node) bool {
-		used, met := r.used[key]
-		return met && !used
-	}), nil
+	return dropKeys(full.base, r.unread), nil
 }
 
 // scalarsInTheWay finds the defaults that a case or a sweep reaches into,

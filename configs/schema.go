@@ -14,7 +14,7 @@ func schema(e *faults.Experiment) section {
 		field("name", &e.Name).nullable(),
 		field("seed", &e.Seed),
 		group("topology",
-			selector("kind", &t.Kind, topology.Kinds()...),
+			field("kind", &t.Kind),
 			field("rank", &t.Rank),
 			field("radix", &t.Radix).required().only(when("kind", &t.Kind, topology.DeBruijn)),
 		),
@@ -24,7 +24,7 @@ func schema(e *faults.Experiment) section {
 			field("spares", &n.Spares),
 			field("virtualize", &n.Virtualize),
 			field("inner_links", &n.InnerLinks),
-			selector("artificial_tunnels", &n.ArtificialTunnels, virtualnode.NoTunnels, virtualnode.SwitchTunnels, virtualnode.NodeTunnels),
+			field("artificial_tunnels", &n.ArtificialTunnels),
 			field("tunnel_pairs", &n.TunnelPairs).nullable().
 				only(when("artificial_tunnels", &n.ArtificialTunnels, virtualnode.SwitchTunnels, virtualnode.NodeTunnels)),
 			custom("backups", backups{&n.Backups}),
@@ -67,7 +67,7 @@ func schema(e *faults.Experiment) section {
 		field("faults", &e.Script),
 		group("campaign",
 			field("method", &c.Method),
-			selector("model", &c.Model, faults.ByProbability, faults.ByCount),
+			field("model", &c.Model),
 			field("parts", &c.Parts),
 			custom("probability", probability{c}).only(when("model", &c.Model, faults.ByProbability)),
 			field("count", &c.Count).required().only(when("model", &c.Model, faults.ByCount)),
@@ -94,8 +94,8 @@ func overrideKeys(o *virtualnode.Override) section {
 func eventKeys(e *faults.Event) section {
 	return section{
 		field("at", &e.At),
-		field("fail", &e.Fail),
-		field("repair", &e.Repair),
+		custom("fail", partNames{&e.Fail}),
+		custom("repair", partNames{&e.Repair}),
 		custom("corrupt", corruption{e}),
 	}
 }

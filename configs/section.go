@@ -16,20 +16,11 @@ type key struct {
 	name      string
 	value     value
 	condition *condition // nil if the key is always read
-	check     func(name string) error
 	noDefault bool
 	given     bool // by the tree that was read
 }
 
 func field[T any](name string, p *T) *key { return custom(name, bind(reflect.ValueOf(p).Elem())) }
-
-// selector is a choice that decides which other keys are read. It is checked at once,
-// so that a misspelled choice is not reported as a mistake in one of those keys.
-func selector[T ~string](name string, p *T, choices ...T) *key {
-	k := field(name, p)
-	k.check = func(name string) error { return topology.CheckChoice(name, *p, choices...) }
-	return k
-}
 
 func group(name string, keys ...*key) *key { return custom(name, section(keys)) }
 
@@ -80,6 +71,21 @@ func (s section) find(name string) *key {
 	return nil
 }
 
+// lookUp follows a path through sections. It returns the last key reached, which is nil if that step is unknown,
+// with its section and its position in the path.
+func (s section) lookUp(path tree.Path) (k *key, in section, depth int) {
+	for depth = 0; ; depth++ {
+		if k = s.find(path[depth]); k == nil {
+			return nil, s, depth
+		}
+		inner, ok := k.value.(section)
+		if !ok || depth == len(path)-1 {
+			return k, s, depth
+		}
+		s = inner
+	}
+}
+
 func (s section) names() []string {
 	names := make([]string, len(s))
 	for i, k := range s {
@@ -120,6 +126,9 @@ func (k *key) read(r *reader, name string, e tree.Entry, parent *tree.Node) erro
 	case r.allKeys || c == nil:
 	case !c.holds():
 		r.ignore(e.Key, func() string {
+			if e.Value.Kind == tree.Null {
+				return "" // nothing is lost
+			}
 			remedy := "remove it"
 			if e.Key.Line > 0 {
 				remedy += " (--set " + name + "=null does that for one run)"
@@ -131,10 +140,7 @@ func (k *key) read(r *reader, name string, e tree.Entry, parent *tree.Node) erro
 	default:
 		r.use(e.Key)
 	}
-	if err := r.read(k.value, name, e.Value); err != nil || k.check == nil {
-		return err
-	}
-	return mistake("", e.Value, k.check(name))
+	return r.read(k.value, name, e.Value)
 }
 
 func (s section) write() *tree.Node {
@@ -159,7 +165,7 @@ func (s section) unknown(name string, written *tree.Node) error {
 	case dotted && s.find(outer) != nil:
 		remedy = fmt.Sprintf("write `%s: {%s: ...}`, since dotted keys belong in cases, sweep and --set", outer, tree.Shorten(inner))
 	case len(homes) > 0:
-		remedy = fmt.Sprintf("did you mean %s? Check its section and indentation", strings.Join(homes, " or "))
+		remedy = fmt.Sprintf("it belongs elsewhere; did you mean %s?", strings.Join(homes, " or "))
 	}
 	return written.Errorf("unknown key %s; %s", tree.Quote(join(name, written.Text)), remedy)
 }

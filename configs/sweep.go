@@ -101,9 +101,6 @@ func (d *document) expandAxes() error {
 				return err
 			}
 		}
-		if err := a.checkDistinct(); err != nil {
-			return err
-		}
 		points *= len(a.values)
 	}
 	return nil
@@ -147,10 +144,10 @@ func (a *axis) add(item *tree.Node, most int) error {
 }
 
 // checkDistinct refuses a repeated value, which is how 0,1,0,2 shows that it meant 0.1 and 0.2.
-func (a *axis) checkDistinct() error {
+func (a *axis) checkDistinct(r *reader) error {
 	seen := make(map[string]bool, len(a.values))
 	for _, v := range a.values {
-		text := v.String()
+		text := r.respell(v).String()
 		if seen[text] {
 			return v.Errorf("%s: %s is swept twice; remove one, and write decimals with a point, not a comma", a.path, tree.Quote(text))
 		}

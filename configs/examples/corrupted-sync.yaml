@@ -5,9 +5,9 @@
 name: A corrupted synchronizer
 topology: {kind: excess, rank: 3}
 protocols:
-  - {kind: phase-sync, rules: corrected}
+  - {kind: phase-sync, phases: 4, rules: corrected}
 run: {warmup: 1000, cycles: 20000}
 faults:
   - {at: 5000, corrupt: all} # or a list of nodes, such as [0, -3]
 sweep:
-  protocols.phase-sync.phases: 2..5
+  seed: 1..5                 # each seed scrambles differently

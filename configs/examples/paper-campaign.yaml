@@ -15,7 +15,7 @@ protocols:
   - {kind: phase-sync}
 run: {warmup: 500, cycles: 4000}
 campaign:
-  probability: 0.03          # per part and trial, so that added hardware can fail too
-  trials: 2000
+  probability: 0.08          # per part and trial, so that added hardware can fail too
+  trials: 5000
 sweep:
   nodes.layout: [simple, switched, switched-advanced, hybrid]

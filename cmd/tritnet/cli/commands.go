@@ -72,7 +72,10 @@ func (a *app) campaignCommand() *cobra.Command {
 	c.Flags().Var(replay, "replay", "run only this `TRIAL`, counted from 0, and show its events in order")
 	return a.onExperiment(c, func() (job, error) {
 		if !replay.given {
-			return job{tables: []string{"campaign", "findings"}, protocols: true, unit: "trials", compute: study.Campaign}, nil
+			return job{
+				tables: []string{"campaign", "findings"}, protocols: true, unit: "trials", compute: study.Campaign,
+				settings: []string{"topology.rank", "nodes.backups", "nodes.artificial_tunnels", "campaign.probability", "campaign.count"},
+			}, nil
 		}
 		return job{
 			tables: append([]string{"events"}, runTables...), protocols: true, unit: "runs",

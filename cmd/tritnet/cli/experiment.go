@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"slices"
@@ -20,6 +22,7 @@ import (
 type job struct {
 	tables    []string // that it gives, besides the notes
 	protocols bool     // whether it gives a table for each protocol too
+	settings  []string // the keys to print above the tables, where all points agree on them
 	unit      string   // what its progress counts
 	compute   func(context.Context, []study.Point, study.Options) (table.Set, error)
 }
@@ -81,6 +84,9 @@ func (a *app) load(args []string, changes configs.Flags) (*configs.Plan, error) 
 		if source, err = configs.Open(args[0]); err != nil {
 			return nil, err
 		}
+		if len(bytes.TrimSpace(source.Text)) == 0 { // as a failed `>` leaves it
+			_, _ = fmt.Fprintf(a.stderr, "note: %s is empty, so the defaults apply\n", render.Printable(source.Name))
+		}
 	}
 	return configs.Load(source, changes, a.registry)
 }
@@ -101,7 +107,13 @@ func (a *app) perform(ctx context.Context, j job, plan *configs.Plan, f *experim
 	for _, note := range plan.Notes {
 		tables.Find(render.Notes).Add(table.Show("key", table.Text(note.Key)), table.Show("note", table.Text(note.Text)))
 	}
-	result := render.Result{Title: plan.Title(), Tables: tables}
+	result := render.Result{Tables: tables}
+	result.Title, _ = plan.Shared("name")
+	for _, key := range j.settings {
+		if value, ok := plan.Shared(key); ok {
+			result.Settings = append(result.Settings, key+": "+value)
+		}
+	}
 	if render.Format(f.format) == render.JSON {
 		if result.Config, err = plan.Config(); err != nil {
 			return failure{err}

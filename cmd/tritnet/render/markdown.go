@@ -12,6 +12,9 @@ func writeMarkdown(w *bufio.Writer, r Result) {
 	if r.Title != "" {
 		put(w, "# ", markdownText(r.Title), "\n\n")
 	}
+	if len(r.Settings) > 0 {
+		put(w, markdownText(strings.Join(r.Settings, ", ")), "\n\n")
+	}
 	for i, t := range r.chosen() {
 		put(w, unlessFirst(i, "\n"), "## ", markdownText(t.Name), "\n\n")
 		rule := ""

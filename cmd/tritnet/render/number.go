@@ -68,10 +68,11 @@ func spellReal(f float64, decimals int) string {
 	if f != math.Trunc(f) {
 		decimals = max(decimals, decimalsFor(f, 2))
 	}
-	if f > 0 && f < 1 {
-		decimals = max(decimals, decimalsFor(1-f, 1))
+	for ; ; decimals++ {
+		if s := strconv.FormatFloat(f, 'f', decimals, 64); f >= 1 || s[0] != '1' {
+			return s
+		}
 	}
-	return strconv.FormatFloat(f, 'f', decimals, 64)
 }
 
 // spellSpeed writes a speed as the paper does, such as 2P or P/2, if it is a simple fraction of P.

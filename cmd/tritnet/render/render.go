@@ -28,10 +28,12 @@ const Notes = "notes"
 
 // Result is what a command found.
 type Result struct {
-	Title   string
-	Version string
-	Config  json.RawMessage // the resolved experiment; only JSON needs it
-	Tables  table.Set
+	Title string
+	// Settings are printed under the title, by the formats that have one.
+	Settings []string
+	Version  string
+	Config   json.RawMessage // the resolved experiment; only JSON needs it
+	Tables   table.Set
 	// Only names the one table that was asked for, or is empty. JSON holds every table regardless.
 	Only string
 }

@@ -14,8 +14,14 @@ import (
 
 func writeTerminal(w *bufio.Writer, r Result) error {
 	var blocks, more []string
-	if r.Title != "" {
-		blocks = append(blocks, wrap(Printable(r.Title), Width)+"\n")
+	head := ""
+	for _, line := range []string{r.Title, strings.Join(r.Settings, ", ")} {
+		if line != "" {
+			head += wrap(Printable(line), Width) + "\n"
+		}
+	}
+	if head != "" {
+		blocks = append(blocks, head)
 	}
 	for _, t := range r.chosen() {
 		if t.Detail && t.Name != r.Only {
@@ -42,7 +48,7 @@ func visible(t *table.Table) []column {
 	var columns []column
 	merged := map[int]bool{}
 	for i, c := range t.Columns {
-		if !c.Terminal() || merged[i] {
+		if !c.Terminal() || merged[i] || echoesLabel(t, i) {
 			continue
 		}
 		low, high, sampled := t.Bounds(i)
@@ -66,6 +72,14 @@ func visible(t *table.Table) []column {
 		columns[first].repeat = !slices.ContainsFunc(columns[:first], func(c column) bool { return c.cells[0] != c.cells[1] })
 	}
 	return columns
+}
+
+// echoesLabel reports whether a column only repeats a swept key, as `layout` does `nodes.layout`.
+func echoesLabel(t *table.Table, column int) bool {
+	label := slices.IndexFunc(t.Columns, func(c table.Column) bool {
+		return c.Label && strings.HasSuffix(c.Name, "."+t.Columns[column].Name)
+	})
+	return label >= 0 && !slices.ContainsFunc(t.Rows, func(row []table.Cell) bool { return row[label] != row[column] })
 }
 
 func terminalCell(c table.Cell, spell func(table.Cell) string, sampled bool) string {

@@ -30,7 +30,7 @@ type Error struct {
 	Problem string // what is wrong, and the remedy
 }
 
-func (e *Error) Error() string { return e.Place.String() + ": " + e.Problem }
+func (e *Error) Error() string { return e.String() + ": " + e.Problem }
 
 // Kind says what a node holds.
 type Kind uint8

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -43,19 +44,24 @@ func explain(data []byte, err error) (int, string) {
 	if strings.Contains(problem, "max depth") {
 		return line, tooDeep
 	}
-	line = firstBadLine(data, line, problem)
-	for _, r := range remedies {
-		if strings.Contains(problem, r[0]) {
-			return line, fmt.Sprintf("this is not valid YAML (%s); %s", Shorten(problem), r[1])
-		}
+	lines := bytes.SplitAfter(bytes.TrimRight(data, "\r\n"), []byte("\n"))
+	line = firstBadLine(lines, line, problem)
+	remedy := remedies[slices.IndexFunc(remedies, func(r [2]string) bool { return strings.Contains(problem, r[0]) })][1]
+	// Text copied from a web page brings these two, and the library names neither.
+	if i := slices.IndexFunc(lines[:line], noBreakSpace.Match); i >= 0 {
+		line, remedy = i+1, "this line has a no-break space (U+00A0), so retype its spaces"
+	} else if bytes.HasPrefix(lines[line-1], []byte("```")) {
+		remedy = "remove the code fence"
 	}
-	panic("the last remedy matches every problem")
+	return line, fmt.Sprintf("this is not valid YAML (%s); %s", Shorten(problem), remedy)
 }
+
+// noBreakSpace matches one where YAML needs a plain space.
+var noBreakSpace = regexp.MustCompile(`^[ -]*\x{a0}|^[^#]*:\x{a0}`)
 
 // firstBadLine finds the shortest start of the text that has the same problem. The library's own
 // line is only a lower bound: it may be missing, one too low, or the start of the enclosing section.
-func firstBadLine(data []byte, from int, problem string) int {
-	lines := bytes.SplitAfter(bytes.TrimRight(data, "\r\n"), []byte("\n"))
+func firstBadLine(lines [][]byte, from int, problem string) int {
 	from = min(max(from, 1), len(lines))
 	return from + sort.Search(len(lines)-from, func(i int) bool {
 		_, err := documents(bytes.Join(lines[:from+i], nil))

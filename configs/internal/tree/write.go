@@ -2,8 +2,13 @@ package tree
 
 import (
 	"encoding/json"
+	"fmt"
+	"regexp"
 	"strings"
 )
+
+// notInYAML matches the characters that JSON allows unescaped and YAML does not.
+var notInYAML = regexp.MustCompile(`[\x7f-\x9f\x{feff}\x{fffe}\x{ffff}]`)
 
 // MarshalJSON writes a tree with its keys in order. JSON is YAML, so ParseFile reads it back.
 func (n *Node) MarshalJSON() ([]byte, error) {
@@ -13,7 +18,7 @@ func (n *Node) MarshalJSON() ([]byte, error) {
 			return scalar.Text
 		}
 		quoted, _ := json.Marshal(scalar.Text) // a string always marshals
-		return string(quoted)
+		return notInYAML.ReplaceAllStringFunc(string(quoted), func(c string) string { return fmt.Sprintf(`\u%04x`, []rune(c)[0]) })
 	})
 	return []byte(b.String()), nil
 }

@@ -1,0 +1,105 @@
+package cli_test
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/tritnet/tritnet/cmd/tritnet/cli"
+	"github.com/tritnet/tritnet/configs"
+)
+
+// run runs a command line that has no quotes. Campaigns are cut short unless TRITNET_LONG is set.
+func run(t *testing.T, line string) string {
+	t.Helper()
+	args := strings.Fields(line)[1:]
+	if args[0] == "campaign" && os.Getenv("TRITNET_LONG") == "" {
+		args = append(args, "--set", "campaign.trials=8")
+	}
+	var stdout, stderr strings.Builder
+	if status := cli.Main(configs.Builtin(), args, &stdout, &stderr); status != cli.StatusResult || stdout.Len() == 0 {
+		t.Errorf("%s: status %d, %s", line, status, &stderr)
+	}
+	return stdout.String()
+}
+
+func TestEveryExampleRunsAndFitsTheTerminal(t *testing.T) {
+	for _, e := range configs.Examples() {
+		if words := strings.Fields(e.Command); words[0] != "tritnet" || words[2] != e.Name || e.Description == "" {
+			t.Fatalf("%s starts with %q and %q", e.Name, e.Description, e.Command)
+		}
+		for line := range strings.SplitSeq(run(t, e.Command), "\n") {
+			if utf8.RuneCountInString(line) > 120 || strings.HasPrefix(line, "notes") || strings.Contains(line, "(continued)") {
+				t.Errorf("%s prints %q", e.Name, line)
+			}
+		}
+	}
+}
+
+func TestTheCommandsInHelpAndManualRun(t *testing.T) {
+	manual, err := os.ReadFile("../../../docs/commands.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := string(manual) + run(t, "tritnet help")
+	for _, command := range []string{"inspect", "route", "run", "campaign", "examples"} {
+		text += run(t, "tritnet help "+command)
+	}
+	lines := map[string]bool{}
+	for _, m := range regexp.MustCompile(`(?m)^ *(tritnet (?:inspect|route|run|campaign|examples)(?: [^ |>\n]+)*)`).FindAllStringSubmatch(text, -1) {
+		if !strings.Contains(m[1], "[") && !strings.Contains(m[1], ".yaml") {
+			lines[m[1]] = true
+		}
+	}
+	if len(lines) < 12 {
+		t.Errorf("found only %v", lines)
+	}
+	for line := range lines {
+		run(t, line)
+	}
+}
+
+// A command checks --table against its own list before it computes, so that list must match the result.
+func TestEveryTableCanBeAskedForInEveryFormat(t *testing.T) {
+	for _, command := range []string{"inspect", "route --from 0 --to 1", "run", "campaign", "campaign --replay 0"} {
+		line := "tritnet " + command + " --set protocols=" + `[{"kind":"phase-sync"}]` + " --set run.cycles=500 --set run.window=100"
+		var result struct{ Tables map[string]json.RawMessage }
+		if err := json.Unmarshal([]byte(run(t, line+" --format json")), &result); err != nil {
+			t.Fatal(err)
+		}
+		var stderr strings.Builder
+		cli.Main(configs.Builtin(), strings.Fields(line + " --table x")[1:], io.Discard, &stderr)
+		offered := strings.Split(regexp.MustCompile(`one of (.*);`).FindStringSubmatch(stderr.String())[1], ", ")
+		if given := slices.Sorted(maps.Keys(result.Tables)); !slices.Equal(given, slices.Sorted(slices.Values(offered))) {
+			t.Errorf("%s gives %v but offers %v", command, given, offered)
+		}
+		for _, name := range offered {
+			for _, format := range []string{"table", "markdown", "csv"} {
+				run(t, line+" --table "+name+" --format "+format)
+			}
+		}
+	}
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left") }
+
+func TestWriteErrorsAreReported(t *testing.T) {
+	for _, line := range []string{
+		"inspect", "inspect --format csv", "inspect --format json", "inspect --format markdown", "examples starter", "--help", "--version",
+	} {
+		var stderr strings.Builder
+		if status := cli.Main(configs.Builtin(), strings.Fields(line), fullDisk{}, &stderr); status != cli.StatusFailure ||
+			!strings.Contains(stderr.String(), "cannot write the output: no space left") {
+			t.Errorf("%s: status %d, %q", line, status, &stderr)
+		}
+	}
+}
