@@ -28,17 +28,6 @@ type channel struct {
 	carried int32 // flits in the measured cycles
 }
 
-// escapeLane is the virtual channel that is kept for escape routes.
-const escapeLane uint32 = 1
-
-// laneTable gives the virtual channels that a packet may use, by the class of the channel.
-type laneTable [8]uint32
-
-func newLaneTable(virtualChannels int) laneTable {
-	all := uint32(1<<virtualChannels - 1)
-	return laneTable{transit: all &^ escapeLane, doorway: all &^ escapeLane, injection: all}
-}
-
 func (c Config) wireCycles(l LinkSpec) Cycle {
 	if l.Cycles > 0 {
 		return l.Cycles

@@ -3,19 +3,27 @@ package switchnet
 import (
 	"cmp"
 
+	"github.com/tritnet/tritnet/switchnet/rule"
 	"github.com/tritnet/tritnet/topology"
 )
 
 // MaxBuffers limits the buffers of an emulated machine: two per link and virtual channel.
 const MaxBuffers = 1 << 26
 
-// Check returns a *SettingError for the first setting that cannot be used.
+// Check returns a *SettingError for the first setting that cannot be used on any machine.
 func (c Config) Check() error {
+	routing := topology.CheckChoice("network.routing", c.Routing, Routings()...)
+	if builtIn := routing == nil; c.Rule != nil && builtIn {
+		routing = topology.Refuse("network.routing", "%s is built in; give your own rule another name", c.Routing)
+	} else if c.Rule != nil {
+		routing = nil
+	}
 	return cmp.Or(
-		topology.CheckChoice("network.routing", c.Routing, Tunnel, Shortcut, NoTunnel),
+		routing,
+		topology.CheckChoice("network.deadlock_avoidance", c.DeadlockAvoidance, AutoAvoidance, NoAvoidance),
 		topology.CheckChoice("network.delivery", c.Delivery, Balanced, Nearest),
-		topology.CheckChoice("network.switching", c.Switching, CutThrough),
-		within("network.virtual_channels", c.VirtualChannels, 2, MaxVirtualChannels),
+		topology.CheckChoice("network.switching", c.Switching, CutThrough, Wormhole, StoreAndForward),
+		within("network.virtual_channels", c.VirtualChannels, 1, MaxVirtualChannels),
 		within("network.buffer_flits", c.BufferFlits, 1, MaxFlits),
 		within("network.link_cycles", c.LinkCycles, 1, MaxHopCycles),
 		within("network.switch_cycles", c.SwitchCycles, 0, MaxHopCycles),
@@ -26,26 +34,47 @@ func (c Config) Check() error {
 	)
 }
 
+// CheckOn returns a *SettingError for the first setting that cannot be used on this hardware.
+func (c Config) CheckOn(h *Hardware) error {
+	_, err := c.ruleFor(h)
+	return err
+}
+
+// ruleFor checks the settings and returns the routing's rule, which is nil if it has none.
+func (c Config) ruleFor(h *Hardware) (r rule.Rule, err error) {
+	if err := c.Check(); err != nil {
+		return nil, err
+	}
+	maker, builtIn := map[Routing]rule.Maker{Tree: rule.Tree, Shift: rule.Shift, DimensionOrder: rule.DimensionOrder}[c.Routing]
+	if !builtIn && c.Rule != nil {
+		maker = *c.Rule
+	}
+	if maker != nil {
+		if r, err = maker(h.Graph); err != nil {
+			return nil, topology.Refuse("network.routing", "%s does not fit this topology: %v; use tunnel, which fits all", c.Routing, err)
+		}
+	}
+	const key = "network.virtual_channels"
+	if need := cmp.Or(c.classes(r), 2); c.VirtualChannels < need {
+		return nil, topology.Refuse(key, "%s routing needs %d here to avoid deadlock; raise it, or set network.deadlock_avoidance to none", c.Routing, need)
+	}
+	if buffers := len(h.ports) * c.VirtualChannels; buffers > MaxBuffers {
+		return nil, topology.Refuse(key, "this machine would have %d buffers, and at most %d can be emulated; use fewer, or a smaller machine", buffers, MaxBuffers)
+	}
+	return r, nil
+}
+
 // CheckFlits returns a *SettingError for key if the network cannot carry packets of this size.
 func (c Config) CheckFlits(key string, flits int) error {
 	if err := within(key, flits, 1, MaxFlits); err != nil {
 		return err
 	}
-	if flits > c.BufferFlits {
+	if flits > c.BufferFlits && c.Switching != Wormhole {
 		return topology.Refuse(key,
-			"%s switching needs room for a whole packet, but %d flits do not fit in %d; raise network.buffer_flits or use smaller packets",
+			"%s switching needs room for a whole packet, but %d flits do not fit in %d; raise network.buffer_flits, or use smaller packets or wormhole switching",
 			c.Switching, flits, c.BufferFlits)
 	}
 	return nil
-}
-
-// Check returns a *SettingError for the first setting that cannot be used on a network.
-func (t Traffic) Check(c Config) error {
-	return cmp.Or(
-		topology.CheckChoice("traffic.pattern", t.Pattern, Uniform),
-		within("traffic.load", t.Load, 0, 1),
-		c.CheckFlits("traffic.packet_flits", t.PacketFlits),
-	)
 }
 
 func within[T int | Cycle | float64](key string, v, low, high T) error {

@@ -1,6 +1,9 @@
 package switchnet
 
-import "github.com/tritnet/tritnet/topology"
+import (
+	"github.com/tritnet/tritnet/switchnet/rule"
+	"github.com/tritnet/tritnet/topology"
+)
 
 // Routing names a rule for choosing routes.
 type Routing string
@@ -11,6 +14,16 @@ const (
 	Shortcut Routing = "shortcut"  // least delay
 	NoTunnel Routing = "no-tunnel" // least delay without tunnels
 )
+
+// The routings that follow a rule; see package rule.
+const (
+	Tree           Routing = "tree"
+	Shift          Routing = "shift"
+	DimensionOrder Routing = "dimension-order"
+)
+
+// Routings lists those that are built in.
+func Routings() []Routing { return []Routing{Tunnel, Shortcut, NoTunnel, Tree, Shift, DimensionOrder} }
 
 // TakesTunnels reports whether routes may pass through the relays of a third node.
 func (r Routing) TakesTunnels() bool { return r == Tunnel || r == Shortcut }
@@ -27,8 +40,21 @@ const (
 // Switching says when a packet may move on.
 type Switching string
 
-// CutThrough moves a packet on when the next buffer has room for all of it.
-const CutThrough Switching = "cut-through"
+// The kinds of switching.
+const (
+	CutThrough      Switching = "cut-through"       // when the next buffer has room for all of it
+	Wormhole        Switching = "wormhole"          // flit by flit
+	StoreAndForward Switching = "store-and-forward" // as CutThrough, once its tail has arrived
+)
+
+// Avoidance says whether deadlock is ruled out.
+type Avoidance string
+
+// The choices of avoidance.
+const (
+	AutoAvoidance Avoidance = "auto" // by the rule's own classes of virtual channels, or else by an escape route
+	NoAvoidance   Avoidance = "none" // every packet may use every virtual channel
+)
 
 // Limits on a configuration.
 const (
@@ -44,45 +70,31 @@ const MaxTries = 8
 
 // Config holds the parameters of the network.
 type Config struct {
-	Routing         Routing
-	Delivery        Delivery
-	Switching       Switching
-	VirtualChannels int // at least 2, since one is kept for escape routes
-	BufferFlits     int // per virtual channel; must hold a whole packet
-	LinkCycles      Cycle
-	SwitchCycles    Cycle
-	VNSCycles       Cycle
-	ProcessorCycles Cycle
-	DetectionCycles Cycle
-	RetryCycles     Cycle
+	Routing Routing
+	// Rule makes the rule of a Routing that is not built in. It is a pointer so that Configs can be compared.
+	Rule              *rule.Maker
+	DeadlockAvoidance Avoidance
+	Delivery          Delivery
+	Switching         Switching
+	VirtualChannels   int // at least 2 where one is kept for escape routes
+	BufferFlits       int // per virtual channel
+	LinkCycles        Cycle
+	SwitchCycles      Cycle
+	VNSCycles         Cycle
+	ProcessorCycles   Cycle
+	DetectionCycles   Cycle
+	RetryCycles       Cycle
 }
 
 // DefaultConfig returns the defaults of the experiment file.
 func DefaultConfig() Config {
 	return Config{
-		Routing: Tunnel, Delivery: Balanced, Switching: CutThrough,
+		Routing: Tunnel, Delivery: Balanced, Switching: CutThrough, DeadlockAvoidance: AutoAvoidance,
 		VirtualChannels: 4, BufferFlits: 16,
 		LinkCycles: 1, SwitchCycles: 2, VNSCycles: 1, ProcessorCycles: 10,
 		DetectionCycles: 32, RetryCycles: 256,
 	}
 }
-
-// Pattern names a rule for choosing destinations.
-type Pattern string
-
-// Uniform picks a node with a probability in proportion to its switches.
-const Uniform Pattern = "uniform"
-
-// Traffic describes the packets that nodes offer.
-type Traffic struct {
-	Pattern     Pattern
-	Load        float64 // flits per switch per cycle, from 0 to 1
-	PacketFlits int
-	IncludeSelf bool
-}
-
-// DefaultTraffic returns the defaults of the experiment file.
-func DefaultTraffic() Traffic { return Traffic{Pattern: Uniform, Load: 0.1, PacketFlits: 5} }
 
 // SettingError is a setting that cannot be used. Key is its dotted name in the experiment file.
 type SettingError = topology.SettingError

@@ -1,8 +1,10 @@
 package switchnet
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
+	"slices"
 )
 
 const never Cycle = math.MaxInt32
@@ -13,18 +15,14 @@ const never Cycle = math.MaxInt32
 // the order of the claims and nothing can interrupt one, so the cycle in which the packet will
 // leave is known when it claims. So are the cycles in which its credits will return.
 type cutThrough struct {
-	n       *Network
-	lanes   int32    // buffers per channel
-	buffers []buffer // by channel and virtual channel, then a sender's queue per device
-	queues  int32    // the first of those queues
-	nowhere int32    // the channel that leads to them
-
-	requests wheel[packetID]
+	waitingRoom
+	layout
+	buffers  []buffer
 	arrivals wheel[packetID]
 	credits  wheel[int32] // single credits on links of more than one cycle, by buffer
 	longWire bool         // some link needs those
+	stores   int32        // 1 if a head waits for its tail, else 0
 	relayed  []Cycle      // by device: when a processor is done with the packets that it has relayed
-	waitingRoom
 }
 
 // buffer is a virtual channel's input buffer, together with the sender's count of its credits.
@@ -49,48 +47,20 @@ func (b *buffer) roomAt(flits int32) Cycle {
 }
 
 func newCutThrough(n *Network) *cutThrough {
-	h := n.hardware
-	m := &cutThrough{n: n, lanes: int32(n.config.VirtualChannels), relayed: make([]Cycle, len(h.Devices))}
-	m.nowhere = int32(len(h.ports))
-	m.queues = m.nowhere * m.lanes
-	m.buffers = make([]buffer, int(m.queues)+len(h.Devices))
-	m.lines = make([]line, len(h.ports))
-	n.channels = append(n.channels, channel{wire: 1})
-	for c := range m.nowhere {
-		n.channels[c].gate = c
-		m.longWire = m.longWire || n.channels[c].wire > 1
-	}
-	for d, spec := range h.Devices {
-		if spec.Kind == Processor {
-			m.shareGates(Device(d))
-		}
+	m := &cutThrough{layout: newLayout(n), relayed: make([]Cycle, len(n.hardware.Devices))}
+	m.waitingRoom = newWaitingRoom(n, m)
+	m.buffers = make([]buffer, int(m.queues)+len(n.hardware.Devices))
+	m.longWire = slices.ContainsFunc(n.channels, func(c channel) bool { return c.wire > 1 })
+	if n.config.Switching == StoreAndForward {
+		m.stores = 1
 	}
 	return m
-}
-
-// shareGates makes a processor's links share one port for sending and one for receiving.
-func (m *cutThrough) shareGates(d Device) {
-	n, h := m.n, m.n.hardware
-	ports := h.Ports(d)
-	if len(ports) == 1 && !h.Devices[d].Relay && h.Devices[ports[0].Peer].Kind != Processor {
-		return
-	}
-	send := int32(len(n.channels))
-	n.channels = append(n.channels, channel{}, channel{})
-	for c := h.first[d]; c < h.first[d+1]; c++ {
-		out := &n.channels[c]
-		toProcessor := h.Devices[out.to].Kind == Processor
-		out.gate, out.guarded = send, toProcessor || h.Devices[d].Relay
-		if !toProcessor {
-			n.channels[h.reverse[c]].gate = send + 1
-		}
-	}
 }
 
 func (m *cutThrough) reset() {
 	for i := range m.n.channels {
 		c := &m.n.channels[i]
-		c.last, c.blocked, c.freeAt, c.carried = uint8(m.lanes-1), 0, 0, 0
+		c.last, c.freeAt, c.carried = uint8(m.lanes-1), 0, 0
 	}
 	for i := range m.buffers {
 		m.buffers[i] = buffer{free: int16(m.n.config.BufferFlits)}
@@ -117,15 +87,7 @@ func (m *cutThrough) step() {
 			}
 		}
 	}
-	if len(*m.wakes.slot(n.now)) > 0 {
-		m.serveLines()
-	}
-	batch := m.requests.take(n.now)
-	if len(batch) == 0 {
-		return
-	}
-	n.steer(batch)
-	for _, id := range batch {
+	for _, id := range m.asking() {
 		p := &n.packets[id]
 		switch {
 		case p.out == cleared:
@@ -145,8 +107,6 @@ func (m *cutThrough) step() {
 	}
 }
 
-// choose returns the next of some virtual channels, in turn, that has room for a packet.
-// If none has, it returns -1 and the first cycle in which one will, as far as is known.
 func (m *cutThrough) choose(p *packet, c *channel, lanes uint32) (lane int32, at Cycle) {
 	at = never
 	from := int(c.last) + 1
@@ -161,7 +121,6 @@ func (m *cutThrough) choose(p *packet, c *channel, lanes uint32) (lane int32, at
 	return -1, at
 }
 
-// grant gives a packet its turn on a channel, and room in a lane unless it goes to its receiver.
 func (m *cutThrough) grant(id packetID, p *packet, c *channel, lane int32) {
 	n := m.n
 	gate := &n.channels[c.gate]
@@ -173,14 +132,19 @@ func (m *cutThrough) grant(id packetID, p *packet, c *channel, lane int32) {
 	gate.freeAt = end
 	c.carried += int32(n.measured(start, end))
 	m.leave(p, id, start)
-	n.advance(p, c, start)
+	if p.state&atSource != 0 {
+		p.departed = start
+	}
+	if n.run.Trace != nil {
+		n.trace(p, p.out, start)
+	}
+	n.advance(p, c)
 	if lane < 0 {
-		p.state |= landing
 		m.arrivals.add(n.now, end-1+Cycle(c.wire), id)
 		return
 	}
 	c.last = uint8(lane)
-	p.buffer, p.ready = p.in*m.lanes+lane, start+Cycle(c.delay)
+	p.buffer, p.ready = p.in*m.lanes+lane, start+Cycle(c.delay)+Cycle(m.stores*(p.flits-1))
 	m.buffers[p.buffer].free -= int16(p.flits)
 	m.enter(id, p)
 }
@@ -194,7 +158,7 @@ func (m *cutThrough) guard(p *packet, c *channel, start Cycle) Cycle {
 		start = max(start, m.relayed[p.at]+work)
 	}
 	if h.Devices[c.to].Kind == Processor {
-		port := &n.channels[n.channels[h.first[c.to]].gate+1]
+		port := &n.channels[n.receivingGate(c.to)]
 		start = max(start, port.freeAt)
 		port.freeAt = start + Cycle(p.flits)
 	}
@@ -246,6 +210,19 @@ func (m *cutThrough) leave(p *packet, id packetID, start Cycle) {
 	}
 }
 
+// expect wakes a line when the credits that have just set out from a buffer are of use to it.
+func (m *cutThrough) expect(c, buffer int32) {
+	lane := uint32(1) << (buffer - c*m.lanes)
+	if m.n.channels[c].blocked&lane == 0 {
+		return
+	}
+	p := &m.n.packets[m.lines[c].first]
+	for p.lanes&lane == 0 {
+		p = &m.n.packets[p.waiter]
+	}
+	m.wake(c, max(m.n.now+1, m.buffers[buffer].roomAt(p.flits)))
+}
+
 // clear throws away the flits of a dropped packet.
 func (m *cutThrough) clear(id packetID) {
 	n := m.n
@@ -271,4 +248,31 @@ func (m *cutThrough) unmoved() (flits int64) {
 		}
 	}
 	return flits
+}
+
+func (m *cutThrough) jams(visit func(buffer, channel int32, lanes uint32)) {
+	room := map[int32]int32{} // what a buffer will have once all credits are back, if its front waits
+	m.eachWaiter(func(id packetID, p *packet) {
+		left := int32(m.n.config.BufferFlits)
+		for ; id != 0; id = m.n.packets[id].behind {
+			left -= m.n.packets[id].flits
+		}
+		room[p.buffer] = left
+	})
+	var needs [MaxVirtualChannels]int32 // of the first in the line that asks for each lane
+	m.eachWaiter(func(id packetID, p *packet) {
+		if id == m.lines[p.out].first {
+			clear(needs[:])
+		}
+		jammed := true
+		for left := p.lanes; left != 0; left &= left - 1 {
+			lane := int32(bits.TrailingZeros32(left))
+			needs[lane] = cmp.Or(needs[lane], p.flits)
+			free, waits := room[p.out*m.lanes+lane]
+			jammed = jammed && waits && free < needs[lane]
+		}
+		if jammed {
+			visit(p.buffer, p.out, p.lanes)
+		}
+	})
 }

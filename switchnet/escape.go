@@ -1,5 +1,7 @@
 package switchnet
 
+import "github.com/tritnet/tritnet/switchnet/rule"
+
 // forest spans the devices that escape routes may pass.
 //
 // Devices are ranked in the order of their discovery. An escape route moves to ever lower ranks
@@ -110,7 +112,7 @@ func (f *forest) step(p *plan, d, goal Device, salt uint32) int32 {
 		return -1
 	}
 	h := p.hardware
-	best, upward, choices := int32(-1), f.up[d], uint32(0)
+	best, upward, choices := int32(-1), f.up[d], 0
 	for c := h.first[d]; c < h.first[d+1]; c++ {
 		to := h.ports[c].Peer
 		if !p.open[c] || f.rank[to] < 0 || f.group[to] != f.group[d] && f.up[to] != h.reverse[c] {
@@ -120,7 +122,7 @@ func (f *forest) step(p *plan, d, goal Device, salt uint32) int32 {
 			best = c
 		}
 		if f.depth[to] < f.depth[d] {
-			if choices++; toss(salt, c, choices) == 0 {
+			if choices++; rule.Toss(salt, int(c), choices) == 0 {
 				upward = c
 			}
 		}

@@ -32,9 +32,6 @@ const Never = 1 << 18
 // Packets counts the packet records that the run has needed.
 func (n *Network) Packets() int { return len(n.packets) }
 
-// Channel is one direction of a link.
-type Channel struct{ From, To Device }
-
 // Walk is the route of one packet, without time.
 type Walk struct {
 	Devices []Device
@@ -50,11 +47,11 @@ func (n *Network) Walk(from, to Address, sender Device, salt uint32, escapeAfter
 	if target < 0 {
 		return w
 	}
-	n.table.need(target)
+	n.prepare(target)
 	id := n.alloc()
 	defer n.release(id)
 	p := &n.packets[id]
-	*p = packet{state: atSource, at: sender, parcel: c, role: n.plan.find(sender, from), target: target, source: -1}
+	*p = packet{state: atSource | n.style, at: sender, parcel: c, role: n.plan.find(sender, from), target: target, source: -1}
 	for range 2 * len(n.hardware.Devices) {
 		if n.steer([]packetID{id}); p.out >= 0 && p.lanes != 0 && int(p.hops) == escapeAfter && n.mayEscape(p) {
 			n.escape(p)
@@ -64,10 +61,13 @@ func (n *Network) Walk(from, to Address, sender Device, salt uint32, escapeAfter
 		if p.out < 0 {
 			break
 		}
-		n.advance(p, &n.channels[p.out], 0)
+		n.advance(p, &n.channels[p.out])
 		if w.Devices, w.Arrives = append(w.Devices, p.at), p.lanes == 0; w.Arrives {
 			break
 		}
 	}
 	return w
 }
+
+// DropTable makes a network that has not started find each route by itself, as huge ones do.
+func (n *Network) DropTable() { n.style = computed }

@@ -107,19 +107,30 @@ func (n *Network) Change(fail, repair []Part) Incident {
 // routes could form a cycle together, so escaping packets are dropped. They and those left without
 // a route are charged to cause.
 func (n *Network) Reroute(v View, cause Incident) {
+	// Under a rule, packets keep their receivers, whose numbers the new plan changes.
+	receivers := make([]Device, 0, len(n.packets))
+	for _, p := range n.packets {
+		receiver := NoDevice
+		if n.rule != nil && p.state&(unused|ghost|landing|atSource) == 0 {
+			receiver = n.plan.roles[n.plan.targets[p.target].role].processor
+		}
+		receivers = append(receivers, receiver)
+	}
 	n.learn(v)
 	n.rerouted = cause
-	for id := range n.packets {
+	for id, receiver := range receivers {
 		p := &n.packets[id]
 		if p.state&(unused|ghost|landing) != 0 {
 			continue
 		}
 		p.state &^= guided
-		p.role, p.target = n.plan.find(p.sender, p.from), n.plan.targetFor(&p.parcel)
+		if p.role, p.target = n.plan.find(p.sender, p.from), n.plan.targetFor(&p.parcel); receiver != NoDevice {
+			p.target = n.plan.sameTarget(p.to, receiver, p.goal)
+		}
 		if p.target < 0 || p.state&escaping != 0 || p.state&atSource != 0 && p.role < 0 {
 			n.drop(p, cause, false)
 		} else {
-			n.table.need(p.target)
+			n.prepare(p.target)
 		}
 	}
 	n.mover.recall()

@@ -1,6 +1,10 @@
 package switchnet
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tritnet/tritnet/topology"
+)
 
 type (
 	// Device is the index of a switch, processor or VNS. Switches come first.
@@ -53,6 +57,7 @@ type Port struct {
 
 // Hardware is the wiring of a machine. It never changes, so goroutines may share it.
 type Hardware struct {
+	Graph     *topology.Graph // of the switches
 	Devices   []DeviceSpec
 	Links     []LinkSpec
 	Switches  int // devices 0 to Switches-1
@@ -64,11 +69,11 @@ type Hardware struct {
 	reverse []int32 // the channel in the other direction
 }
 
-// NewHardware indexes a wiring, which must list switches first and no link twice.
-// It keeps the slices that it is given.
-func NewHardware(devices []DeviceSpec, links []LinkSpec) *Hardware {
+// NewHardware indexes a wiring. It must list the graph's switches first, give addresses to the
+// graph's node numbers in ascending order, and list no link twice. It keeps the slices.
+func NewHardware(g *topology.Graph, devices []DeviceSpec, links []LinkSpec) *Hardware {
 	h := &Hardware{
-		Devices: devices, Links: links,
+		Graph: g, Devices: devices, Links: links,
 		first:   make([]int32, len(devices)+1),
 		ports:   make([]Port, 2*len(links)),
 		reverse: make([]int32, 2*len(links)),

@@ -34,7 +34,7 @@ type loss struct {
 }
 
 func (n *Network) resetMessages() {
-	n.salts = n.stream(0)
+	n.salts = stream(n.run.Seed, messageStream)
 	n.timerTags, n.idle = n.timerTags[:0], n.idle[:0]
 	n.losses.reset()
 }

@@ -134,12 +134,16 @@ func (m *naive) land() {
 	}
 }
 
-// stay returns how long a head must have been in a buffer before it may leave.
-func (m *naive) stay(p *packet) Cycle {
+// hasStayed reports whether the packet at the front of a buffer has been there long enough.
+func (m *naive) hasStayed(b naiveBuffer) bool {
+	p, counts := &m.n.packets[b.flits[0].id], 0
 	if p.state&atSource != 0 {
-		return 0
+		return true
 	}
-	return m.n.config.deviceCycles(m.n.hardware.Devices[p.at].Kind)
+	if m.n.config.Switching == StoreAndForward {
+		counts = int(p.flits) - 1
+	}
+	return counts < len(b.flits) && b.flits[counts].arrives+m.n.config.deviceCycles(m.n.hardware.Devices[p.at].Kind) <= m.n.now
 }
 
 func (m *naive) request() {
@@ -147,7 +151,7 @@ func (m *naive) request() {
 	var ready []packetID
 	for _, b := range m.buffers {
 		if len(b.flits) > 0 && len(b.claims) > 0 {
-			if f := b.flits[0]; f.id == b.claims[0] && f.index == 0 && !m.busy[f.id] && f.arrives+m.stay(&n.packets[f.id]) <= n.now {
+			if f := b.flits[0]; f.id == b.claims[0] && f.index == 0 && !m.busy[f.id] && m.hasStayed(b) {
 				ready = append(ready, f.id)
 			}
 		}
@@ -239,9 +243,8 @@ func (m *naive) grant(id packetID, lane int) {
 		n.unqueue(p)
 		return
 	}
-	n.advance(p, &n.channels[p.out], n.now)
+	n.advance(p, &n.channels[p.out])
 	if lane < 0 {
-		p.state |= landing
 		return
 	}
 	m.last[t.channel], t.to = lane, int(t.channel)*m.lanes()+lane
@@ -335,3 +338,5 @@ func (m *naive) inside(c int32, into []packetID) []packetID {
 }
 
 func (m *naive) unmoved() int64 { return m.n.tally.FlitHops - m.moved }
+
+func (*naive) jams(func(buffer, channel int32, lanes uint32)) {}

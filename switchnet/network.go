@@ -41,6 +41,8 @@ type mover interface {
 	recall()
 	// unmoved counts the flit-hops that were reported to Network.advance but still lie ahead.
 	unmoved() int64
+	// jams visits each buffer that cannot move until one of some lanes of a channel does.
+	jams(visit func(buffer, channel int32, lanes uint32))
 }
 
 // Network is the state of one emulated machine. It is not safe for concurrent use.
@@ -49,11 +51,8 @@ type Network struct {
 	pool
 	channels []channel
 	mover    mover
-	lanes    laneTable
-	patience Cycle
 	stalled  []int32 // by device: packets in it that wait for room, as the mover counts them
-	plan     plan
-	table    table
+	routing
 
 	hardware *Hardware
 	config   Config
@@ -71,31 +70,30 @@ type Network struct {
 }
 
 // New allocates a network. It can be used for any number of runs.
+// Its error is that of Config.CheckOn.
 func New(h *Hardware, c Config) (*Network, error) {
-	if err := c.Check(); err != nil {
+	r, err := c.ruleFor(h)
+	if err != nil {
 		return nil, err
 	}
-	if buffers := len(h.ports) * c.VirtualChannels; buffers > MaxBuffers {
-		return nil, topology.Refuse("network.virtual_channels",
-			"this machine would have %d buffers, and at most %d can be emulated; use a smaller machine or fewer virtual channels",
-			buffers, MaxBuffers)
+	n := &Network{hardware: h, config: c, channels: newChannels(h, c), stalled: make([]int32, len(h.Devices))}
+	if c.Switching == Wormhole {
+		n.mover = newWormhole(n)
+	} else {
+		n.mover = newCutThrough(n)
 	}
-	n := &Network{hardware: h, config: c, channels: newChannels(h, c), lanes: newLaneTable(c.VirtualChannels)}
-	n.stalled = make([]int32, len(h.Devices))
-	n.patience = patience(c, n.channels)
-	n.mover = newCutThrough(n)
-	n.plan.init(h, c, n.channels)
+	n.initRouting(r)
 	n.initSources()
 	return n, nil
 }
 
 // Start empties the network and sets it to cycle 0 of a run.
 func (n *Network) Start(r Run) error {
-	if err := r.Traffic.Check(n.config); err != nil {
-		return err
-	}
 	if r.Warmup < 0 || r.Cycles < 0 || r.Warmup > MaxCycle-r.Cycles {
 		return topology.Refuse("run.cycles", "a run lasts from 0 to %d cycles, warm-up included", MaxCycle)
+	}
+	if err := n.offers.prepare(r.Traffic, n.config, r.Seed); err != nil {
+		return err
 	}
 	n.run, n.now, n.end, n.serial, n.busyUntil = r, 0, r.Warmup+r.Cycles, 0, 0
 	n.pool.reset()
@@ -137,16 +135,17 @@ func (n *Network) RunUntil(end Cycle) {
 	}
 }
 
-// learn computes roles and routes from a view.
-func (n *Network) learn(v View) {
-	n.plan.build(v)
-	n.table.reset(&n.plan)
-}
+// The random streams of a run. Source i has sourceStreams+i.
+const (
+	messageStream = iota
+	permutationStream
+	sourceStreams
+)
 
 // stream returns the random stream with a number, which is independent of all others.
-func (n *Network) stream(number uint64) rand.PCG {
+func stream(seed, number uint64) rand.PCG {
 	// PCG streams from similar seeds are alike, so the seeds are drawn from a scrambled one.
-	mix := rand.NewPCG(n.run.Seed, number)
+	mix := rand.NewPCG(seed, number)
 	a := mix.Uint64()
 	mix.Seed(a, mix.Uint64())
 	var s rand.PCG
@@ -156,25 +155,28 @@ func (n *Network) stream(number uint64) rand.PCG {
 
 // launch hands a parcel to its sender. role is the sender's, and target the receiver's.
 func (n *Network) launch(c *parcel, role, target, source int32) {
-	n.table.need(target)
+	n.prepare(target)
 	id := n.alloc()
 	p := &n.packets[id]
 	p.parcel = *c
-	p.state, p.at, p.hops, p.tunnels, p.departed = atSource, c.sender, 0, 0, -1
+	p.state, p.at, p.hops, p.tunnels, p.departed = atSource|n.style, c.sender, 0, 0, -1
 	p.role, p.target, p.source = role, target, source
 	n.mover.enqueue(id)
 }
 
-// advance records that a packet's head leaves on its channel in cycle start.
-func (n *Network) advance(p *packet, c *channel, start Cycle) {
-	if n.run.Trace != nil {
-		n.run.Trace(Hop{p.serial, p.at, c.to, start, start + Cycle(c.wire)})
-	}
+func (n *Network) trace(p *packet, c int32, start Cycle) {
+	n.run.Trace(Hop{p.serial, n.hardware.origin(c), n.channels[c].to, start, start + Cycle(n.channels[c].wire)})
+}
+
+// advance records that a packet has got the channel that it asked for.
+func (n *Network) advance(p *packet, c *channel) {
 	if p.state&atSource != 0 {
-		p.departed = start
 		n.unqueue(p)
 	} else {
 		n.tally.FlitHops += int64(p.flits)
+	}
+	if p.lanes == 0 {
+		p.state |= landing
 	}
 	if c.toRelay && p.lanes != 0 {
 		if owner := n.hardware.Devices[c.to].Address; owner != p.from && owner != p.to {

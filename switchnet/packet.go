@@ -12,9 +12,10 @@ const (
 	escaping                   // keeps to the escape route until it arrives
 	ghost                      // dropped: its flits only wait to be cleared away
 	landing                    // has claimed its last channel
+	computed                   // its route is in no table
 	unused                     // in the free list
 
-	offTable = atSource | guided | escaping | ghost
+	offTable = atSource | guided | escaping | ghost | computed
 )
 
 // Values of packet.out that are no channel.
@@ -59,7 +60,9 @@ type packet struct {
 	departed Cycle // until then, when it first asked to, or -1
 	tunnels  int32
 	waiter   packetID // the next that waits for the same channel
-	goal     Device   // where its escape route leaves the tree
+	goal     Device   // the switch that a rule leads it to, or where its escape route leaves the forest
+	start    Device   // its first switch, for a rule
+	memo     uint32   // the rule's
 	escapeAt int32    // hops when it began to escape
 }
 

@@ -17,6 +17,7 @@ type plan struct {
 	config   Config
 	channels []channel  // only their fixed fields
 	relays   [][]Device // by address
+	ruled    bool       // routes follow a rule, and need ramps in place of exits
 
 	open    []bool // by channel: believed to work
 	nodes   []nodePlan
@@ -27,16 +28,20 @@ type plan struct {
 	limits  []uint32 // by target: the last position in its node's traffic that it takes
 	exits   []exit
 	paths   []int32 // lists of channels, each ended by -1
+	ramps   []ramp
 	forest  forest
+	intact  bool // all switches and their links work
 
 	search  search
-	reached []Device // scratch
+	reached []Device
+	scratch []ramp
+	tallies []int32
 }
 
 type nodePlan struct {
 	roles   span
 	targets span  // of its servers; empty if it is lost
-	nearest int32 // the target for any server, under nearest delivery
+	nearest int32 // the target for any server, or -1
 }
 
 // role is a processor as an endpoint of one node.
@@ -45,6 +50,7 @@ type role struct {
 	node      Address
 	next      int32 // the processor's next role, or -1
 	exits     span
+	ramps     span
 	targets   span
 	doors     span // ascending
 	share     float64
@@ -59,8 +65,8 @@ type target struct {
 	via  Device // the node's switch to arrive by, or NoDevice for any
 }
 
-func (p *plan) init(h *Hardware, c Config, channels []channel) {
-	p.hardware, p.config, p.channels = h, c, channels
+func (p *plan) init(h *Hardware, c Config, channels []channel, ruled bool) {
+	p.hardware, p.config, p.channels, p.ruled = h, c, channels, ruled
 	p.open = make([]bool, len(h.ports))
 	p.nodes = make([]nodePlan, h.Addresses)
 	p.roleOf = make([]int32, len(h.Devices))
@@ -75,8 +81,15 @@ func (p *plan) init(h *Hardware, c Config, channels []channel) {
 
 func (p *plan) build(v View) {
 	h := p.hardware
-	for c, port := range h.ports {
-		p.open[c] = h.Carries(port.Link, v.Failed)
+	for c := range p.open {
+		p.open[c] = true
+	}
+	p.intact = true
+	for _, part := range v.Failed.List() {
+		for s := h.channelsOf(part); s.from < s.to; s.from++ {
+			p.open[s.from], p.open[h.reverse[s.from]] = false, false
+			p.intact = p.intact && int(max(h.ports[s.from].Peer, h.origin(s.from))) >= h.Switches
+		}
 	}
 	p.forest.build(p)
 	for d := range p.roleOf {
@@ -86,7 +99,7 @@ func (p *plan) build(v View) {
 	p.targets, p.limits = p.targets[:0], p.limits[:0]
 	// The targets that traffic uses stand together, since routes are computed 64 targets at a time.
 	for a := range p.nodes {
-		if p.config.Delivery == Nearest {
+		if p.nodes[a].nearest = -1; p.config.Delivery == Nearest && !p.ruled {
 			p.nodes[a].nearest = p.addTarget(target{Address(a), -1, NoDevice}, 0)
 		}
 	}
@@ -96,16 +109,23 @@ func (p *plan) build(v View) {
 			endpoints = v.Endpoints[a]
 		}
 		p.addRoles(Address(a), endpoints)
+	}
+	if p.ruled {
+		p.keepRamps()
+	}
+	for a := range p.nodes {
 		p.spread(&p.nodes[a])
 	}
 	for i := range p.roles {
 		r := &p.roles[i]
 		if r.targets.len() == 0 {
-			t := p.addTarget(target{r.node, int32(i), NoDevice}, 0)
+			t := p.addTarget(target{r.node, int32(i), p.entries(r)[0]}, 0)
 			r.targets = span{t, t + 1}
 		}
 		r.next, p.roleOf[r.processor] = p.roleOf[r.processor], int32(i)
-		p.addExits(r)
+		if !p.ruled {
+			p.addExits(r)
+		}
 	}
 }
 
@@ -170,42 +190,6 @@ func (p *plan) spread(node *nodePlan) {
 	}
 }
 
-// entries lists the switches over which a server's packets are spread: those of its node that
-// it reaches directly or through one of the node's relays, and that lie in the largest group of
-// connected switches among them. It is never empty, and valid until the next call.
-func (p *plan) entries(r *role) []Device {
-	h, f := p.hardware, &p.forest
-	found := p.reached[:0]
-	p.search.clear()
-	add := func(d Device) {
-		if spec := h.Devices[d]; spec.Kind == Switch && spec.Address == r.node && p.search.mark(d) {
-			found = append(found, d)
-		}
-	}
-	if p.config.Delivery == Balanced {
-		for _, c := range p.doorsOf(r) {
-			peer := h.ports[c].Peer
-			add(peer)
-			if p.relaysFor(peer, r.node) {
-				for c := h.first[peer]; c < h.first[peer+1]; c++ {
-					if p.open[c] {
-						add(h.ports[c].Peer)
-					}
-				}
-			}
-		}
-	}
-	if len(found) == 0 {
-		found = append(found, NoDevice)
-	} else {
-		slices.Sort(found)
-		best := f.group[slices.MaxFunc(found, func(a, b Device) int { return cmp.Compare(f.weight[f.group[a]], f.weight[f.group[b]]) })]
-		found = slices.DeleteFunc(found, func(d Device) bool { return f.group[d] != best })
-	}
-	p.reached = found
-	return found
-}
-
 func (p *plan) relaysFor(d Device, a Address) bool {
 	spec := p.hardware.Devices[d]
 	return spec.Relay && spec.Address == a
@@ -217,7 +201,7 @@ func (p *plan) at(a Address, position uint32) int32 {
 	if s.len() == 0 {
 		return -1
 	}
-	t := s.from + int32(uint64(position)*uint64(s.len())>>32)
+	t := s.from + below(position, s.len())
 	for p.limits[t] < position {
 		t++
 	}
@@ -240,7 +224,7 @@ func (p *plan) find(processor Device, a Address) int32 {
 func (p *plan) targetFor(c *parcel) int32 {
 	if c.receiver == NoDevice && c.from != c.to {
 		t := p.at(c.to, c.salt)
-		if t >= 0 && p.config.Delivery == Nearest {
+		if t >= 0 && p.nodes[c.to].nearest >= 0 {
 			return p.nodes[c.to].nearest
 		}
 		return t
@@ -257,7 +241,7 @@ func (p *plan) targetFor(c *parcel) int32 {
 	if c.from == c.to {
 		return s.from // the one that pathWithin leads to
 	}
-	return s.from + int32(uint64(c.salt)*uint64(s.len())>>32)
+	return s.from + below(c.salt, s.len())
 }
 
 // receivers returns the roles among which accepts picks those that end a route.

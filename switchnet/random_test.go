@@ -96,7 +96,7 @@ func randomMachine(tb testing.TB, r *rand.Rand) *virtualnode.Machine {
 			s.ArtificialTunnels = virtualnode.NoTunnels
 		})
 	}
-	return build(tb, pick(r, excess(2), excess(2), excess(3)), edit)
+	return build(tb, excess(pick(r, 2, 2, 3)), edit)
 }
 
 func randomConfig(r *rand.Rand) switchnet.Config {

@@ -68,7 +68,8 @@ func (n *Network) charge(c *parcel, cause Incident) {
 
 func (n *Network) retryLater(c *parcel, cause Incident, refused bool) {
 	if refused {
-		c.tries++
+		// Another salt gives another chance where the routing has a choice.
+		c.tries, c.salt = c.tries+1, c.salt*0x9e3779b1+0x7f4a7c15
 	}
 	switch {
 	case c.orphan:

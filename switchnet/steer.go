@@ -1,5 +1,7 @@
 package switchnet
 
+import "slices"
+
 // steer decides where the packets at the front of their buffers go next: it sets out and lanes.
 // Taking a cycle's packets together lets their cache misses overlap.
 func (n *Network) steer(batch []packetID) {
@@ -7,25 +9,37 @@ func (n *Network) steer(batch []packetID) {
 	for _, id := range batch {
 		p := &n.packets[id]
 		if p.state&offTable != 0 {
-			n.aim(p, n.nextOffTable(p))
+			n.steerOffTable(id, p)
 			continue
 		}
 		c := n.table.pick(p.target, first[p.at], first[p.at+1], p.salt)
 		if c < 0 || n.channels[c].class >= doorway {
-			n.aim(p, c)
+			n.aim(p, c, -1)
 			continue
 		}
 		p.out, p.lanes = c, n.lanes[n.channels[c].class%8]
 	}
 }
 
-func (n *Network) nextOffTable(p *packet) int32 {
+func (n *Network) steerOffTable(id packetID, p *packet) {
+	c, class := int32(-1), -1
 	switch {
+	case p.state&(ghost|escaping|computed) == 0:
+		c = n.nextGuided(p)
 	case p.state&ghost != 0:
-		return -1
 	case p.state&escaping != 0:
-		return n.plan.escapeStep(p)
-	case p.state&atSource != 0:
+		c = n.plan.escapeStep(p)
+	case n.rule != nil:
+		c, class = n.nextByRule(p)
+	default:
+		c = n.nextFound(id, p)
+	}
+	n.aim(p, c, class)
+}
+
+// nextGuided returns the next channel of a packet that has not got past its exit yet, or -1.
+func (n *Network) nextGuided(p *packet) int32 {
+	if p.state&atSource != 0 {
 		if p.path = n.exitPath(p); p.path < 0 {
 			return -1
 		}
@@ -38,6 +52,30 @@ func (n *Network) nextOffTable(p *packet) int32 {
 	}
 	p.state &^= guided
 	return n.table.pick(p.target, n.hardware.first[p.at], n.hardware.first[p.at+1], p.salt)
+}
+
+// nextFound returns a packet's next channel where there is no table, or -1. While the packet is
+// guided, its route is in found, and begins at the hop p.path.
+func (n *Network) nextFound(id packetID, p *packet) int32 {
+	for int(id) >= len(n.found) {
+		n.found = append(n.found, nil)
+	}
+	route := &n.found[id]
+	if p.state&guided == 0 || int(p.hops-p.path) >= len(*route) {
+		p.state, p.path, *route = p.state|guided, p.hops, (*route)[:0]
+		if p.state&atSource != 0 && p.from == p.to {
+			if at := n.plan.pathWithin(p.role, p.target); at >= 0 {
+				path := n.plan.paths[at:]
+				*route = append(*route, path[:slices.Index(path, -1)]...)
+			}
+		}
+		if len(*route) == 0 {
+			if *route = n.finder.route(p, *route); len(*route) == 0 {
+				return -1
+			}
+		}
+	}
+	return (*route)[p.hops-p.path]
 }
 
 // exitPath returns where in plan.paths the first channels of a packet's route stand, or -1.
@@ -62,8 +100,9 @@ func (n *Network) exitPath(p *packet) int32 {
 	return n.plan.exits[exit].path
 }
 
-// aim is the general case of pointing a packet at a channel. It drops one that cannot go on.
-func (n *Network) aim(p *packet, c int32) {
+// aim is the general case of pointing a packet at a channel, with lanes of a rule's class unless
+// that is -1. It drops a packet that cannot go on.
+func (n *Network) aim(p *packet, c int32, ruleClass int) {
 	p.out = cleared
 	switch {
 	case p.state&ghost != 0:
@@ -79,7 +118,9 @@ func (n *Network) aim(p *packet, c int32) {
 			p.lanes = 0
 		} else if p.state&escaping != 0 {
 			p.lanes = escapeLane
-		} else if p.state&atSource != 0 && n.stalled[n.channels[c].to] > 0 {
+		} else if ruleClass >= 0 && len(n.classLanes) > 0 {
+			p.lanes = n.classLanes[min(ruleClass, len(n.classLanes)-1)]
+		} else if p.state&atSource != 0 && n.protected && n.stalled[n.channels[c].to] > 0 {
 			n.hold(p)
 		}
 	}
@@ -99,23 +140,11 @@ func (n *Network) hold(p *packet) {
 
 // mayEscape reports whether a packet that waits too long turns to the escape route.
 // One at its source holds no buffer, so it cannot be part of a deadlock.
-func (n *Network) mayEscape(p *packet) bool { return p.state&(atSource|escaping) == 0 }
+func (n *Network) mayEscape(p *packet) bool { return n.protected && p.state&(atSource|escaping) == 0 }
 
 // escape moves a packet to the escape route for the rest of its way.
 func (n *Network) escape(p *packet) {
 	p.state = p.state&^guided | escaping
 	p.escapeAt = p.hops
 	n.plan.chooseGoal(p)
-}
-
-// patience is how long the first packet in a line waits before it escapes. It is several times
-// what a full buffer needs to empty, so that mere congestion seldom exhausts it.
-func patience(c Config, channels []channel) Cycle {
-	slowest := Cycle(0)
-	for _, ch := range channels {
-		if ch.class != ejection {
-			slowest = max(slowest, Cycle(ch.delay)+Cycle(ch.wire))
-		}
-	}
-	return 4 * (Cycle(c.BufferFlits) + slowest)
 }

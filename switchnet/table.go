@@ -3,6 +3,8 @@ package switchnet
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/tritnet/tritnet/switchnet/rule"
 )
 
 // table holds, for each target, one bit per channel and exit: whether a best route takes it.
@@ -30,13 +32,6 @@ func resize[S ~[]E, E comparable](s S, n int) S {
 		return slices.Grow(S(nil), n+n/16)[:n]
 	}
 	return s[:n]
-}
-
-// need makes sure that a target's row is there.
-func (t *table) need(target int32) {
-	if !t.ready[target/64] {
-		t.fill(int(target / 64))
-	}
 }
 
 func (t *table) fill(block int) {
@@ -79,13 +74,6 @@ var setBits = func() (t [256]struct {
 	return t
 }()
 
-// toss returns a number below n that looks independent for each salt and place.
-func toss(salt uint32, place int32, n uint32) uint32 {
-	x := (uint64(salt)<<32 | uint64(uint32(place))) * 0x9e3779b97f4a7c15
-	x = (x ^ x>>32) * 0xd6e8feb86659fd93
-	return uint32(x >> 32 * uint64(n) >> 32)
-}
-
 // window returns up to 64 bits of a target's row.
 func (t *table) window(target, from, to int32) uint64 {
 	w := t.words[int(target)*t.width+int(from>>6):][:2]
@@ -100,7 +88,7 @@ func (t *table) pick(target, from, to int32, salt uint32) int32 {
 		low := bits.TrailingZeros64(m)
 		if m >>= uint(low) & 63; m-1 < 255 {
 			set := &setBits[uint8(m)]
-			return from + int32(low) + int32(set.at[toss(salt, from, uint32(set.count))&7])
+			return from + int32(low) + int32(set.at[rule.Toss(salt, int(from), int(set.count))&7])
 		}
 	}
 	return t.pickWide(target, from, to, salt)
@@ -111,7 +99,7 @@ func (t *table) pickWide(target, from, to int32, salt uint32) int32 {
 	for at := from; at < to; at += 64 {
 		count += bits.OnesCount64(t.window(target, at, min(to, at+64)))
 	}
-	skip := toss(salt, from, uint32(count))
+	skip := rule.Toss(salt, int(from), count)
 	for at := from; at < to; at += 64 {
 		for m := t.window(target, at, min(to, at+64)); m != 0; m &= m - 1 {
 			if skip == 0 {

@@ -67,17 +67,19 @@ func (t Tally) Since(e Tally) Tally {
 type NodeFlow struct{ Sent, Received int64 }
 
 type counters struct {
-	tally       Tally
-	latencies   Histogram
-	flows       []NodeFlow
-	received    []int64
-	relayCycles []int64
+	tally                      Tally
+	latencies, waits, transits Histogram
+	flows                      []NodeFlow
+	received                   []int64
+	relayCycles                []int64
 }
 
 func (n *Network) resetCounters() {
 	h := n.hardware
 	n.tally = Tally{}
 	n.latencies.Reset()
+	n.waits.Reset()
+	n.transits.Reset()
 	n.flows = resize(n.flows, h.Addresses)
 	n.received, n.relayCycles = resize(n.received, len(h.Devices)), resize(n.relayCycles, len(h.Devices))
 	clear(n.flows)
@@ -103,6 +105,8 @@ func (n *Network) count(p *packet, s state) {
 	t.Escaped += int64(s & escaping / escaping)
 	if n.now >= n.run.Warmup && n.now < n.end {
 		n.latencies.Add(latency)
+		n.waits.Add(p.departed - p.created)
+		n.transits.Add(n.now - p.departed)
 		n.flows[p.from].Sent++
 		n.flows[p.to].Received++
 		n.received[p.at]++
@@ -117,8 +121,14 @@ func (n *Network) Tally() Tally {
 }
 
 // Latencies holds those of the traffic packets that arrived in the measured cycles.
-// Like the results of Flows and Received, it is valid until the next Start.
+// Like the results below, it is valid until the next Start.
 func (n *Network) Latencies() *Histogram { return &n.latencies }
+
+// Waits holds the part of each latency before the head's last departure from the source.
+func (n *Network) Waits() *Histogram { return &n.waits }
+
+// Transits holds the rest of each latency.
+func (n *Network) Transits() *Histogram { return &n.transits }
 
 // Flows counts the same packets by address.
 func (n *Network) Flows() []NodeFlow { return n.flows }

@@ -1,10 +1,5 @@
 package switchnet
 
-import (
-	"cmp"
-	"slices"
-)
-
 // wave runs Dijkstra's algorithm backwards from 64 targets at once, one bit of a word each.
 // It pays because routes have few distinct costs. Its vertices are the devices, then the roles.
 type wave struct {
@@ -19,9 +14,7 @@ type wave struct {
 	owned   []uint64 // by address: its targets
 	wanted  []uint64 // by switch: the targets that want to arrive by it
 	picky   uint64   // the targets that want a switch
-	levels  []level  // descending
-	recent  int      // the level last added to
-	spare   [][]reach
+	levels  levels[reach]
 }
 
 // arc leads into a device from a vertex, over a channel or an exit.
@@ -34,11 +27,6 @@ type arc struct {
 type reach struct {
 	vertex, column int32
 	targets        uint64
-}
-
-type level struct {
-	cost    cost
-	reaches []reach
 }
 
 func (w *wave) reset(p *plan, width int) {
@@ -92,11 +80,10 @@ func (w *wave) run(targets []target) []uint64 {
 	clear(w.columns)
 	clear(w.done)
 	w.seed(targets)
-	for len(w.levels) > 0 {
-		l := w.levels[len(w.levels)-1]
-		w.levels = w.levels[:len(w.levels)-1]
+	for len(w.levels.list) > 0 {
+		at, reaches := w.levels.take()
 		w.touched = w.touched[:0]
-		for _, r := range l.reaches {
+		for _, r := range reaches {
 			if m := r.targets &^ w.done[r.vertex]; m != 0 {
 				if w.fresh[r.vertex] == 0 {
 					w.touched = append(w.touched, r.vertex)
@@ -105,13 +92,12 @@ func (w *wave) run(targets []target) []uint64 {
 				w.columns[r.column] |= m
 			}
 		}
-		w.spare = append(w.spare, l.reaches[:0])
 		for _, v := range w.touched {
 			w.done[v] |= w.fresh[v]
 		}
 		for _, v := range w.touched {
 			if int(v) < len(w.plan.hardware.Devices) {
-				w.expand(Device(v), w.fresh[v], l.cost)
+				w.expand(Device(v), w.fresh[v], at)
 			}
 			w.fresh[v] = 0
 		}
@@ -188,22 +174,6 @@ func (w *wave) expand(d Device, targets uint64, sofar cost) {
 
 func (w *wave) add(c cost, r reach) {
 	if r.targets&^w.done[r.vertex] != 0 {
-		w.file(c, r)
+		w.levels.add(c, r)
 	}
-}
-
-// file puts a reach in the level of its cost.
-func (w *wave) file(c cost, r reach) {
-	if w.recent >= len(w.levels) || w.levels[w.recent].cost != c {
-		i, found := slices.BinarySearchFunc(w.levels, c, func(l level, c cost) int { return cmp.Compare(c, l.cost) })
-		if w.recent = i; !found {
-			l := level{cost: c}
-			if last := len(w.spare) - 1; last >= 0 {
-				l.reaches, w.spare = w.spare[last], w.spare[:last]
-			}
-			w.levels = slices.Insert(w.levels, i, l)
-		}
-	}
-	l := &w.levels[w.recent]
-	l.reaches = append(l.reaches, r)
 }

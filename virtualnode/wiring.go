@@ -116,7 +116,7 @@ func (b *builder) addLinks() error {
 	for _, key := range keys {
 		links = append(links, switchnet.LinkSpec{A: switchnet.Device(key >> 32), B: switchnet.Device(uint32(key))})
 	}
-	b.hardware = switchnet.NewHardware(b.devices, links)
+	b.hardware = switchnet.NewHardware(b.graph, b.devices, links)
 	return nil
 }
 

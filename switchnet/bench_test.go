@@ -1,0 +1,134 @@
+//go:build unix
+
+package switchnet_test
+
+import (
+	"fmt"
+	"slices"
+	"syscall"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/topology"
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+type workload struct {
+	graph topology.Spec
+	side  int // of a mesh
+	flits int
+	load  float64
+}
+
+func (w workload) String() string {
+	if w.side > 0 {
+		return fmt.Sprintf("mesh-%d/load-%g", w.side, w.load)
+	}
+	return fmt.Sprintf("debruijn-%d/load-%g", w.graph.Rank, w.load)
+}
+
+func workloads(flits int) (all []workload) {
+	for rank := 3; rank <= 6; rank++ {
+		all = append(all, workload{deBruijn(rank), 0, flits, 0.05}, workload{deBruijn(rank), 0, flits, 0.2})
+	}
+	return all
+}
+
+func cpuNanos() float64 {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // cannot fail with these arguments
+	return float64(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// steady returns a network under traffic that has warmed up, with all of its routes computed.
+func steady(tb testing.TB, m *virtualnode.Machine, c switchnet.Config, t switchnet.Traffic) *switchnet.Network {
+	tb.Helper()
+	n := start(tb, newNetwork(tb, m, c), switchnet.Run{Seed: 1, View: viewOf(m, c, nil), Traffic: t, Cycles: switchnet.MaxCycle})
+	n.RunUntil(400)
+	return n
+}
+
+// timeEngine returns CPU nanoseconds per flit-hop over some million packets' hops.
+func timeEngine(n *switchnet.Network, m *virtualnode.Machine, t switchnet.Traffic) float64 {
+	before, began := n.Tally(), cpuNanos()
+	n.RunUntil(n.Now() + 20 + switchnet.Cycle(2e5*float64(t.PacketFlits)/t.Load/float64(m.Hardware().Switches)))
+	return (cpuNanos() - began) / float64(n.Tally().Since(before).FlitHops)
+}
+
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return values[len(values)/2]
+}
+
+// BenchmarkPeers times the engine and the peers in turn, and reports medians and their ratios.
+func BenchmarkPeers(b *testing.B) {
+	for _, mode := range []struct {
+		switching switchnet.Switching
+		flits     int
+	}{{switchnet.CutThrough, 5}, {switchnet.CutThrough, 1}} {
+		ratios := map[string][]float64{}
+		for _, w := range workloads(mode.flits) {
+			b.Run(fmt.Sprintf("%s-%d/%s", mode.switching, mode.flits, w), func(b *testing.B) {
+				m, c, t := build(b, w.graph, layout(virtualnode.Direct)), switchnet.DefaultConfig(), uniform(w.load, w.flits)
+				c.Switching, c.BufferFlits = mode.switching, 8
+				n, nanos := steady(b, m, c, t), map[string][]float64{}
+				for b.Loop() {
+					nanos["own"] = append(nanos["own"], timeEngine(n, m, t))
+					if *booksim != "" {
+						nanos["booksim"] = append(nanos["booksim"], timeBookSim(b, w, m.Graph()))
+					}
+					if *cnsim != "" {
+						nanos["cnsim"] = append(nanos["cnsim"], timeCNSim(b, w, m.Graph()))
+					}
+				}
+				own := median(nanos["own"])
+				b.ReportMetric(0, "ns/op")
+				b.ReportMetric(own, "ns/flit-hop")
+				for _, peer := range []string{"booksim", "cnsim"} {
+					if len(nanos[peer]) > 0 && nanos[peer][0] > 0 {
+						ratios[peer] = append(ratios[peer], median(nanos[peer])/own)
+						b.ReportMetric(median(nanos[peer])/own, "x-"+peer)
+					}
+				}
+			})
+		}
+		for _, peer := range []string{"booksim", "cnsim"} {
+			if r := ratios[peer]; len(r) > 0 {
+				fmt.Printf("%s, %d flits: %.2f times %s (geometric mean of %d; least %.2f)\n",
+					mode.switching, mode.flits, stat.GeometricMean(r, nil), peer, len(r), slices.Min(r))
+			}
+		}
+	}
+}
+
+// BenchmarkHybrid shows how the cost of a flit-hop grows with the machine.
+func BenchmarkHybrid(b *testing.B) {
+	for _, rank := range []int{2, 4, 6, 8} {
+		b.Run(fmt.Sprint("rank-", rank), func(b *testing.B) {
+			m, t := build(b, excess(rank), protected(virtualnode.Hybrid)), uniform(0.2, 5)
+			n := steady(b, m, switchnet.DefaultConfig(), t)
+			var nanos []float64
+			b.ReportAllocs()
+			for b.Loop() {
+				nanos = append(nanos, timeEngine(n, m, t))
+			}
+			b.ReportMetric(median(nanos), "ns/flit-hop")
+		})
+	}
+}
+
+// BenchmarkReroute times the roles and all routes after one fault, with traffic under way.
+func BenchmarkReroute(b *testing.B) {
+	for _, l := range virtualnode.Layouts() {
+		b.Run(fmt.Sprint("rank-6/", l), func(b *testing.B) {
+			m, c := build(b, excess(6), protected(l)), switchnet.DefaultConfig()
+			n := steady(b, m, c, uniform(0.2, 5))
+			i := n.Change(named(b, m, "switch/01T01T"), nil)
+			for b.Loop() {
+				n.Reroute(viewOf(m, c, n.Failed()), i)
+			}
+		})
+	}
+}

@@ -1,0 +1,41 @@
+package switchnet
+
+// layout numbers a mover's buffers: by channel and lane, then a sender's queue for each device.
+type layout struct {
+	lanes   int32
+	queues  int32 // the first queue
+	nowhere int32 // the channel that leads to the queues
+}
+
+// newLayout also gives every channel its gate, which is what it needs to itself to pass a flit.
+// That is the channel, except that a processor's links share one gate for sending and one for
+// receiving. Those and nowhere are appended to the channels.
+func newLayout(n *Network) layout {
+	h := n.hardware
+	l := layout{lanes: int32(n.config.VirtualChannels), nowhere: int32(len(h.ports))}
+	l.queues = l.nowhere * l.lanes
+	n.channels = append(n.channels, channel{wire: 1})
+	for c := range l.nowhere {
+		n.channels[c].gate = c
+	}
+	for d, spec := range h.Devices {
+		ports := h.Ports(Device(d))
+		if spec.Kind != Processor || len(ports) == 1 && !spec.Relay && h.Devices[ports[0].Peer].Kind != Processor {
+			continue
+		}
+		send := int32(len(n.channels))
+		n.channels = append(n.channels, channel{}, channel{})
+		for c := h.first[d]; c < h.first[d+1]; c++ {
+			out := &n.channels[c]
+			toProcessor := h.Devices[out.to].Kind == Processor
+			out.gate, out.guarded = send, toProcessor || spec.Relay
+			if !toProcessor {
+				n.channels[h.reverse[c]].gate = send + 1
+			}
+		}
+	}
+	return l
+}
+
+// receivingGate returns that of a processor which is linked to another.
+func (n *Network) receivingGate(d Device) int32 { return n.channels[n.hardware.first[d]].gate + 1 }

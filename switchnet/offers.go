@@ -1,0 +1,196 @@
+package switchnet
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// offers turns a Traffic into a sequence of packets for each source. Each switch stands for one
+// source, on behalf of its node. Sources are in the order of their nodes.
+type offers struct {
+	hardware  *Hardware
+	switches  []Device  // by source
+	owners    []Address // by source
+	sourcesOf []span    // by address
+
+	Traffic
+	plain   bool   // uniform, one size and no bursts
+	choices []span // by source, in fixed; nil if the pattern draws from all switches
+	fixed   []Address
+	hot     []Address // ascending
+	dealt   [][]dealt // by source
+	limits  []uint32  // by size: the last draw that gives it
+
+	gap, burst, pause float64 // see geometric
+	scratch           rand.PCG
+	random            *rand.Rand // draws from scratch
+}
+
+// dealt is a packet of a trace.
+type dealt struct {
+	due   Cycle
+	to    Address
+	flits int32
+}
+
+// cursor is a place in a source's sequence of packets. A copy yields the same packets again.
+type cursor struct {
+	random rand.PCG
+	due    Cycle
+	extra  int32 // the place in a trace, or the cycles left in the burst after due
+}
+
+func newOffers(h *Hardware) *offers {
+	o := &offers{hardware: h, switches: make([]Device, h.Switches), owners: make([]Address, h.Switches), sourcesOf: make([]span, h.Addresses)}
+	for v := range o.switches {
+		o.switches[v] = Device(v)
+	}
+	slices.SortStableFunc(o.switches, func(a, b Device) int { return cmp.Compare(h.Devices[a].Address, h.Devices[b].Address) })
+	for i, v := range o.switches {
+		a := h.Devices[v].Address
+		if o.owners[i] = a; o.sourcesOf[a].to == 0 {
+			o.sourcesOf[a].from = int32(i)
+		}
+		o.sourcesOf[a].to = int32(i + 1)
+	}
+	o.random = rand.New(&o.scratch)
+	return o
+}
+
+func (o *offers) prepare(t Traffic, c Config, seed uint64) error {
+	if err := t.Check(c); err != nil {
+		return err
+	}
+	o.Traffic, o.choices, o.fixed, o.hot, o.dealt, o.limits = t, nil, o.fixed[:0], o.hot[:0], nil, o.limits[:0]
+	o.plain = t.Pattern == Uniform && len(t.Sizes) == 0 && t.BurstCycles == 0
+	o.gap = geometric(t.Load / t.MeanFlits())
+	if t.BurstCycles != 0 {
+		meanPause := t.BurstCycles * (t.BurstLoad/t.Load - 1)
+		o.gap, o.burst, o.pause = geometric(t.BurstLoad/t.MeanFlits()), geometric(1/t.BurstCycles), geometric(1/(1+meanPause))
+	}
+	total, sofar := 0.0, 0.0
+	for _, s := range t.Sizes {
+		total += s.Weight
+	}
+	for _, s := range t.Sizes {
+		sofar += s.Weight
+		o.limits = append(o.limits, uint32(sofar/total*math.MaxUint32))
+	}
+	switch t.Pattern {
+	case Hotspot:
+		return o.findHotspots()
+	case Traced:
+		return o.deal(c)
+	}
+	return o.fix(seed)
+}
+
+// silent reports whether the pattern leaves a source no destination.
+func (o *offers) silent(i int32) bool {
+	if o.choices != nil {
+		return o.choices[i].len() == 0
+	}
+	return !o.IncludeSelf && o.hardware.Addresses == 1
+}
+
+// first returns the cursor at a source's first packet.
+func (o *offers) first(i int32, seed uint64) cursor {
+	c := cursor{random: stream(seed, sourceStreams+uint64(i)), due: -1}
+	switch {
+	case o.dealt != nil:
+		c.extra = -1
+	case o.Load == 0 || o.silent(i):
+		return cursor{due: never}
+	case o.BurstCycles != 0:
+		// The source starts as it would be found at any later time.
+		o.scratch = c.random
+		if o.random.Float64() >= o.Load/o.BurstLoad {
+			c.due += 1 + o.variate(o.pause)
+		}
+		c.extra, c.random = 1+int32(o.variate(o.burst)), o.scratch
+	}
+	o.skip(i, &c)
+	return c
+}
+
+// variate draws from scratch; see geometric.
+func (o *offers) variate(scale float64) Cycle {
+	return Cycle(min(o.random.ExpFloat64()*scale, float64(MaxCycle)))
+}
+
+// skip moves a cursor to its next packet.
+func (o *offers) skip(i int32, c *cursor) {
+	if o.dealt != nil {
+		if c.extra, c.due = c.extra+1, never; int(c.extra) < len(o.dealt[i]) {
+			c.due = o.dealt[i][c.extra].due
+		}
+		return
+	}
+	o.scratch = c.random
+	gap := 1 + o.variate(o.gap)
+	due := int64(c.due) + int64(gap)
+	if o.BurstCycles != 0 {
+		// Only cycles within bursts count towards the gap.
+		for c.extra -= int32(gap); c.extra < 0 && due < int64(MaxCycle); c.extra += 1 + int32(o.variate(o.burst)) {
+			due += int64(o.variate(o.pause))
+		}
+	}
+	c.random, c.due = o.scratch, Cycle(min(due, int64(MaxCycle)))
+}
+
+// below scales 32 random bits to a number below n.
+func below(random uint32, n int32) int32 { return int32(uint64(random) * uint64(n) >> 32) }
+
+// draw writes the packet at a source's cursor to p, and moves the cursor on.
+func (o *offers) draw(i int32, at *cursor, p *parcel) {
+	r := at.random.Uint64()
+	from := o.owners[i]
+	*p = parcel{flits: int32(o.PacketFlits), salt: uint32(r), from: from, receiver: NoDevice, created: at.due}
+	switch {
+	case o.dealt != nil:
+		p.to, p.flits = o.dealt[i][at.extra].to, o.dealt[i][at.extra].flits
+	case o.choices != nil:
+		p.to = o.fixed[o.choices[i].from+below(uint32(r>>32), o.choices[i].len())]
+	default:
+		own := o.sourcesOf[from]
+		if o.IncludeSelf {
+			own = span{}
+		}
+		to := below(uint32(r>>32), int32(len(o.owners))-own.len())
+		if to >= own.from {
+			to += own.len()
+		}
+		p.to = o.owners[to]
+	}
+	if !o.plain && o.dealt == nil {
+		o.vary(at, p)
+	}
+	o.skip(i, at)
+}
+
+// vary draws a packet's size, and whether it goes to a hot spot.
+func (o *offers) vary(at *cursor, p *parcel) {
+	if len(o.limits) > 0 {
+		size, _ := slices.BinarySearch(o.limits, uint32(at.random.Uint64()))
+		p.flits = int32(o.Sizes[min(size, len(o.Sizes)-1)].Flits)
+	}
+	if len(o.hot) == 0 {
+		return
+	}
+	r, spots := at.random.Uint64(), int32(len(o.hot))
+	own, isHot := slices.BinarySearch(o.hot, p.from)
+	if isHot && !o.IncludeSelf {
+		spots--
+	} else {
+		own = len(o.hot)
+	}
+	if spots > 0 && float64(uint32(r)) < o.HotspotShare*(1<<32) {
+		spot := int(below(uint32(r>>32), spots))
+		if spot >= own {
+			spot++
+		}
+		p.to = o.hot[spot]
+	}
+}

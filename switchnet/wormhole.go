@@ -1,0 +1,345 @@
+package switchnet
+
+import "math/bits"
+
+// wormhole moves single flits.
+//
+// A packet owns a lane from the cycle in which it gets it until its tail has been sent. A buffer
+// whose front packet has its way out is a stream. Each channel, or each port of a processor, is a
+// gate that passes one flit per cycle, from its streams in turn.
+type wormhole struct {
+	waitingRoom
+	layout
+	buffers  []flitBuffer
+	gates    []gate  // indexed like the channels that stand for them
+	active   []int32 // gates that have streams
+	clearing []int32 // buffers that throw their front packet away
+
+	flits    wheel[int32] // by the buffer that they reach
+	credits  wheel[int32]
+	arrivals wheel[packetID]
+	relays   []relay // by device
+	pending  int64   // flit-hops reported and not made
+}
+
+type flitBuffer struct {
+	flits       int32 // that are here
+	credits     int16 // that the sender has
+	owned       bool  // a packet is being sent here
+	asked       bool  // the front packet's head has come, or is on the link
+	front, tail packetID
+
+	// Of its stream:
+	left   int32 // flits to send
+	out    int32 // the channel
+	lane   int32 // the buffer at its end, or -1 at the receiver
+	next   int32 // the gate's next stream, in a ring
+	in     int32 // the channel that leads here
+	isHead bool  // the next flit is the head
+}
+
+type gate struct {
+	last   int32 // the stream that had the last turn, or -1 if there is none
+	freeAt Cycle
+}
+
+// relay is a processor's progress in passing packets on.
+type relay struct {
+	stream int32 // that it is in the middle of, or -1
+	rested Cycle // the cycle after its last flit
+}
+
+func newWormhole(n *Network) *wormhole {
+	m := &wormhole{layout: newLayout(n)}
+	m.waitingRoom = newWaitingRoom(n, m)
+	m.buffers = make([]flitBuffer, int(m.queues)+len(n.hardware.Devices))
+	m.gates, m.relays = make([]gate, len(n.channels)), make([]relay, len(n.hardware.Devices))
+	return m
+}
+
+func (m *wormhole) reset() {
+	n := m.n
+	for c := range n.channels {
+		n.channels[c].last, n.channels[c].carried = uint8(m.lanes-1), 0
+		m.gates[c] = gate{last: -1}
+	}
+	for i := range m.buffers {
+		m.buffers[i] = flitBuffer{credits: int16(n.config.BufferFlits), in: min(int32(i)/m.lanes, m.nowhere)}
+	}
+	for d := range m.relays {
+		m.relays[d] = relay{-1, -n.config.ProcessorCycles}
+	}
+	m.active, m.clearing, m.pending = m.active[:0], m.clearing[:0], 0
+	m.flits.reset()
+	m.credits.reset()
+	m.arrivals.reset()
+	m.requests.reset()
+	m.resetLines()
+}
+
+func (m *wormhole) step() {
+	n := m.n
+	for _, id := range m.arrivals.take(n.now) {
+		n.arrive(id)
+	}
+	for _, b := range m.flits.take(n.now) {
+		m.buffers[b].flits++
+	}
+	for _, i := range m.credits.take(n.now) {
+		b := &m.buffers[i]
+		if b.credits++; n.channels[b.in].blocked != 0 && !b.owned {
+			m.wake(b.in, n.now)
+		}
+	}
+	for _, id := range m.asking() {
+		switch p := &n.packets[id]; {
+		case p.out == cleared:
+			n.unqueue(p)
+			m.buffers[p.buffer].left = p.flits
+			m.clearing = append(m.clearing, p.buffer)
+		case p.out == held:
+			m.requests.add(n.now, n.now+1, id)
+		case p.lanes == 0:
+			m.grant(id, p, &n.channels[p.out], -1)
+		default:
+			c := &n.channels[p.out]
+			if lane, at := m.choose(p, c, p.lanes&^c.blocked); lane >= 0 {
+				m.grant(id, p, c, lane)
+			} else {
+				m.wait(id, at)
+			}
+		}
+	}
+	m.clear()
+	kept := m.active[:0]
+	for _, g := range m.active {
+		if m.pass(&m.gates[g]); m.gates[g].last >= 0 {
+			kept = append(kept, g)
+		}
+	}
+	m.active = kept
+}
+
+// choose prefers a lane that the packet can enter at once. Where an escape route guards against
+// deadlock, it must have room for the packet or be empty: a head that sat behind another packet
+// while its tail held other lanes could never escape.
+func (m *wormhole) choose(p *packet, c *channel, lanes uint32) (lane int32, at Cycle) {
+	need, most := int16(min(int(p.flits), m.n.config.BufferFlits)), int16(-1)
+	if m.n.protected && p.state&escaping == 0 && c.class != injection {
+		most = need - 1
+	}
+	lane = -1
+	from := int(c.last) + 1
+	for left := bits.RotateLeft32(lanes, -from); left != 0; left &= left - 1 {
+		l := int32(from+bits.TrailingZeros32(left)) & 31
+		if b := &m.buffers[p.out*m.lanes+l]; !b.owned && b.credits > most {
+			if lane, most = l, b.credits; most >= need {
+				break
+			}
+		}
+	}
+	return lane, never
+}
+
+func (m *wormhole) grant(id packetID, p *packet, c *channel, lane int32) {
+	i := p.buffer
+	b := &m.buffers[i]
+	b.left, b.out, b.lane, b.isHead = p.flits, p.out, -1, true
+	if i < m.queues {
+		m.pending += int64(p.flits)
+	}
+	m.n.advance(p, c)
+	if lane >= 0 {
+		c.last, b.lane = uint8(lane), p.in*m.lanes+lane
+		p.buffer, p.ready = b.lane, never
+		m.buffers[b.lane].owned = true
+		m.enter(id, &m.buffers[b.lane])
+	}
+	// The new stream has the last turn.
+	if g := &m.gates[c.gate]; g.last < 0 {
+		b.next, g.last = i, i
+		m.active = append(m.active, c.gate)
+	} else {
+		b.next, m.buffers[g.last].next, g.last = m.buffers[g.last].next, i, i
+	}
+}
+
+func (m *wormhole) enqueue(id packetID) {
+	n := m.n
+	p := &n.packets[id]
+	p.in, p.buffer, p.ready, p.behind = m.nowhere, m.queues+int32(p.at), n.now, 0
+	b := &m.buffers[p.buffer]
+	b.flits += p.flits
+	m.enter(id, b)
+	m.ask(b, n.now)
+}
+
+func (m *wormhole) enter(id packetID, b *flitBuffer) {
+	if b.front == 0 {
+		b.front = id
+	} else {
+		m.n.packets[b.tail].behind = id
+	}
+	b.tail = id
+}
+
+// ask lets a buffer's front packet ask for its way out once it is ready, and not before a cycle.
+func (m *wormhole) ask(b *flitBuffer, from Cycle) {
+	if ready := m.n.packets[b.front].ready; !b.asked && b.front != 0 && ready != never {
+		b.asked = true
+		m.requests.add(m.n.now, max(ready, from), b.front)
+	}
+}
+
+// pass sends a flit of the first stream, in turn, that has one and has a credit for it.
+func (m *wormhole) pass(g *gate) {
+	if g.freeAt > m.n.now {
+		return
+	}
+	for previous := g.last; ; {
+		i := m.buffers[previous].next
+		b := &m.buffers[i]
+		if b.flits > 0 && (b.lane < 0 || m.buffers[b.lane].credits > 0) && m.send(g, i, b) {
+			switch g.last = i; {
+			case b.left > 0:
+			case previous == i:
+				g.last = -1
+			default:
+				m.buffers[previous].next, g.last = b.next, previous
+			}
+			return
+		}
+		if previous = i; i == g.last {
+			return
+		}
+	}
+}
+
+// send reports whether the stream's next flit could go.
+func (m *wormhole) send(g *gate, i int32, b *flitBuffer) bool {
+	n := m.n
+	c, start := &n.channels[b.out], n.now
+	if c.guarded {
+		if start = m.guard(i, b, c); start == never {
+			return false
+		}
+	}
+	g.freeAt = start + 1
+	c.carried += int32(n.measured(start, start+1))
+	id := b.front
+	if b.isHead {
+		b.isHead = false
+		p := &n.packets[id]
+		if p.ready = start + Cycle(c.delay); i >= m.queues {
+			p.departed = start
+		}
+		if n.run.Trace != nil {
+			n.trace(p, b.out, start)
+		}
+		if b.lane >= 0 {
+			m.ask(&m.buffers[b.lane], 0)
+		}
+	}
+	if i < m.queues {
+		m.pending--
+	}
+	last := m.pop(i, b)
+	if b.lane >= 0 {
+		to := &m.buffers[b.lane]
+		to.credits--
+		m.flits.add(n.now, start+Cycle(c.wire), b.lane)
+		if to.owned = !last; last && c.blocked != 0 {
+			m.wake(b.out, n.now+1)
+		}
+	} else if last {
+		m.arrivals.add(n.now, start+Cycle(c.wire), id)
+	}
+	return true
+}
+
+// guard returns the cycle in which a flit can leave a processor, or never if it must try again.
+// A relaying processor turns to another packet only after a pause of its whole delay.
+func (m *wormhole) guard(i int32, b *flitBuffer, c *channel) Cycle {
+	n := m.n
+	at, start, pause := n.hardware.origin(b.out), n.now, Cycle(0)
+	r, relays := &m.relays[at], i < m.queues
+	if relays && r.stream != i {
+		if pause = n.config.ProcessorCycles; n.now < r.rested+pause || r.stream >= 0 && n.now <= r.rested {
+			return never
+		}
+	}
+	if n.hardware.Devices[c.to].Kind == Processor {
+		port := &m.gates[n.receivingGate(c.to)]
+		start = max(start, port.freeAt)
+		port.freeAt = start + 1
+	}
+	if relays {
+		n.relayCycles[at] += int64(n.measured(start-pause, start+1))
+		if *r = (relay{i, start + 1}); b.left == 1 {
+			r.stream = -1
+		}
+	}
+	return start
+}
+
+// pop takes a flit out of a buffer, and reports whether it was a tail.
+func (m *wormhole) pop(i int32, b *flitBuffer) bool {
+	n := m.n
+	b.flits--
+	if i < m.queues {
+		at := n.now + Cycle(n.channels[b.in].wire)
+		m.credits.add(n.now, at, i)
+		n.busyUntil = max(n.busyUntil, at+1)
+	}
+	if b.left--; b.left > 0 {
+		return false
+	}
+	p := &n.packets[b.front]
+	b.front, b.asked, p.behind = p.behind, false, 0
+	m.ask(b, n.now+1)
+	return true
+}
+
+// clear throws away a flit of each dropped packet.
+func (m *wormhole) clear() {
+	kept := m.clearing[:0]
+	for _, i := range m.clearing {
+		b := &m.buffers[i]
+		if id := b.front; b.flits > 0 && m.pop(i, b) {
+			m.arrivals.add(m.n.now, m.n.now+1, id)
+		} else {
+			kept = append(kept, i)
+		}
+	}
+	m.clearing = kept
+}
+
+func (m *wormhole) inside(c int32, into []packetID) []packetID {
+	// Only the front packet's head can have left.
+	for _, b := range m.buffers[c*m.lanes:][:m.lanes] {
+		into = append(into, b.front)
+	}
+	return into
+}
+
+func (m *wormhole) unmoved() int64 { return m.pending }
+
+func (m *wormhole) jams(visit func(buffer, channel int32, lanes uint32)) {
+	full := func(i int32) bool { return int(m.buffers[i].flits) == m.n.config.BufferFlits }
+	m.eachWaiter(func(_ packetID, p *packet) {
+		for left := p.lanes; left != 0; left &= left - 1 {
+			if i := p.out*m.lanes + int32(bits.TrailingZeros32(left)); !m.buffers[i].owned || !full(i) {
+				return
+			}
+		}
+		visit(p.buffer, p.out, p.lanes)
+	})
+	for _, g := range m.active {
+		for i, more := m.gates[g].last, true; more; more = i != m.gates[g].last {
+			if b := &m.buffers[i]; b.lane >= 0 && full(b.lane) {
+				visit(i, b.out, 1<<(b.lane%m.lanes))
+			}
+			i = m.buffers[i].next
+		}
+	}
+}
