@@ -1,7 +1,8 @@
 // Package topology builds the graphs that join a machine's switches, and measures them.
 //
 // A [Spec] names a family and a size, and [Spec.Build] turns it into an immutable [Graph].
-// [New] makes a Graph of any other shape. Every switch has an index from 0, a name, and the number
+// [Read] takes one from a file, [New] makes one of any other shape, and a [Family] lets a Spec name that.
+// Every switch has an index from 0, a name, and the number
 // of the virtual node that it belongs to. In the excess de Bruijn graph the name is a [Code],
 // and several switches may share a number.
 //

@@ -2,6 +2,8 @@ package topology_test
 
 import (
 	"flag"
+	"math/rand/v2"
+	"os"
 	"strconv"
 	"testing"
 
@@ -20,7 +22,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func build(t testing.TB, spec topology.Spec) *topology.Graph {
+func build(t rapid.TB, spec topology.Spec) *topology.Graph {
 	t.Helper()
 	g, err := spec.Build()
 	if err != nil {
@@ -60,4 +62,26 @@ func codesByNode(g *topology.Graph) map[topology.Node]int {
 		codes[g.Number(v)]++
 	}
 	return codes
+}
+
+var long = os.Getenv("TRITNET_LONG") == "1"
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// clustered returns a random graph of up to so many switches, which may be far denser within two groups than between them.
+func clustered(t rapid.TB, seed uint64, most int) *topology.Graph {
+	r := rand.New(rand.NewPCG(seed, 0))
+	order := max(1+r.IntN(most), 1+r.IntN(most))
+	group, within, between := r.Perm(order), 1-r.Float64()*r.Float64(), r.Float64()*r.Float64()
+	return numbered(t, order, linksWhere(order, func(v, w int) bool {
+		if group[v]%2 == group[w]%2 {
+			return r.Float64() < within
+		}
+		return r.Float64() < between
+	}))
 }

@@ -26,6 +26,21 @@ func TestBadSpecsNameTheirKeyAndRemedy(t *testing.T) {
 		{topology.Spec{Kind: topology.DeBruijn, Rank: 2, Radix: 1000}, "rank", "from 1 to 1"},
 		{topology.Spec{Kind: topology.DeBruijn, Rank: 1, Radix: 4097}, "radix", "smaller radix"},
 		{topology.Spec{Kind: topology.DeBruijn, Rank: 1, Radix: math.MaxInt}, "radix", "smaller radix"},
+		{topology.Spec{Kind: topology.Excess, Rank: 2, Size: []int{4}}, "size", "kind: mesh"},
+		{topology.Spec{Kind: topology.Mesh}, "size", "such as [8, 8]"},
+		{topology.Spec{Kind: topology.Mesh, Size: []int{4, 0}}, "size", "1 or more"},
+		{topology.Spec{Kind: topology.Mesh, Size: []int{1025, 1024}}, "size", "1048576 switches"},
+		{topology.Spec{Kind: topology.Mesh, Size: []int{2, math.MaxInt}}, "size", "1048576 switches"},
+		{topology.Spec{Kind: topology.Mesh, Size: slices.Repeat([]int{1}, 21)}, "size", "1 to 20 dimensions"},
+		{topology.Spec{Kind: topology.Torus, Size: slices.Repeat([]int{4}, 10)}, "size", "8388608 links"},
+		{topology.Spec{Kind: topology.Ring, Size: []int{4, 4}}, "size", "kind: torus"},
+		{topology.Spec{Kind: topology.Ring, Size: []int{4}, Path: "a.dot"}, "path", "kind: file"},
+		{topology.Spec{Kind: topology.Hypercube, Rank: -1}, "rank", "1 or more"},
+		{topology.Spec{Kind: topology.Hypercube, Rank: 20}, "rank", "from 1 to 19"},
+		{topology.Spec{Kind: topology.File}, "path", "needs the path"},
+		{topology.Spec{Kind: topology.File, Path: "net"}, "path", "topology.format"},
+		{topology.Spec{Kind: topology.File, Path: "net", Format: "graphxml"}, "format", "did you mean graphml?"},
+		{topology.Spec{Kind: topology.File, Path: "a.dot", Weights: "delays"}, "weights", "did you mean delay?"},
 	} {
 		_, err := c.spec.Build()
 		var setting *topology.SettingError
@@ -41,6 +56,9 @@ func TestSpecsAtTheLimitsPass(t *testing.T) {
 		{Kind: topology.Excess, Rank: 12},
 		{Kind: topology.DeBruijn, Rank: 20, Radix: 2},
 		{Kind: topology.DeBruijn, Rank: 1, Radix: 4096},
+		{Kind: topology.Torus, Size: []int{1024, 1024}},
+		{Kind: topology.Hypercube, Rank: 19},
+		{Kind: topology.File, Path: "not opened.dot"},
 	} {
 		if err := spec.Check(); err != nil {
 			t.Errorf("%+v: %v", spec, err)

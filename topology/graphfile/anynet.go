@@ -106,8 +106,8 @@ func (a *anynet) join(head, peer anynetEnd, cycles int16) {
 	if other, known := a.routerOf[peer.id]; known && other != v {
 		a.fail("node %d is on routers %s and %d; a node has one router", peer.id, a.vertices[other].name, head.id)
 	}
-	if a.routerOf[peer.id] = v; len(a.routerOf) > MaxDevices {
-		a.fail("the file has more than %d nodes, which is the limit; use a smaller graph", MaxDevices)
+	if a.holds(len(a.routerOf) + 1) {
+		a.routerOf[peer.id] = v
 	}
 	if cycles > 1 {
 		a.notes.add("latencies of terminals are ignored, since their links take network.link_cycles", nil)

@@ -85,24 +85,35 @@ func (d *draft) ignore(owner, key string) {
 	}
 }
 
+// cyclesValue reads a delay. It refuses 2.000, which is two thousand in much of the world.
+func cyclesValue(text string) (int, bool) {
+	cycles, ok := wholeValue(text, 1, MaxCycles)
+	if 1000*cycles <= MaxCycles && strings.HasSuffix(text, ".000") {
+		return 0, false
+	}
+	return cycles, ok
+}
+
+const notCycles = "is not clearly a whole number of cycles from 1 to %d; write one in digits alone, with no point or comma"
+
 // delay reads a link's delay, or 0 if the value is missing.
 func (d *draft) delay(value string) int16 {
-	cycles, ok := wholeValue(value, 1, MaxCycles)
+	cycles, ok := cyclesValue(value)
 	if !ok && !missing(value) {
-		d.fail("the delay %s is not a whole number of cycles from 1 to %d; write one in plain digits, or leave it out", quote(value), MaxCycles)
+		d.fail("the delay %s "+notCycles, quote(value), MaxCycles)
 	}
 	return int16(cycles)
 }
 
 // weight reads a weight as a delay. Whether it is one is known only at the end of the file.
 func (d *draft) weight(value string) int16 {
-	cycles, ok := wholeValue(value, 1, MaxCycles)
+	cycles, ok := cyclesValue(value)
 	if !ok && missing(value) {
 		return 0
 	}
 	d.firstWeight = cmp.Or(d.firstWeight, d.line)
 	if !ok && d.badWeight == nil {
-		d.badWeight = &Error{d.line, fmt.Sprintf("the weight %s is not a delay of 1 to %d whole cycles; correct it, or set topology.weights to ignore",
+		d.badWeight = &Error{d.line, fmt.Sprintf("the weight %s "+notCycles+", or set topology.weights to ignore",
 			quote(value), MaxCycles)}
 	}
 	return int16(cycles)

@@ -26,7 +26,7 @@ type scope struct {
 
 func readDOT(d *draft, text string) {
 	d.igraph = strings.HasPrefix(strings.TrimSpace(text), "/* Created by igraph")
-	scan := dotScan{draft: d, text: text}
+	scan := dotScan{draft: d, text: text, names: map[string]bool{}}
 	if scan.run(); d.failed() {
 		return
 	}

@@ -6,10 +6,11 @@ import (
 	"strings"
 )
 
-// maxDOTIDs and maxDOTChain bound the memory and the stack of the parser, which builds the whole tree before we see any of it.
+// These bound the memory and the stack of the parser, which builds the whole tree before we see any of it.
 const (
-	maxDOTIDs   = 1 << 22
-	maxDOTChain = 100_000
+	maxDOTTokens    = 1 << 22
+	maxDOTSubgraphs = MaxDevices
+	maxDOTChain     = 100_000
 )
 
 // dotScan is a pass over a DOT file ahead of the parser. The parser's tree has no line numbers, it recurses without
@@ -19,9 +20,11 @@ type dotScan struct {
 	text  string
 	lines []int32 // of each ID in order, ports left out
 
-	directed     bool
-	depth, chain int
-	last         byte // the first byte of the previous token
+	names map[string]bool // the IDs that stand where a vertex may
+
+	directed, inAttrs               bool
+	tokens, subgraphs, depth, chain int
+	last                            byte // the first byte of the previous token
 }
 
 var (
@@ -60,18 +63,26 @@ func (s *dotScan) token(text string) int {
 		return 2
 	case c == '"' || c == '<':
 		size = delimitedLength(text)
-		s.id()
+		s.id(strings.Trim(text[:size], `"`))
 	case isWordByte(c):
 		for size < len(text) && isWordByte(text[size]) && !isEdgeOperator(text[size:]) {
 			size++
 		}
 		s.word(text[:size], text[size:])
+	case c == '[' || c == ']':
+		s.inAttrs = c == '['
 	case c == '{':
+		if s.subgraphs++; s.subgraphs > maxDOTSubgraphs {
+			s.fail("the file has more than %d subgraphs, which is the limit; flatten them", maxDOTSubgraphs)
+		}
 		if s.depth++; s.depth > MaxNesting {
 			s.fail("subgraphs are nested more than %d deep, which is the limit; flatten them", MaxNesting)
 		}
 	case c == '}':
 		s.depth--
+	}
+	if s.tokens++; s.tokens > maxDOTTokens {
+		s.fail("the file has more than %d words and signs, which is the limit for DOT; use an edge list", maxDOTTokens)
 	}
 	s.last = text[0]
 	return size
@@ -121,22 +132,21 @@ func (s *dotScan) word(word, after string) {
 			s.fail("%s is a keyword in DOT; put it in double quotes, or for a node number write %s", word, keyNode)
 		}
 	case isName || leadingDigits(word) == len(word) || dotNumeral.MatchString(word):
-		s.id()
+		s.id(word)
 	default:
 		s.fail("DOT takes %s for several words; put it in double quotes", quote(word))
 	}
 }
 
-func (s *dotScan) id() {
+func (s *dotScan) id(name string) {
 	if s.last == ':' {
 		return
 	}
-	if s.last != '~' && s.depth <= 1 {
+	if s.last != '~' {
 		s.chain = 0
 	}
-	if len(s.lines) == maxDOTIDs {
-		s.fail("the file has more than %d names and values, which is the limit for DOT; use an edge list", maxDOTIDs)
-		return
+	if !s.inAttrs && s.last != '=' && s.depth > 0 && s.holds(len(s.names)) {
+		s.names[name] = true
 	}
 	s.lines = append(s.lines, int32(s.line))
 }

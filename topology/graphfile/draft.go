@@ -55,16 +55,20 @@ func (d *draft) failAt(line int32, format string, args ...any) {
 func (d *draft) vertex(id string, attrs vertexAttrs) int32 {
 	id = tidyName(id)
 	v, known := d.index[id]
-	switch {
-	case known:
-	case len(d.vertices) == MaxDevices:
-		d.fail("the file has more than %d vertices, which is the limit; use a smaller graph", MaxDevices)
-	default:
+	if !known && d.holds(len(d.vertices)+1) {
 		v = int32(len(d.vertices))
 		d.index[id] = v
 		d.vertices = append(d.vertices, vertex{id, int32(d.line), attrs})
 	}
 	return v
+}
+
+// holds reports whether so many vertices in all are within the limit.
+func (d *draft) holds(vertices int) bool {
+	if vertices > MaxDevices {
+		d.fail("the file has more than %d vertices, which is the limit; use a smaller graph", MaxDevices)
+	}
+	return vertices <= MaxDevices
 }
 
 // fits reports whether so many more links are within the limit.

@@ -3,6 +3,7 @@ package graphfile
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -30,7 +31,7 @@ func readEdges(d *draft, text string) {
 	l := edgeList{draft: d}
 	for line := range strings.Lines(text) {
 		d.line++
-		data, comment, err := cutComment(line)
+		data, comment, err := cutComment(line, l.header != nil && l.header.separator != spaces)
 		switch {
 		case err != nil:
 			d.fail("%v", err)
@@ -45,8 +46,39 @@ func readEdges(d *draft, text string) {
 			return
 		}
 	}
-	if l.header == nil && !l.declared {
+	if l.declared {
+		return
+	}
+	if l.mendFloats(); l.header == nil {
 		l.refuseStrayRows()
+	}
+}
+
+// mendFloats reads 3.0 and 3.0e+00, as NumPy and pandas write them, as 3, but only if every name is such a number.
+func (l *edgeList) mendFloats() {
+	numbers, floats := make([]int, len(l.vertices)), false
+	for i, v := range l.vertices {
+		var whole bool
+		if numbers[i], whole = wholeName(v.name); whole {
+			continue
+		}
+		if numbers[i], whole = wholeValue(v.name, -MaxNode, MaxNode); !whole || !strings.ContainsAny(v.name[1:], ".+") {
+			return
+		}
+		floats = true
+	}
+	if !floats {
+		return
+	}
+	old := l.vertices
+	l.vertices, l.index = nil, map[string]int32{}
+	mended := make([]int32, len(old))
+	for i, v := range old {
+		l.line = int(v.line)
+		mended[i] = l.vertex(strconv.Itoa(numbers[i]), vertexAttrs{})
+	}
+	for i, e := range l.edges {
+		l.edges[i].a, l.edges[i].b = mended[e.a], mended[e.b]
 	}
 }
 
@@ -80,6 +112,9 @@ func (l *edgeList) readHeader(line string) bool {
 		h.separator = "\t"
 	}
 	for _, f := range split(nil, line, h.separator) {
+		if _, isSwitch := l.index[f.text]; isSwitch {
+			return false
+		}
 		h.columns = append(h.columns, strings.ToLower(f.text))
 	}
 	among := func(names []string) int {

@@ -2,6 +2,7 @@ package graphfile
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -23,13 +24,19 @@ func (f field) isDict() bool { return !f.quoted && strings.HasPrefix(f.text, "{"
 
 var (
 	errUnclosed = errors.New("a quote or bracket is not closed; close it, or put the whole name in double quotes")
+	errCell     = errors.New("a cell holds a spreadsheet's error; correct its formula")
 	errHash     = errors.New("# may start a comment or be part of a name; put a space before it, or put the name in double quotes")
 )
 
 // indexOutside returns the place of the first wanted character outside quotes and brackets, or len(text).
 // A double quote opens only at the start of a word, and a single one only in brackets, so 6" and O'Hare are names.
 func indexOutside(text string, wanted func(rune) bool) (at int, closed bool) {
-	depth, previous, open := 0, ' ', rune(0)
+	return indexWithin(0, text, wanted)
+}
+
+// indexWithin is indexOutside for text that stands in so many brackets already.
+func indexWithin(brackets int, text string, wanted func(rune) bool) (at int, closed bool) {
+	depth, previous, open := brackets, ' ', rune(0)
 	for i, r := range text {
 		switch {
 		case open != 0:
@@ -38,42 +45,51 @@ func indexOutside(text string, wanted func(rune) bool) (at int, closed bool) {
 			} else if r == open {
 				open = 0
 			}
-		case depth == 0 && wanted(r):
+		case depth == brackets && wanted(r):
 			return i, true
 		case r == '"' && (depth > 0 || previous == '"' || isSeparator(previous)), r == '\'' && depth > 0:
 			open = r
 		case r == '(' || r == '[' || r == '{':
 			depth++
-		case (r == ')' || r == ']' || r == '}') && depth > 0:
+		case (r == ')' || r == ']' || r == '}') && depth > brackets:
 			depth--
 		}
 		previous = r
 	}
-	return len(text), depth == 0 && open == 0
+	return len(text), depth == brackets && open == 0
 }
 
 func isDelimiter(r rune) bool { return r == ',' || r == ';' }
 
 func isSeparator(r rune) bool { return isDelimiter(r) || unicode.IsSpace(r) }
 
+var spreadsheetErrors = []string{"#REF!", "#N/A", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!"}
+
 // cutComment returns what comes before a comment, without empty fields at its end, and the comment's text.
-func cutComment(line string) (data, comment string, err error) {
+// In a table, a # that follows no space is text, as in a column of colours.
+func cutComment(line string, table bool) (data, comment string, err error) {
 	trimmed := strings.TrimSpace(line)
 	if strings.HasPrefix(trimmed, "%") || strings.HasPrefix(trimmed, "//") {
 		return "", "", nil
 	}
-	at, closed := indexOutside(line, func(r rune) bool { return r == '#' })
-	if !closed {
-		return "", "", errUnclosed
-	}
-	data = strings.TrimRightFunc(line[:at], isSeparator)
-	if at < len(line) {
-		if data != "" && len(data) == at {
+	for from := 0; ; {
+		at, closed := indexOutside(line[from:], func(r rune) bool { return r == '#' })
+		at += from
+		data = strings.TrimRightFunc(line[:at], isSeparator)
+		switch {
+		case !closed:
+			return "", "", errUnclosed
+		case at == len(line):
+			return data, "", nil
+		case slices.ContainsFunc(spreadsheetErrors, func(e string) bool { return strings.HasPrefix(line[at:], e) }):
+			return "", "", errCell
+		case data == "" || line[at-1] == ' ' || line[at-1] == '\t' && !table:
+			return data, line[at+1:], nil
+		case !table:
 			return "", "", errHash
 		}
-		comment = line[at+1:]
+		from = at + 1
 	}
-	return data, comment, nil
 }
 
 // separatorOf returns the first comma or semicolon of a line, or else spaces.
@@ -121,27 +137,10 @@ func eachEntry(text string, do func(key, value string)) bool {
 	if !ok {
 		return false
 	}
-	// Python writes strings in single quotes, which indexOutside heeds only in brackets.
-	next := func(stop byte) string {
-		depth, open, i := 0, byte(0), 0
-		for ; i < len(rest) && (rest[i] != stop || depth > 0 || open != 0); i++ {
-			switch c := rest[i]; {
-			case open != 0 && c == '\\':
-				i++
-			case open != 0:
-				if c == open {
-					open = 0
-				}
-			case c == '"' || c == '\'':
-				open = c
-			case c == '(' || c == '[' || c == '{':
-				depth++
-			case c == ')' || c == ']' || c == '}':
-				depth--
-			}
-		}
-		piece := rest[:min(i, len(rest))]
-		rest = rest[min(i+1, len(rest)):]
+	next := func(stop rune) string {
+		at, _ := indexWithin(1, rest, func(r rune) bool { return r == stop })
+		piece := rest[:at]
+		rest = rest[min(at+1, len(rest)):]
 		return strings.Trim(piece, ` '"`)
 	}
 	for strings.TrimSpace(rest) != "" {

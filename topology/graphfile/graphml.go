@@ -26,6 +26,9 @@ func readGraphML(d *draft, text string) {
 	g := graphML{draft: d, decoder: xml.NewDecoder(strings.NewReader(text)), keys: map[string]string{}, declared: map[int32]bool{}}
 	// The text is UTF-8 by now, whatever it says of itself.
 	g.decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	if !d.holds(strings.Count(text, "<node ")) || !d.fits(int64(strings.Count(text, "<edge "))) {
+		return // ahead of the parser, which would take seconds to get there
+	}
 	roots := 0
 	g.content(func(root xml.StartElement) {
 		if roots++; root.Name.Local != "graphml" {

@@ -11,9 +11,9 @@ import (
 
 const typesetMinus = "\u2212"
 
-// tidyName drops spaces at the ends, and mends a minus sign that was pasted from typeset text.
+// tidyName drops spaces at the ends, and mends spaces and a minus sign that were pasted from typeset text.
 func tidyName(name string) string {
-	name = strings.TrimSpace(name)
+	name = strings.ReplaceAll(strings.TrimSpace(name), "\u00a0", " ")
 	for _, minus := range [...]string{typesetMinus, "\u2013"} {
 		if rest, ok := strings.CutPrefix(name, minus); ok && rest != "" && leadingDigits(rest) == len(rest) {
 			return "-" + rest

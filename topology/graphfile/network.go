@@ -49,11 +49,11 @@ const (
 	IgnoreWeights  Weights = "ignore"
 )
 
-// Limits on a file.
+// Limits on a file. The switches of an excess graph of rank 12 fit, as an edge list.
 const (
 	MaxBytes   = 64 << 20
-	MaxDevices = 1 << 20
-	MaxLinks   = 1 << 22 // as listed, repeats included; also the most lines
+	MaxDevices = 600_000
+	MaxLinks   = 1 << 21 // as listed, repeats included; also the most lines
 	MaxNesting = 32
 	MaxCycles  = 10_000
 	MaxNode    = 1e15 - 1 // the size of a node number; JSON keeps it exact

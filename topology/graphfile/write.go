@@ -19,7 +19,11 @@ func Write(w io.Writer, f Format, n Network) error {
 	if write == nil {
 		return unknownFormat(f)
 	}
+	partNames := slices.ContainsFunc(n.Devices, func(d Device) bool { return d.Kind == Processor })
 	for _, d := range n.Devices {
+		if partNames {
+			d.Name = strings.TrimPrefix(d.Name, string(d.Kind)+"/")
+		}
 		if problem := writeProblem(d, f); problem != "" {
 			return &Error{Problem: problem}
 		}
@@ -37,9 +41,9 @@ func writeProblem(d Device, f Format) string {
 	case f == DOT && strings.Contains(unpaired, `\"`):
 		return fmt.Sprintf("DOT cannot spell the name %s, which has a backslash at its end or before a quote; rename the switch, or use graphml", quote(d.Name))
 	case tidyName(d.Name) != d.Name || d.Node < -MaxNode || d.Node > MaxNode:
-		return fmt.Sprintf("%s of node %d would not be read back as it is; use a plain minus sign, and numbers of up to 15 digits", quote(d.Name), d.Node)
+		return fmt.Sprintf("%s of node %d would not be read back as it is; use plain spaces and minus signs, and numbers of up to 15 digits", quote(d.Name), d.Node)
 	}
-	return nameProblem(strings.TrimPrefix(d.Name, string(d.Kind)+"/"))
+	return nameProblem(d.Name)
 }
 
 // printer leaves errors to Flush, which returns the first.

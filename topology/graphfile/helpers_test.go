@@ -1,0 +1,43 @@
+package graphfile_test
+
+import (
+	"flag"
+	"fmt"
+	"strings"
+	"testing"
+
+	gf "github.com/tritnet/tritnet/topology/graphfile"
+)
+
+// TestMain fixes rapid's seed and effort. The flags of the same names still override them.
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "500"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	m.Run()
+}
+
+// describe gives a network as "a=0 b=1 | a~b:3", where 3 is a delay.
+func describe(n gf.Network) string {
+	var pieces []string
+	for _, d := range n.Devices {
+		pieces = append(pieces, fmt.Sprintf("%s=%d", d.Name, d.Node))
+	}
+	pieces = append(pieces, "|")
+	for _, l := range n.Links {
+		link := n.Devices[l.A].Name + "~" + n.Devices[l.B].Name
+		if l.Cycles != 0 {
+			link += fmt.Sprint(":", l.Cycles)
+		}
+		pieces = append(pieces, link)
+	}
+	return strings.Join(pieces, " ")
+}
+
+// graphML wraps the members of a graph. They start on line 3.
+func graphML(members string) string {
+	return `<graphml><key id="c" for="edge" attr.name="cycles"/><key id="n" for="node" attr.name="node"/>` +
+		"\n<graph edgedefault=\"undirected\">\n" + members + "\n</graph></graphml>\n"
+}

@@ -1,0 +1,139 @@
+package graphfile_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	gf "github.com/tritnet/tritnet/topology/graphfile"
+)
+
+type mistake struct {
+	format gf.Format
+	text   string
+	line   int
+	want   string
+}
+
+var mistakes = []mistake{
+	{"gml", "0 1", 0, "not a format"},
+	{gf.Edges, "# nothing\n", 0, "no switches"},
+	{gf.Edges, "\x1f\x8b\x00", 0, "not a text file"},
+	{gf.Edges, "0 1\n2\n", 2, "is not a link"},
+	{gf.Edges, "[0, 1]\n", 1, "is not a link"},
+	{gf.Edges, "0 1 2 3\n", 1, "4 fields"},
+	{gf.Edges, "New York Boston\n", 1, "double quotes"},
+	{gf.Edges, "0 1 2,5\n", 1, "mixes separators"},
+	{gf.Edges, "0;1;2,5\n", 1, "mixes separators"},
+	{gf.Edges, "0 -- 1\n", 1, "does not look like a name"},
+	{gf.Edges, "0: 1 2\n", 1, "does not look like a name"},
+	{gf.Edges, "0 \"a b\n", 1, "not closed"},
+	{gf.Edges, "0 a#1\n", 1, "may start a comment"},
+	{gf.Edges, "0,1\n#REF!,2\n", 2, "spreadsheet"},
+	{gf.Edges, "0,1\n,2\n", 2, "name is empty"},
+	{gf.Edges, "0 1 {3}\n", 1, "not a dictionary"},
+	{gf.Edges, "0 1 1\n1 2 0.5\n", 2, "topology.weights to ignore"},
+	{gf.Edges, "0;1;1.000\n", 1, "no point or comma"},
+	{gf.Edges, "0 1 {'cycles': 0}\n", 1, "from 1 to 10000"},
+	{gf.Edges, "0 1 {'cycles': 10001}\n", 1, "from 1 to 10000"},
+	{gf.Edges, "0 1 {'cycles': 2, 'delay': 3}\n", 1, "both 2 and 3"},
+	{gf.Edges, "0 1 2\n\n1 0 3\n", 3, "a delay of 3 here and a delay of 2 on line 1"},
+	{gf.Edges, "0 1 2\n1 0\n", 2, "no delay here"},
+	{gf.Edges, "My ring\n0 1\n1 2\n2 0\n", 1, "title or a header"},
+	{gf.Edges, "a b\nb c\nTotal 9\n", 3, "title or a header"},
+	{gf.Edges, "3 2\n1 2\n1 3\n", 1, "count the switches"},
+	{gf.Edges, "source target\nsource a\n", 2, "a column in the first row"},
+	{gf.Edges, "source,target,cycles\n0,1,2,5\n", 2, "does not fit the header"},
+	{gf.Edges, "a b\nb A\n", 2, "letter case"},
+	{gf.Edges, "a b~c\n", 1, "holds ~"},
+	{gf.Edges, "a S\xe3o\n", 1, "UTF-8"},
+	{gf.Edges, "a b\n\ufeffa c\n", 2, "invisible"},
+	{gf.Edges, "a " + strings.Repeat("b", 201), 1, "longer than 200"},
+	{gf.Edges, "# switch a node 1\n# switch a node 2\n", 2, "node 2 here and in node 1"},
+	{gf.Edges, "# switch a node 1.5\n", 1, "not a whole number"},
+
+	{gf.DOT, "graph {\n a -- ;\n}", 2, "not valid DOT"},
+	{gf.DOT, "graph {\n a -- b", 2, "ends before"},
+	{gf.DOT, "graph {\n a -> b }", 2, "digraph"},
+	{gf.DOT, "graph {\n 0T -- 1T }", 2, `"0T" for several words`},
+	{gf.DOT, "graph { sw-1 -- sw-2 }", 1, `"sw-1" for several words`},
+	{gf.DOT, "graph { a [node=1] }", 1, "node_number"},
+	{gf.DOT, "graph { a } graph { b }", 0, "2 graphs"},
+	{gf.DOT, "graph { a -- b [style=invis] }", 1, "invisible"},
+	{gf.DOT, "graph {\n a -- b\n [weight=2] }", 3, "topology.weights"},
+	{gf.DOT, "graph g { /* a\n b */ x=\"y\n\"\n subgraph s { a:p:n -- b }\n node [shape=box]\n b -- a [cycles=2] }", 6, "no delay on line 4"},
+
+	{gf.GraphML, "0 1\n", 0, "no graphml element"},
+	{gf.GraphML, "<gexf/>", 1, "not GraphML"},
+	{gf.GraphML, "<graphml>\n<graph>", 2, "not well-formed"},
+	{gf.GraphML, "<graphml><graph/>\n<graph/></graphml>", 2, "second graph"},
+	{gf.GraphML, "<graphml><graph/>\n<key/></graphml>", 2, "after the graph"},
+	{gf.GraphML, graphML("<node id='a'/>\n<edge source='a' target='b'/>"), 4, `"b", but no node`},
+	{gf.GraphML, graphML("<node id='a'/>\n<node id='a'/>"), 4, "two nodes"},
+	{gf.GraphML, graphML("<node/>"), 3, "name is empty"},
+	{gf.GraphML, graphML("<node id='a'><graph/></node>"), 3, "nested"},
+	{gf.GraphML, graphML("<hyperedge/>"), 3, "hyperedge"},
+	{gf.GraphML, graphML("<node id='a'>\n<data key='n'>x</data></node>"), 4, "node number"},
+
+	{gf.Anynet, "switch 0\n", 1, "expected router or node"},
+	{gf.Anynet, "router 0 router\n", 1, "not the number"},
+	{gf.Anynet, "router 0 router 1 2 3\n", 1, "expected router or node"},
+	{gf.Anynet, "router 0 router 1 0\n", 1, "from 1 to 10000"},
+	{gf.Anynet, "node 0 node 1\n", 1, "to a router"},
+	{gf.Anynet, "router 0 node 0\nrouter 1 node 0\n", 2, "one router"},
+	{gf.Anynet, "router 0 router 1 5\n", 1, "both routers"},
+	{gf.Anynet, "router 0 router 1 5\nrouter 1 router 0\n", 2, "both routers"},
+	{gf.Anynet, "router 0 #switch=%zz\n", 1, "damaged"},
+}
+
+func (m mistake) check(t *testing.T) {
+	t.Helper()
+	_, _, err := gf.Read(strings.NewReader(m.text), m.format, "")
+	got, ok := errors.AsType[*gf.Error](err)
+	if !ok || got.Line != m.line || !strings.Contains(got.Problem, m.want) || !strings.Contains(got.Problem, "; ") {
+		t.Errorf("%.80q: got %v, want line %d, %q and a remedy", m.text, err, m.line, m.want)
+	}
+}
+
+func TestMistakesHaveALineAndARemedy(t *testing.T) {
+	for _, m := range mistakes {
+		m.check(t)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	names := func(prefix string, count int) string {
+		var all strings.Builder
+		for i := range count {
+			fmt.Fprint(&all, prefix, i, " ")
+		}
+		return all.String()
+	}
+	for _, m := range []mistake{
+		{gf.Edges, strings.Repeat("\n", gf.MaxLinks+1), 0, "lines"},
+		{gf.DOT, "graph " + strings.Repeat("{", 33), 1, "nested"},
+		{gf.DOT, "graph {" + strings.Repeat("{}", gf.MaxDevices), 1, "subgraphs"},
+		{gf.DOT, "graph { a" + strings.Repeat("--a", 100_001) + "}", 1, "chains"},
+		{gf.DOT, "graph {" + strings.Repeat(";", 1<<22), 1, "words and signs"},
+		{gf.DOT, "graph { {" + names("a", 1500) + "} -- {" + names("b", 1500) + "} }", 1, "links, which is the limit"},
+		{gf.GraphML, "<graphml>" + strings.Repeat("<a>", 32), 1, "nested"},
+		{gf.GraphML, strings.Repeat("<node ", gf.MaxDevices+1), 0, "vertices"},
+	} {
+		m.check(t)
+	}
+
+	file, err := os.Create(filepath.Join(t.TempDir(), "huge"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	grown := file.Truncate(gf.MaxBytes + 1)
+	if _, _, err := gf.Read(file, gf.Edges, ""); err == nil || !strings.Contains(err.Error(), "64 MiB") {
+		t.Errorf("a huge file gave %v", err)
+	}
+	if err := errors.Join(grown, file.Close()); err != nil {
+		t.Fatal(err)
+	}
+}

@@ -1,0 +1,71 @@
+package virtualnode_test
+
+import (
+	"bytes"
+	"reflect"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/tritnet/tritnet/topology"
+	"github.com/tritnet/tritnet/topology/graphfile"
+	vn "github.com/tritnet/tritnet/virtualnode"
+)
+
+func export(t rapid.TB, m *vn.Machine, o vn.ExportOptions) string {
+	t.Helper()
+	var file strings.Builder
+	if err := m.Export(&file, o); err != nil {
+		t.Fatal(err)
+	}
+	return file.String()
+}
+
+func TestEveryExportReadsBackAsTheSwitchGraph(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m, _ := drawMachine(t)
+		o := vn.ExportOptions{
+			Format: rapid.SampledFrom(graphfile.Formats()).Draw(t, "format"),
+			Scope:  rapid.SampledFrom([]vn.Scope{"", vn.SwitchesOnly, vn.WholeHardware}).Draw(t, "scope"),
+		}
+		if o.Format == graphfile.Anynet {
+			o.Scope = ""
+		}
+		file := export(t, m, o)
+		g, err := topology.Read(strings.NewReader(file), o.Format, "")
+		if err != nil || !reflect.DeepEqual(g.Network(), m.Graph().Network()) {
+			t.Fatalf("%v in\n%s", err, file)
+		}
+	})
+}
+
+func TestExportScopes(t *testing.T) {
+	m := build(t, excess(t, 2), fig15())
+	all := len(m.Hardware().Links)
+	for _, c := range []struct {
+		options vn.ExportOptions
+		piece   string
+		want    int
+	}{
+		{vn.ExportOptions{Format: graphfile.DOT}, " -- ", all},
+		{vn.ExportOptions{Format: graphfile.DOT}, `"proc/-1(1)" [kind=proc, node_number=-1`, 1},
+		{vn.ExportOptions{Format: graphfile.DOT, Scope: vn.SwitchesOnly}, " -- ", 21},
+		{vn.ExportOptions{Format: graphfile.GraphML}, ">vns<", 7},
+		{vn.ExportOptions{Format: graphfile.Edges}, "\n", 9 + 21},
+		{vn.ExportOptions{Format: graphfile.Edges, Scope: vn.WholeHardware}, "\n", 9 + all},
+		{vn.ExportOptions{Format: graphfile.Edges, Scope: vn.WholeHardware}, "\nproc/1(0) vns/3(0)\n", 1},
+		{vn.ExportOptions{Format: graphfile.Anynet, LinkCycles: 77}, " 77", 9 + 2*21},
+	} {
+		if got := strings.Count(export(t, m, c.options), c.piece); got != c.want {
+			t.Errorf("%+v: %q stands %d times, want %d", c.options, c.piece, got, c.want)
+		}
+	}
+	var file bytes.Buffer
+	wantRefusal(t, m.Export(&file, vn.ExportOptions{Format: "edge"}), "--format", "did you mean edges?")
+	wantRefusal(t, m.Export(&file, vn.ExportOptions{Format: graphfile.DOT, Scope: "switch"}), "--scope", "did you mean switches?")
+	wantRefusal(t, m.Export(&file, vn.ExportOptions{Format: graphfile.Anynet, Scope: vn.WholeHardware}), "--format", "switches alone")
+	if file.Len() > 0 {
+		t.Errorf("a refusal wrote %q", file.String())
+	}
+}
