@@ -11,17 +11,20 @@ import (
 // A setting that cannot be used gives a [*switchnet.SettingError] with its dotted key in that
 // file. List items count from 0, as in faults.1.fail.0.
 type Experiment struct {
-	Name      string
-	Seed      uint64
-	Topology  topology.Spec
-	Nodes     virtualnode.Spec
-	Costs     virtualnode.Costs
-	Network   switchnet.Config
-	Traffic   switchnet.Traffic
-	Protocols []protocol.Spec
-	Run       Run
-	Script    []Event // the key `faults`
-	Campaign  Campaign
+	Name     string
+	Seed     uint64
+	Topology topology.Spec
+	Nodes    virtualnode.Spec
+	Costs    virtualnode.Costs
+	Network  switchnet.Config
+	Traffic  switchnet.Traffic
+	// FindSaturation is `traffic.load: saturation`: search for the highest load that the network
+	// sustains. Traffic.Load is then not read.
+	FindSaturation bool
+	Protocols      []protocol.Spec
+	Run            Run
+	Script         []Event // the key `faults`
+	Campaign       Campaign
 }
 
 // Run says how long an emulation lasts.

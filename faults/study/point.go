@@ -19,14 +19,18 @@ type Point struct {
 	Experiment faults.Experiment
 }
 
-// Options says how to compute. Only Timeline changes the result.
+// Options says how to compute. Only Table changes the result.
 type Options struct {
 	// Workers is the number of goroutines; 0 means one per core.
 	Workers int
 	// Progress, if set, hears how many trials, or else points, are done. It is first called, with
 	// none done, once all points have passed their checks. Calls come from the caller's goroutine.
 	Progress func(done, total int64)
-	// Timeline asks Run and Replay for the timeline table even where run.window is not set.
+	// Table names the table that the user has asked for, if any. It is then in the result, even if it
+	// has no rows, and even if it is one that comes only on request: timeline, or a table
+	// with a row per part of a large machine.
+	Table string
+	// Timeline is Table: "timeline". It goes once nothing sets it.
 	Timeline bool
 }
 

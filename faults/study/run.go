@@ -62,7 +62,9 @@ func Replay(ctx context.Context, points []Point, trial int64, o Options) (table.
 	return r.finish(), nil
 }
 
-func (o Options) wantsTimeline(run faults.Run) bool { return o.Timeline || run.Window > 0 }
+func (o Options) wantsTimeline(run faults.Run) bool {
+	return o.Timeline || o.Table == "timeline" || run.Window > 0
+}
 
 func runTables(points []Point, o Options) []string {
 	names := []string{"summary", "nodes", "recovery"}

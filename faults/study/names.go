@@ -1,0 +1,18 @@
+package study
+
+// InspectTables lists what Options.Table may name for Inspect, besides notes.
+func InspectTables() []string { return []string{"machine", "degrees", "nodes", "wiring"} }
+
+// RouteTables lists what Options.Table may name for Route, besides notes.
+func RouteTables() []string { return []string{"route", "summary"} }
+
+// RunTables lists what Options.Table may name for Run, besides notes and the protocols' kinds.
+func RunTables() []string {
+	return []string{"summary", "saturation", "deadlock", "nodes", "recovery", "timeline", "links", "vns", "processors"}
+}
+
+// CampaignTables lists what Options.Table may name for Campaign, besides notes and the protocols' kinds.
+func CampaignTables() []string { return []string{"campaign", "findings"} }
+
+// ReplayTables lists what Options.Table may name for Replay, besides notes and the protocols' kinds.
+func ReplayTables() []string { return append([]string{"events"}, RunTables()...) }
