@@ -58,9 +58,17 @@ func (d *draft) vertex(id string, attrs vertexAttrs) int32 {
 	if !known && d.holds(len(d.vertices)+1) {
 		v = int32(len(d.vertices))
 		d.index[id] = v
-		d.vertices = append(d.vertices, vertex{id, int32(d.line), attrs})
+		d.vertices = append(makeRoom(d.vertices, MaxDevices), vertex{id, int32(d.line), attrs})
 	}
 	return v
+}
+
+// makeRoom grows a long, full list to its limit at once. Growing in steps would leave several times its size as garbage.
+func makeRoom[T any](list []T, limit int) []T {
+	if len(list) == cap(list) && len(list) > limit/16 {
+		return append(make([]T, 0, limit), list...)
+	}
+	return list
 }
 
 // holds reports whether so many vertices in all are within the limit.
@@ -92,7 +100,7 @@ func (d *draft) link(a, b int32, attrs edgeAttrs, oneWay bool) {
 	}
 	d.namedDelays = d.namedDelays || e.cycles != 0
 	if d.fits(1) {
-		d.edges = append(d.edges, e)
+		d.edges = append(makeRoom(d.edges, MaxLinks), e)
 	}
 }
 

@@ -113,7 +113,7 @@ func TestLimits(t *testing.T) {
 		return all.String()
 	}
 	for _, m := range []mistake{
-		{gf.Edges, strings.Repeat("\n", gf.MaxLinks+1), 0, "lines"},
+		{gf.Edges, strings.Repeat("\n", gf.MaxLines+1), 0, "lines"},
 		{gf.DOT, "graph " + strings.Repeat("{", 33), 1, "nested"},
 		{gf.DOT, "graph {" + strings.Repeat("{}", gf.MaxDevices), 1, "subgraphs"},
 		{gf.DOT, "graph { a" + strings.Repeat("--a", 100_001) + "}", 1, "chains"},

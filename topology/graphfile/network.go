@@ -53,7 +53,8 @@ const (
 const (
 	MaxBytes   = 64 << 20
 	MaxDevices = 600_000
-	MaxLinks   = 1 << 21 // as listed, repeats included; also the most lines
+	MaxLinks   = 1 << 21 // as listed, repeats included
+	MaxLines   = 1 << 22
 	MaxNesting = 32
 	MaxCycles  = 10_000
 	MaxNode    = 1e15 - 1 // the size of a node number; JSON keeps it exact

@@ -33,7 +33,7 @@ func Read(r io.Reader, f Format, w Weights) (n Network, notes []string, err erro
 // readText returns the content with \n at the end of each line.
 func readText(r io.Reader) (string, error) {
 	tooLarge := &Error{Problem: fmt.Sprintf("the file is past the limit of %d MiB or %d lines; use a smaller graph, or a terser format such as edges",
-		MaxBytes>>20, MaxLinks)}
+		MaxBytes>>20, MaxLines)}
 	var all strings.Builder
 	if file, ok := r.(fs.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
@@ -48,7 +48,7 @@ func readText(r io.Reader) (string, error) {
 	}
 	text := all.String()
 	switch {
-	case len(text) > MaxBytes || max(strings.Count(text, "\n"), strings.Count(text, "\r")) > MaxLinks:
+	case len(text) > MaxBytes || max(strings.Count(text, "\n"), strings.Count(text, "\r")) > MaxLines:
 		return "", tooLarge
 	case strings.Contains(text, "\x00"):
 		return "", &Error{Problem: "this is not a text file; unpack it if it is compressed, and save it as UTF-8"}

@@ -69,6 +69,14 @@ func (n Network) spell(spell func(name string) string) []string {
 	return names
 }
 
+// delay formats the link's own delay, or returns "" if it has none.
+func (l Link) delay(format string) string {
+	if l.Cycles == 0 {
+		return ""
+	}
+	return fmt.Sprintf(format, l.Cycles)
+}
+
 // writeEdges declares the switches only if it must, since igraph takes no comments.
 func writeEdges(p printer, n Network) {
 	names := n.spell(edgeListName)
@@ -84,11 +92,7 @@ func writeEdges(p printer, n Network) {
 		}
 	}
 	for _, l := range n.Links {
-		if l.Cycles == 0 {
-			p.printf("%s %s\n", names[l.A], names[l.B])
-		} else {
-			p.printf("%s %s %d\n", names[l.A], names[l.B], l.Cycles)
-		}
+		p.printf("%s %s%s\n", names[l.A], names[l.B], l.delay(" %d"))
 	}
 }
 
@@ -125,11 +129,7 @@ func writeDOT(p printer, n Network) {
 		p.printf("];\n")
 	}
 	for _, l := range n.Links {
-		if l.Cycles == 0 {
-			p.printf("  %s -- %s;\n", names[l.A], names[l.B])
-		} else {
-			p.printf("  %s -- %s [%s=%d];\n", names[l.A], names[l.B], keyCycles, l.Cycles)
-		}
+		p.printf("  %s -- %s%s;\n", names[l.A], names[l.B], l.delay(" ["+keyCycles+"=%d]"))
 	}
 	p.printf("}\n")
 }
@@ -176,9 +176,7 @@ func writeAnynet(p printer, n Network) {
 	for v, d := range n.Devices {
 		p.printf("router %d node %d", v, v)
 		for _, l := range ports[v] {
-			if p.printf(" router %d", l.B); l.Cycles != 0 {
-				p.printf(" %d", l.Cycles)
-			}
+			p.printf(" router %d%s", l.B, l.delay(" %d"))
 		}
 		if !plain {
 			// BookSim has no comments. But it splits only at spaces, and reads a number only as far as its digits go.
