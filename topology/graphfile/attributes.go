@@ -123,7 +123,7 @@ func (d *draft) weight(value string) int16 {
 func (d *draft) applyWeights() {
 	switch unsaid := d.weights == ""; {
 	case d.firstWeight == 0 || d.weights == IgnoreWeights:
-	case unsaid && d.namedDelays:
+	case unsaid && d.namedDelays && !d.bareWeights:
 		d.notes.add("weights are ignored, since the file states delays by name", nil)
 	case unsaid && d.format == DOT:
 		d.failAt(int32(d.firstWeight), "a weight in DOT may be a delay or a hint for the drawing; set topology.weights to delay or ignore, or rename it to cycles")

@@ -20,6 +20,7 @@ type draft struct {
 	edges    []edge
 
 	namedDelays bool   // some link has a delay by one of delayKeys
+	bareWeights bool   // some weight is a third column, which beside named delays can only be one more
 	firstWeight int    // a line, or 0
 	badWeight   *Error // counts only if weights turn out to be delays
 

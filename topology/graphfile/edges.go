@@ -181,7 +181,7 @@ func (l *edgeList) readRow(line string) {
 			l.fail("%s is not a number, but %s; put names with spaces in double quotes, start a title with #, "+
 				"and call the columns of a header source, target and cycles", quote(f[2].text), rowForm)
 		}
-		attrs.weight = l.weight(f[2].text)
+		attrs.weight, l.bareWeights = l.weight(f[2].text), true
 	}
 	l.addLink(f[0], f[1], attrs)
 }

@@ -28,6 +28,7 @@ var samples = []sample{
 	{gf.Edges, "# a title\n% more\n// and more\n  2\t0 # last\n1   2;\n0 , 1,,\n;;\n", plain, nil},
 	{gf.Edges, "0 1\n1 0\n1 2\n2 1\n0 2\n2 0\n", plain, nil},
 	{gf.Edges, "0 1\n1 1\n0 1\n1 2\n2 0\n", plain, []string{`more than once exists once, with the bandwidth of one: "0" and "1"`, `itself are ignored: "1"`}},
+	{gf.Edges, "0 1 3\n1 2 {'cycles': 1000}\n2 0\n", delayed, asDelays},
 	{gf.Edges, "0 1 3.0\n1 2 1_000\n2 0\n", delayed, asDelays},
 	{gf.Edges, "\"0\";\"1\";\"03\"\n1;2;1e3\n2;0;\n", delayed, asDelays},
 	{gf.Edges, "0.0e+00 1.0e+00 3.0e+00\n1 2.0 1000\n2 0 nan\n", delayed, asDelays},
