@@ -33,6 +33,10 @@ func workloads(flits int) (all []workload) {
 	for rank := 3; rank <= 6; rank++ {
 		all = append(all, workload{deBruijn(rank), 0, flits, 0.05}, workload{deBruijn(rank), 0, flits, 0.2})
 	}
+	for side, load := 8, 0.2; side <= 32 && flits == 5; side, load = 2*side, load/2 {
+		mesh := grid(topology.Mesh, side, side)
+		all = append(all, workload{mesh, side, flits, load / 4}, workload{mesh, side, flits, load})
+	}
 	return all
 }
 
@@ -67,7 +71,7 @@ func BenchmarkPeers(b *testing.B) {
 	for _, mode := range []struct {
 		switching switchnet.Switching
 		flits     int
-	}{{switchnet.CutThrough, 5}, {switchnet.CutThrough, 1}} {
+	}{{switchnet.CutThrough, 5}, {switchnet.CutThrough, 1}, {switchnet.Wormhole, 5}, {switchnet.Wormhole, 1}} {
 		ratios := map[string][]float64{}
 		for _, w := range workloads(mode.flits) {
 			b.Run(fmt.Sprintf("%s-%d/%s", mode.switching, mode.flits, w), func(b *testing.B) {
@@ -79,7 +83,7 @@ func BenchmarkPeers(b *testing.B) {
 					if *booksim != "" {
 						nanos["booksim"] = append(nanos["booksim"], timeBookSim(b, w, m.Graph()))
 					}
-					if *cnsim != "" {
+					if *cnsim != "" && mode.switching == switchnet.CutThrough {
 						nanos["cnsim"] = append(nanos["cnsim"], timeCNSim(b, w, m.Graph()))
 					}
 				}

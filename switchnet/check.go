@@ -23,6 +23,7 @@ func (c Config) Check() error {
 		topology.CheckChoice("network.deadlock_avoidance", c.DeadlockAvoidance, AutoAvoidance, NoAvoidance),
 		topology.CheckChoice("network.delivery", c.Delivery, Balanced, Nearest),
 		topology.CheckChoice("network.switching", c.Switching, CutThrough, Wormhole, StoreAndForward),
+		topology.CheckChoice("network.router", c.Router, Classic, Ideal),
 		within("network.virtual_channels", c.VirtualChannels, 1, MaxVirtualChannels),
 		within("network.buffer_flits", c.BufferFlits, 1, MaxFlits),
 		within("network.link_cycles", c.LinkCycles, 1, MaxHopCycles),

@@ -47,6 +47,18 @@ const (
 	StoreAndForward Switching = "store-and-forward" // as CutThrough, once its tail has arrived
 )
 
+// Router says how switches work under wormhole switching. Under the other kinds they are Ideal.
+type Router string
+
+// The kinds of router.
+const (
+	// Classic is the textbook router. A link's virtual channels share one input of the crossbar, and
+	// a head spends all but the last two of its cycles at the front of its buffer.
+	Classic Router = "classic"
+	// Ideal gives every virtual channel an input of its own, and pipelines all of a head's cycles.
+	Ideal Router = "ideal"
+)
+
 // Avoidance says whether deadlock is ruled out.
 type Avoidance string
 
@@ -76,6 +88,7 @@ type Config struct {
 	DeadlockAvoidance Avoidance
 	Delivery          Delivery
 	Switching         Switching
+	Router            Router
 	VirtualChannels   int // at least 2 where one is kept for escape routes
 	BufferFlits       int // per virtual channel
 	LinkCycles        Cycle
@@ -89,7 +102,7 @@ type Config struct {
 // DefaultConfig returns the defaults of the experiment file.
 func DefaultConfig() Config {
 	return Config{
-		Routing: Tunnel, Delivery: Balanced, Switching: CutThrough, DeadlockAvoidance: AutoAvoidance,
+		Routing: Tunnel, Delivery: Balanced, Switching: CutThrough, Router: Classic, DeadlockAvoidance: AutoAvoidance,
 		VirtualChannels: 4, BufferFlits: 16,
 		LinkCycles: 1, SwitchCycles: 2, VNSCycles: 1, ProcessorCycles: 10,
 		DetectionCycles: 32, RetryCycles: 256,

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/graph/topo"
 
 	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
@@ -107,7 +108,7 @@ func drains(t *testing.T, m *virtualnode.Machine, c switchnet.Config, seed uint6
 	}
 	n.RunUntil(cycles)
 	n.HoldBacklog()
-	n.RunUntil(200000)
+	n.RunUntil(100000)
 	return n.InFlight() == 0
 }
 
@@ -115,10 +116,13 @@ func TestNoDeadlockAtFullLoadWithTwoVirtualChannels(t *testing.T) {
 	t.Parallel()
 	for _, l := range virtualnode.Layouts() {
 		m, stuck := build(t, excess(3), protected(l)), 0
-		for seed := range uint64(seeds(9)) {
+		for seed := range uint64(seeds(10)) {
 			c := switchnet.DefaultConfig()
 			c.VirtualChannels, c.BufferFlits = 2, 5
-			c.Routing = []switchnet.Routing{switchnet.Tunnel, switchnet.Shortcut, switchnet.NoTunnel}[seed%3]
+			c.Routing = switchnet.Routings()[seed%5]
+			if seed%2 == 1 {
+				c.Switching, c.BufferFlits = switchnet.Wormhole, 3
+			}
 			if !drains(t, m, c, seed, 0) {
 				t.Errorf("%s, seed %d: deadlock", l, seed)
 			}
@@ -132,19 +136,52 @@ func TestNoDeadlockAtFullLoadWithTwoVirtualChannels(t *testing.T) {
 	}
 }
 
-func TestThroughputHoldsPastSaturation(t *testing.T) {
+func TestDimensionOrderNeedsNoEscapeRoute(t *testing.T) {
 	t.Parallel()
-	m, c := build(t, deBruijn(4), layout(virtualnode.Direct)), switchnet.DefaultConfig()
-	const window, windows = 4000, 5
-	n := start(t, newNetwork(t, m, c), switchnet.Run{Seed: 1, View: viewOf(m, c, nil), Traffic: uniform(1, 5), Cycles: window * windows})
-	for range windows {
-		before := n.Tally()
-		n.RunUntil(n.Now() + window)
-		if accepted := float64(n.Tally().Since(before).AcceptedFlits) / window / 81; accepted < 0.65 {
-			t.Errorf("up to cycle %d: accepted %.3f", n.Now(), accepted)
+	for seed := range uint64(seeds(12)) {
+		r := rand.New(rand.NewPCG(seed, 7))
+		m := build(t, grid(pick(r, topology.Mesh, topology.Torus), 3+r.IntN(4), 2+r.IntN(4)), protected(pick(r, virtualnode.Layouts()...)))
+		c := switchnet.DefaultConfig()
+		c.Routing, c.VirtualChannels, c.BufferFlits = switchnet.DimensionOrder, 2, 5
+		if c.Switching = pick(r, switchnet.CutThrough, switchnet.Wormhole); !drains(t, m, c, seed, 0) {
+			t.Errorf("seed %d: deadlock", seed)
 		}
 	}
-	if n.Backlog() < 20000 || n.Packets() > 6000 {
-		t.Errorf("a backlog of %d packets took %d records", n.Backlog(), n.Packets())
+}
+
+// A deadlock is reported if and only if the network then fails to drain.
+func TestDeadlockIsReportedWithItsCycle(t *testing.T) {
+	t.Parallel()
+	found := map[switchnet.Switching]int{}
+	for seed := range uint64(seeds(60)) {
+		r := rand.New(rand.NewPCG(seed, 8))
+		m, c := randomMachine(t, r), randomConfig(r)
+		c.DeadlockAvoidance, c.VirtualChannels = switchnet.NoAvoidance, 1+r.IntN(2)
+		if c.Switching = pick(r, switchnet.CutThrough, switchnet.Wormhole, switchnet.StoreAndForward); c.Switching == switchnet.Wormhole {
+			c.BufferFlits = 1 + r.IntN(6)
+		}
+		traffic := uniform(pick(r, 0.4, 1), 5)
+		traffic.Sizes = []switchnet.Size{{Flits: 5, Weight: 1}, {Flits: 1 + r.IntN(5), Weight: 1}}
+		n := start(t, newNetwork(t, m, c), switchnet.Run{Seed: seed, View: viewOf(m, c, nil), Traffic: traffic, Cycles: 1500})
+		early := false
+		for n.Now() < 1500 {
+			n.RunUntil(n.Now() + 50)
+			early = early || n.Deadlock() != nil
+		}
+		n.HoldBacklog()
+		n.RunUntil(30000)
+		cycle := n.Deadlock()
+		if stuck := n.InFlight() > 0; stuck != (cycle != nil) || early && !stuck {
+			t.Fatalf("seed %d: %d packets are stuck; reported early %v, at last %v", seed, n.InFlight(), early, cycle)
+		}
+		for i, ch := range cycle {
+			if _, linked := m.Hardware().Between(ch.From, ch.To); !linked || ch.To != cycle[(i+1)%len(cycle)].From {
+				t.Fatalf("seed %d: %v is no cycle", seed, cycle)
+			}
+			found[c.Switching]++
+		}
+	}
+	if len(found) < 3 {
+		t.Errorf("deadlocks occurred only in %v", found)
 	}
 }

@@ -36,7 +36,7 @@ func figure(b *testing.B, output, label string) float64 {
 	b.Helper()
 	found := regexp.MustCompile(label+`\s*([0-9.e+-]+)`).FindAllStringSubmatch(output, -1)
 	if found == nil {
-		b.Fatalf("no %q in:\n%s", label, output)
+		b.Fatalf("no %q in:\n%s", label, output[max(0, len(output)-1000):])
 	}
 	v, err := strconv.ParseFloat(found[len(found)-1][1], 64)
 	if err != nil {
@@ -60,16 +60,21 @@ func timeBookSim(b *testing.B, w workload, g *topology.Graph) float64 {
 		}
 		network = fmt.Sprintf("topology = anynet; network_file = %s; routing_function = min;", writeFile(b, "graph", list.String()))
 	}
+	distances, err := g.Distances()
+	if err != nil {
+		b.Fatal(err)
+	}
+	routers := 1 + float64(distances.Sum)/float64(g.Order()*g.Order()) // its nodes send to themselves too
 	run := func(cycles int) (seconds, flitHops float64) {
 		cmd := exec.Command(*booksim, writeFile(b, "config", fmt.Sprintf(`%s
 num_vcs = 4; vc_buf_size = 8; traffic = uniform; packet_size = %d; injection_rate = %g; injection_rate_uses_flits = 1;
 sim_type = throughput; warmup_periods = 0; max_samples = 1; sample_period = %d;`, network, w.flits, w.load, cycles)))
-		out, _ := cmd.Output() // its exit status is 255 after a good run
+		out, _ := cmd.Output() // the exit status tells only whether its figures converged
 		if cmd.ProcessState == nil {
 			b.Fatalf("cannot run %s", *booksim)
 		}
 		flits := figure(b, string(out), "Injected flit rate average =") * float64(g.Order()*cycles)
-		return cmd.ProcessState.UserTime().Seconds(), flits * figure(b, string(out), "Hops average =")
+		return cmd.ProcessState.UserTime().Seconds(), flits * routers
 	}
 	short, few := run(150)
 	long, many := run(150 + int(5e4/w.load)/g.Order())

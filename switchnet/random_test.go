@@ -10,9 +10,11 @@ import (
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
-// seeds returns how many random cases a test tries: thirty times more with TRITNET_LONG=1.
+func long() bool { return os.Getenv("TRITNET_LONG") != "" }
+
+// seeds returns how many random cases a test tries.
 func seeds(quick int) int {
-	if os.Getenv("TRITNET_LONG") != "" {
+	if long() {
 		return 30 * quick
 	}
 	return quick
@@ -57,6 +59,10 @@ func deBruijn(rank int) topology.Spec {
 	return topology.Spec{Kind: topology.DeBruijn, Radix: 3, Rank: rank}
 }
 
+func grid(kind topology.Kind, size ...int) topology.Spec {
+	return topology.Spec{Kind: kind, Size: size}
+}
+
 // randomGraph is connected, with links of several delays and nodes of several switches.
 func randomGraph(tb testing.TB, r *rand.Rand) *topology.Graph {
 	tb.Helper()
@@ -96,6 +102,10 @@ func randomMachine(tb testing.TB, r *rand.Rand) *virtualnode.Machine {
 			s.ArtificialTunnels = virtualnode.NoTunnels
 		})
 	}
+	grids := []topology.Spec{grid(topology.Mesh, 4, 3), grid(topology.Torus, 4, 5), grid(topology.Ring, 7), {Kind: topology.Hypercube, Rank: 3}}
+	if r.IntN(4) == 0 {
+		return build(tb, grids[r.IntN(len(grids))], edit)
+	}
 	return build(tb, excess(pick(r, 2, 2, 3)), edit)
 }
 
@@ -111,6 +121,16 @@ func randomConfig(r *rand.Rand) switchnet.Config {
 	c.ProcessorCycles = pick[switchnet.Cycle](r, 0, 1, 10)
 	c.RetryCycles = pick[switchnet.Cycle](r, 1, 20, 90)
 	return c
+}
+
+// randomRule sets one of the routings that follow a rule, if any fits the machine.
+func randomRule(r *rand.Rand, m *virtualnode.Machine, c *switchnet.Config) {
+	ruled := *c
+	for _, i := range r.Perm(3) {
+		if ruled.Routing = []switchnet.Routing{switchnet.Tree, switchnet.Shift, switchnet.DimensionOrder}[i]; ruled.CheckOn(m.Hardware()) == nil {
+			*c = ruled
+		}
+	}
 }
 
 func randomParts(r *rand.Rand, h *switchnet.Hardware, count int) []switchnet.Part {

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/graph/simple"
 
 	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
@@ -28,7 +29,11 @@ func randomDamage(t *testing.T, r *rand.Rand) damaged {
 	m, c := randomMachine(t, r), randomConfig(r)
 	h := m.Hardware()
 	v := viewOf(m, c, h.NewPartSet(randomParts(r, h, r.IntN(h.Parts()/4))...))
-	return damaged{start(t, newNetwork(t, m, c), switchnet.Run{View: v}), h, c, v}
+	n := newNetwork(t, m, c)
+	if r.IntN(3) == 0 {
+		n.DropTable()
+	}
+	return damaged{start(t, n, switchnet.Run{View: v}), h, c, v}
 }
 
 func (d damaged) servers(a switchnet.Address) []switchnet.Endpoint {
@@ -180,6 +185,7 @@ func TestEmptyNetworkLatencyIsTheSumOfDelays(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 4))
 		d := randomDamage(t, r)
 		d.config.Routing, d.config.Delivery = switchnet.Shortcut, switchnet.Nearest
+		d.config.Switching = pick(r, switchnet.CutThrough, switchnet.Wormhole)
 		d.eachPair(r, 3, func(from, to switchnet.Address, _ switchnet.Endpoint) {
 			flits := 1 + r.IntN(5)
 			j, err := switchnet.Follow(d.h, d.config, d.view, from, to, flits)
@@ -195,6 +201,19 @@ func TestEmptyNetworkLatencyIsTheSumOfDelays(t *testing.T) {
 				t.Fatalf("seed %d: %+v, %v; want latency %v", seed, j, err, want)
 			}
 		})
+	}
+}
+
+func TestStoreAndForwardWaitsForTheTailInEverySwitch(t *testing.T) {
+	m, c := build(t, grid(topology.Ring, 8), layout(virtualnode.Direct)), switchnet.DefaultConfig()
+	// Five links and four switches, with twelve flits.
+	for switching, want := range map[switchnet.Switching]switchnet.Cycle{
+		switchnet.CutThrough: 5 + 4*2 + 11, switchnet.Wormhole: 5 + 4*2 + 11, switchnet.StoreAndForward: 5 + 4*(2+11) + 11,
+	} {
+		c.Switching = switching
+		if j, err := switchnet.Follow(m.Hardware(), c, viewOf(m, c, nil), 0, 3, 12); err != nil || j.Latency != want {
+			t.Errorf("%s: %+v, %v; want latency %d", switching, j, err, want)
+		}
 	}
 }
 

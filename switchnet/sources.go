@@ -82,6 +82,9 @@ func (n *Network) submit(i int32, c *parcel) {
 	c.sender = n.plan.roles[role].processor
 	switch target := n.plan.targetFor(c); {
 	case n.failed.Has(Part(c.sender)):
+		if cause := n.failedIn[c.sender]; cause != noIncident {
+			n.charge(c, cause)
+		}
 		n.lose(c, SenderDied)
 	case target < 0:
 		n.lose(c, NodeLost)

@@ -68,8 +68,14 @@ func playRandomRun(t *testing.T, seed uint64, naive bool, tamper func(*switchnet
 	const warmup, cycles = 30, 220
 	r := rand.New(rand.NewPCG(seed, 1))
 	m, c := randomMachine(t, r), randomConfig(r)
+	if c.Switching = pick(r, switchnet.CutThrough, switchnet.CutThrough, switchnet.StoreAndForward); r.IntN(3) == 0 {
+		randomRule(r, m, &c)
+	}
 	tamper(&c)
 	h, n := m.Hardware(), newNetwork(t, m, c)
+	if r.IntN(5) == 0 {
+		n.DropTable()
+	}
 	n.SetPatience(pick[switchnet.Cycle](r, 1, 6, 40))
 	talk := &chatter{n: n, r: rand.New(rand.NewPCG(seed, 2)), addresses: h.Addresses, until: cycles, open: map[uint32]bool{}}
 	run := switchnet.Run{
@@ -97,7 +103,7 @@ func playRandomRun(t *testing.T, seed uint64, naive bool, tamper func(*switchnet
 			n.Reroute(viewOf(m, c, n.Failed()), last)
 		case now == warmup+cycles:
 			n.HoldBacklog()
-		case now > 20000:
+		case now > 60000:
 			t.Fatalf("seed %d: %d packets are stuck", seed, n.InFlight())
 		}
 		n.RunUntil(now + 1)
@@ -126,7 +132,11 @@ func playRandomRun(t *testing.T, seed uint64, naive bool, tamper func(*switchnet
 		rec.final += fmt.Sprint(n.Damage(i))
 	}
 	for l := range h.Links {
-		rec.final += fmt.Sprintln(n.LinkFlits(switchnet.Link(l)))
+		there, back := n.LinkFlits(switchnet.Link(l))
+		if max(there, back) > cycles {
+			t.Fatalf("seed %d: link %d carried %d and %d flits in %d cycles", seed, l, there, back, cycles)
+		}
+		rec.final += fmt.Sprintln(there, back)
 	}
 	for d := range h.Devices {
 		rec.final += fmt.Sprintln(n.RelayCycles(switchnet.Device(d)))
@@ -186,4 +196,14 @@ func TestComparisonNoticesOneCreditMore(t *testing.T) {
 		}
 	}
 	t.Error("a larger buffer in the stepper went unnoticed")
+}
+
+// Wormhole switching steps single flits already, so its runs are held to the books alone.
+func TestWormholeKeepsTheBooksAndDrains(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(seeds(150)) {
+		playRandomRun(t, seed, false, func(c *switchnet.Config) {
+			c.Switching, c.BufferFlits = switchnet.Wormhole, []int{1, 2, 4, 5, 8}[seed%5]
+		})
+	}
 }

@@ -6,12 +6,15 @@ import "math/bits"
 //
 // A packet owns a lane from the cycle in which it gets it until its tail has been sent. A buffer
 // whose front packet has its way out is a stream. Each channel, or each port of a processor, is a
-// gate that passes one flit per cycle, from its streams in turn.
+// gate that passes one flit per cycle. Every gate picks one of its streams, in turn. The lanes of a
+// link share one input of the crossbar, which in turn accepts one of the picks.
 type wormhole struct {
 	waitingRoom
 	layout
 	buffers  []flitBuffer
 	gates    []gate  // indexed like the channels that stand for them
+	inputs   []input // by channel
+	picks    []pick
 	active   []int32 // gates that have streams
 	clearing []int32 // buffers that throw their front packet away
 
@@ -19,7 +22,8 @@ type wormhole struct {
 	credits  wheel[int32]
 	arrivals wheel[packetID]
 	relays   []relay // by device
-	pending  int64   // flit-hops reported and not made
+	classic  bool
+	pending  int64 // flit-hops reported and not made
 }
 
 type flitBuffer struct {
@@ -43,6 +47,15 @@ type gate struct {
 	freeAt Cycle
 }
 
+type input struct {
+	pickedAt Cycle
+	winner   int32 // among the picks of that cycle
+	last     int32 // the buffer that it accepted last
+}
+
+// pick is a gate's choice of the stream after previous.
+type pick struct{ gate, previous, stream int32 }
+
 // relay is a processor's progress in passing packets on.
 type relay struct {
 	stream int32 // that it is in the middle of, or -1
@@ -50,10 +63,11 @@ type relay struct {
 }
 
 func newWormhole(n *Network) *wormhole {
-	m := &wormhole{layout: newLayout(n)}
+	m := &wormhole{layout: newLayout(n), classic: n.config.Router == Classic}
 	m.waitingRoom = newWaitingRoom(n, m)
 	m.buffers = make([]flitBuffer, int(m.queues)+len(n.hardware.Devices))
 	m.gates, m.relays = make([]gate, len(n.channels)), make([]relay, len(n.hardware.Devices))
+	m.inputs = make([]input, len(n.channels))
 	return m
 }
 
@@ -61,7 +75,7 @@ func (m *wormhole) reset() {
 	n := m.n
 	for c := range n.channels {
 		n.channels[c].last, n.channels[c].carried = uint8(m.lanes-1), 0
-		m.gates[c] = gate{last: -1}
+		m.gates[c], m.inputs[c] = gate{last: -1}, input{pickedAt: -1}
 	}
 	for i := range m.buffers {
 		m.buffers[i] = flitBuffer{credits: int16(n.config.BufferFlits), in: min(int32(i)/m.lanes, m.nowhere)}
@@ -111,13 +125,7 @@ func (m *wormhole) step() {
 		}
 	}
 	m.clear()
-	kept := m.active[:0]
-	for _, g := range m.active {
-		if m.pass(&m.gates[g]); m.gates[g].last >= 0 {
-			kept = append(kept, g)
-		}
-	}
-	m.active = kept
+	m.cross()
 }
 
 // choose prefers a lane that the packet can enter at once. Where an escape route guards against
@@ -191,97 +199,6 @@ func (m *wormhole) ask(b *flitBuffer, from Cycle) {
 	}
 }
 
-// pass sends a flit of the first stream, in turn, that has one and has a credit for it.
-func (m *wormhole) pass(g *gate) {
-	if g.freeAt > m.n.now {
-		return
-	}
-	for previous := g.last; ; {
-		i := m.buffers[previous].next
-		b := &m.buffers[i]
-		if b.flits > 0 && (b.lane < 0 || m.buffers[b.lane].credits > 0) && m.send(g, i, b) {
-			switch g.last = i; {
-			case b.left > 0:
-			case previous == i:
-				g.last = -1
-			default:
-				m.buffers[previous].next, g.last = b.next, previous
-			}
-			return
-		}
-		if previous = i; i == g.last {
-			return
-		}
-	}
-}
-
-// send reports whether the stream's next flit could go.
-func (m *wormhole) send(g *gate, i int32, b *flitBuffer) bool {
-	n := m.n
-	c, start := &n.channels[b.out], n.now
-	if c.guarded {
-		if start = m.guard(i, b, c); start == never {
-			return false
-		}
-	}
-	g.freeAt = start + 1
-	c.carried += int32(n.measured(start, start+1))
-	id := b.front
-	if b.isHead {
-		b.isHead = false
-		p := &n.packets[id]
-		if p.ready = start + Cycle(c.delay); i >= m.queues {
-			p.departed = start
-		}
-		if n.run.Trace != nil {
-			n.trace(p, b.out, start)
-		}
-		if b.lane >= 0 {
-			m.ask(&m.buffers[b.lane], 0)
-		}
-	}
-	if i < m.queues {
-		m.pending--
-	}
-	last := m.pop(i, b)
-	if b.lane >= 0 {
-		to := &m.buffers[b.lane]
-		to.credits--
-		m.flits.add(n.now, start+Cycle(c.wire), b.lane)
-		if to.owned = !last; last && c.blocked != 0 {
-			m.wake(b.out, n.now+1)
-		}
-	} else if last {
-		m.arrivals.add(n.now, start+Cycle(c.wire), id)
-	}
-	return true
-}
-
-// guard returns the cycle in which a flit can leave a processor, or never if it must try again.
-// A relaying processor turns to another packet only after a pause of its whole delay.
-func (m *wormhole) guard(i int32, b *flitBuffer, c *channel) Cycle {
-	n := m.n
-	at, start, pause := n.hardware.origin(b.out), n.now, Cycle(0)
-	r, relays := &m.relays[at], i < m.queues
-	if relays && r.stream != i {
-		if pause = n.config.ProcessorCycles; n.now < r.rested+pause || r.stream >= 0 && n.now <= r.rested {
-			return never
-		}
-	}
-	if n.hardware.Devices[c.to].Kind == Processor {
-		port := &m.gates[n.receivingGate(c.to)]
-		start = max(start, port.freeAt)
-		port.freeAt = start + 1
-	}
-	if relays {
-		n.relayCycles[at] += int64(n.measured(start-pause, start+1))
-		if *r = (relay{i, start + 1}); b.left == 1 {
-			r.stream = -1
-		}
-	}
-	return start
-}
-
 // pop takes a flit out of a buffer, and reports whether it was a tail.
 func (m *wormhole) pop(i int32, b *flitBuffer) bool {
 	n := m.n
@@ -296,8 +213,20 @@ func (m *wormhole) pop(i int32, b *flitBuffer) bool {
 	}
 	p := &n.packets[b.front]
 	b.front, b.asked, p.behind = p.behind, false, 0
-	m.ask(b, n.now+1)
+	if b.front != 0 {
+		m.ask(b, n.now+1+m.frontCycles(b))
+	}
 	return true
+}
+
+// frontCycles returns how long a head must be at the front of a buffer before it can leave.
+// Only allocating the crossbar and crossing it overlap with the packet before.
+func (m *wormhole) frontCycles(b *flitBuffer) Cycle {
+	c := &m.n.channels[b.in]
+	if !m.classic || m.n.hardware.Devices[c.to].Kind == Processor {
+		return 0
+	}
+	return max(0, Cycle(c.delay-c.wire)-2)
 }
 
 // clear throws away a flit of each dropped packet.

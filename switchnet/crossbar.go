@@ -1,0 +1,127 @@
+package switchnet
+
+// cross moves one flit through every gate that can pass one.
+func (m *wormhole) cross() {
+	m.picks = m.picks[:0]
+	for _, g := range m.active {
+		if m.gates[g].freeAt <= m.n.now {
+			m.pick(g)
+		}
+	}
+	for _, p := range m.picks {
+		g, b := &m.gates[p.gate], &m.buffers[p.stream]
+		if in := &m.inputs[b.in]; m.shares(p.stream) {
+			if in.winner != p.stream {
+				continue
+			}
+			in.last = p.stream
+		}
+		m.send(g, p.stream, b)
+		switch g.last = p.stream; {
+		case b.left > 0:
+		case p.previous == p.stream:
+			g.last = -1
+		default:
+			m.buffers[p.previous].next, g.last = b.next, p.previous
+		}
+	}
+	kept := m.active[:0]
+	for _, g := range m.active {
+		if m.gates[g].last >= 0 {
+			kept = append(kept, g)
+		}
+	}
+	m.active = kept
+}
+
+// shares reports whether a buffer shares its input of the crossbar with other lanes.
+func (m *wormhole) shares(i int32) bool { return i < m.queues && m.classic }
+
+// pick chooses a gate's first stream, in turn, that has a flit and a credit for it.
+func (m *wormhole) pick(g int32) {
+	last := m.gates[g].last
+	for previous := last; ; {
+		i := m.buffers[previous].next
+		b := &m.buffers[i]
+		if b.flits > 0 && (b.lane < 0 || m.buffers[b.lane].credits > 0) && !(m.n.channels[b.out].guarded && m.pausing(i, b)) {
+			m.picks = append(m.picks, pick{g, previous, i})
+			// Unsigned differences order the buffers after last before those up to it.
+			if in := &m.inputs[b.in]; in.pickedAt != m.n.now || uint32(i-in.last-1) < uint32(in.winner-in.last-1) {
+				in.pickedAt, in.winner = m.n.now, i
+			}
+			return
+		}
+		if previous = i; i == last {
+			return
+		}
+	}
+}
+
+// pausing reports whether a processor cannot relay a stream yet. It turns to another packet only
+// after a pause of its whole delay, and leaves one unfinished only if that is stuck.
+func (m *wormhole) pausing(i int32, b *flitBuffer) bool {
+	n := m.n
+	r := m.relays[n.hardware.origin(b.out)]
+	return i < m.queues && r.stream != i && (n.now < r.rested+n.config.ProcessorCycles || r.stream >= 0 && n.now <= r.rested)
+}
+
+// send moves a stream's next flit.
+func (m *wormhole) send(g *gate, i int32, b *flitBuffer) {
+	n := m.n
+	c, start := &n.channels[b.out], max(n.now, g.freeAt) // another processor may just have taken a receiving gate
+	if c.guarded {
+		start = m.guard(i, b, c)
+	}
+	g.freeAt = start + 1
+	c.carried += int32(n.measured(start, start+1))
+	id := b.front
+	if b.isHead {
+		b.isHead = false
+		p := &n.packets[id]
+		if p.ready = start + Cycle(c.delay); i >= m.queues {
+			p.departed = start
+		}
+		if n.run.Trace != nil {
+			n.trace(p, b.out, start)
+		}
+		if b.lane >= 0 {
+			m.ask(&m.buffers[b.lane], 0)
+		}
+	}
+	if i < m.queues {
+		m.pending--
+	}
+	last := m.pop(i, b)
+	if b.lane >= 0 {
+		to := &m.buffers[b.lane]
+		to.credits--
+		m.flits.add(n.now, start+Cycle(c.wire), b.lane)
+		if to.owned = !last; last && c.blocked != 0 {
+			m.wake(b.out, n.now+1)
+		}
+	} else if last {
+		m.arrivals.add(n.now, start+Cycle(c.wire), id)
+	}
+}
+
+// guard returns the cycle in which a flit leaves a processor, and charges it for relaying.
+func (m *wormhole) guard(i int32, b *flitBuffer, c *channel) Cycle {
+	n := m.n
+	start := n.now
+	if n.hardware.Devices[c.to].Kind == Processor {
+		port := &m.gates[n.receivingGate(c.to)]
+		start = max(start, port.freeAt)
+		port.freeAt = start + 1
+	}
+	if at := n.hardware.origin(b.out); i < m.queues {
+		r, began := &m.relays[at], start
+		if r.stream != i {
+			began -= n.config.ProcessorCycles
+		}
+		n.relayCycles[at] += int64(n.measured(began, start+1))
+		if *r = (relay{i, start + 1}); b.left == 1 {
+			r.stream = -1
+		}
+	}
+	return start
+}
