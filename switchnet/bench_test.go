@@ -50,14 +50,14 @@ func cpuNanos() float64 {
 func steady(tb testing.TB, m *virtualnode.Machine, c switchnet.Config, t switchnet.Traffic) *switchnet.Network {
 	tb.Helper()
 	n := start(tb, newNetwork(tb, m, c), switchnet.Run{Seed: 1, View: viewOf(m, c, nil), Traffic: t, Cycles: switchnet.MaxCycle})
-	n.RunUntil(400)
+	n.RunUntil(switchnet.Cycle(min(400, 3e6/m.Hardware().Switches)))
 	return n
 }
 
 // timeEngine returns CPU nanoseconds per flit-hop over some million packets' hops.
 func timeEngine(n *switchnet.Network, m *virtualnode.Machine, t switchnet.Traffic) float64 {
 	before, began := n.Tally(), cpuNanos()
-	n.RunUntil(n.Now() + 20 + switchnet.Cycle(2e5*float64(t.PacketFlits)/t.Load/float64(m.Hardware().Switches)))
+	n.RunUntil(n.Now() + 1 + switchnet.Cycle(2e5*float64(t.PacketFlits)/t.Load/float64(m.Hardware().Switches)))
 	return (cpuNanos() - began) / float64(n.Tally().Since(before).FlitHops)
 }
 
@@ -109,7 +109,7 @@ func BenchmarkPeers(b *testing.B) {
 
 // BenchmarkHybrid shows how the cost of a flit-hop grows with the machine.
 func BenchmarkHybrid(b *testing.B) {
-	for _, rank := range []int{2, 4, 6, 8} {
+	for _, rank := range []int{2, 4, 6, 8, 9, 10} {
 		b.Run(fmt.Sprint("rank-", rank), func(b *testing.B) {
 			m, t := build(b, excess(rank), protected(virtualnode.Hybrid)), uniform(0.2, 5)
 			n := steady(b, m, switchnet.DefaultConfig(), t)

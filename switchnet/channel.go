@@ -28,14 +28,14 @@ type channel struct {
 	carried int32 // flits in the measured cycles
 }
 
-func (c Config) wireCycles(l LinkSpec) Cycle {
+func (c *Config) wireCycles(l LinkSpec) Cycle {
 	if l.Cycles > 0 {
 		return l.Cycles
 	}
 	return c.LinkCycles
 }
 
-func (c Config) deviceCycles(k Kind) Cycle {
+func (c *Config) deviceCycles(k Kind) Cycle {
 	switch k {
 	case Switch:
 		return c.SwitchCycles

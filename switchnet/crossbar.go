@@ -43,7 +43,7 @@ func (m *wormhole) pick(g int32) {
 	for previous := last; ; {
 		i := m.buffers[previous].next
 		b := &m.buffers[i]
-		if b.flits > 0 && (b.lane < 0 || m.buffers[b.lane].credits > 0) && !(m.n.channels[b.out].guarded && m.pausing(i, b)) {
+		if b.flits > 0 && (b.lane < 0 || m.buffers[b.lane].credits > 0) && (!m.n.channels[b.out].guarded || !m.pausing(i, b)) {
 			m.picks = append(m.picks, pick{g, previous, i})
 			// Unsigned differences order the buffers after last before those up to it.
 			if in := &m.inputs[b.in]; in.pickedAt != m.n.now || uint32(i-in.last-1) < uint32(in.winner-in.last-1) {

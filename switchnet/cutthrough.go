@@ -179,7 +179,9 @@ func (m *cutThrough) enqueue(id packetID) {
 func (m *cutThrough) enter(id packetID, p *packet) {
 	b := &m.buffers[p.buffer]
 	if b.tail == 0 {
-		m.requests.add(m.n.now, max(p.ready, b.drained), id)
+		at := max(p.ready, b.drained)
+		m.requests.cover(m.n.now, at)
+		m.requests.put(at, id)
 	} else {
 		m.n.packets[b.tail].behind = id
 	}

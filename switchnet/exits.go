@@ -56,6 +56,15 @@ func (p *plan) addExits(r *role) {
 		})
 	}
 	r.exits.to = int32(len(p.exits))
+	r.plain = len(far) == 0 && !slices.ContainsFunc(p.doorsOf(r), func(door int32) bool { return p.leadsAbroad(door, r.node) })
+}
+
+// leadsAbroad reports whether a door leads to another node's processor or VNS, directly or through
+// a relay of its own node.
+func (p *plan) leadsAbroad(door int32, a Address) bool {
+	h := p.hardware
+	foreign := func(port Port) bool { return int(port.Peer) >= h.Switches && h.Devices[port.Peer].Address != a }
+	return foreign(h.ports[door]) || p.relaysFor(h.ports[door].Peer, a) && slices.ContainsFunc(h.Ports(h.ports[door].Peer), foreign)
 }
 
 // explore visits devices in the order of their cost from a role's ports, while visit returns true.

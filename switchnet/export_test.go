@@ -70,4 +70,4 @@ func (n *Network) Walk(from, to Address, sender Device, salt uint32, escapeAfter
 }
 
 // DropTable makes a network that has not started find each route by itself, as huge ones do.
-func (n *Network) DropTable() { n.style = computed }
+func (n *Network) DropTable() { n.dropTable() }

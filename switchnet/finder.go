@@ -11,101 +11,138 @@ import (
 const maxTableBytes = 512 << 20
 
 // finder finds a single best route, by Dijkstra's algorithm from both ends. It needs little memory,
-// and on these graphs visits about the square root of the devices.
+// and on a de Bruijn graph visits about the square root of the switches.
 type finder struct {
-	plan    *plan
-	fronts  [2]levels[Device] // from the start, and from the end
-	visits  [][2]visit
-	round   uint32
-	steps   []step // by channel: what the search reads of it
-	request request
+	plan  *plan
+	steps []step  // by channel; empty until a search needs them
+	least [2]cost // of a step into a switch, and into anything
+
+	request
+	round  uint8
+	marks  []mark     // by device; small, to stay in the cache
+	visits [2][]visit // by side and device. Side 0 searches from the start.
+	fronts [2]levels[Device]
+	relays int // in the front from the end
+
 	meeting Device
-	least   cost
-	ties    int
+	total   cost // of the route through meeting
 	scratch []int32
+
+	geodesics     *rule.Geodesics // nil if the graph has no codes
+	firsts, lasts []ramp
+	switches      []int
 }
 
-// request says what a search may pass freely, and how it must end.
+// request says what a search may pass, and how it must end.
 type request struct {
-	from, to Address
+	from, to Address // whose relays are no tunnels, or -1
 	via      Device
 	salt     uint32
-	bare     bool // switches only
+	tunnels  bool
 }
 
+// step is the little that a search reads of a channel.
 type step struct {
-	to   Device // NoDevice if the channel is closed, or leads to a device that passes nothing on
-	wire uint16
-	pass uint16 // the cycles in to
+	to         Device // NoDevice if the channel is closed, or leads to a device that passes nothing on
+	wire, pass uint16
 }
 
+// mark holds the last round in which each side reached a device, and in which it was a switch
+// beside a relay that is no tunnel.
+type mark struct {
+	reached [2]uint8
+	beside  uint8
+	trunks  uint8 // how many of a switch's first channels include all to other switches; 0 if too many
+}
+
+// visit's cost includes the passage of its device on side 0, and not on side 1.
 type visit struct {
-	cost  cost
-	round uint32
-	by    int32 // the channel by which the search came, in its own direction
+	cost cost
+	by   int32 // the channel by which the search came, in its own direction; -1 if none
 }
 
 func (f *finder) reset(p *plan) { f.plan, f.steps = p, f.steps[:0] }
 
-func (f *finder) begin(r request) {
-	p := f.plan
-	if len(f.steps) == 0 {
-		f.steps = resize(f.steps, len(p.open))
-		for c, open := range p.open {
-			ch := &p.channels[c]
-			if f.steps[c] = (step{ch.to, uint16(ch.wire), uint16(ch.delay - ch.wire)}); !open || !p.hardware.Devices[ch.to].Forwards() {
-				f.steps[c].to = NoDevice
+func (f *finder) index() {
+	p, h := f.plan, f.plan.hardware
+	f.steps, f.least = resize(f.steps, len(p.open)), [2]cost{math.MaxInt32, math.MaxInt32}
+	for c, open := range p.open {
+		ch := &p.channels[c]
+		if f.steps[c] = (step{to: NoDevice}); open && h.Devices[ch.to].Forwards() {
+			f.steps[c] = step{ch.to, uint16(ch.wire), uint16(ch.delay - ch.wire)}
+			if f.least[1] = min(f.least[1], cost(ch.delay)); int(ch.to) < h.Switches {
+				f.least[0] = min(f.least[0], cost(ch.delay))
 			}
 		}
 	}
-	if f.round++; f.round == 1 || f.round == 0 {
-		f.visits, f.round = make([][2]visit, len(p.hardware.Devices)), 1
+	if f.marks != nil {
+		return
 	}
-	f.request, f.meeting, f.least = r, NoDevice, math.MaxInt64
+	f.marks, f.visits = make([]mark, len(h.Devices)), [2][]visit{make([]visit, len(h.Devices)), make([]visit, len(h.Devices))}
+	for d := range Device(h.Switches) {
+		trunks := 0
+		for i, port := range h.Ports(d) {
+			if int(port.Peer) < h.Switches {
+				trunks = i + 1
+			}
+		}
+		if trunks <= math.MaxUint8 {
+			f.marks[d].trunks = uint8(trunks)
+		}
+	}
+}
+
+func (f *finder) begin(r request) {
+	if len(f.steps) == 0 {
+		f.index()
+	}
+	if f.round++; f.round == 0 {
+		for d := range f.marks {
+			f.marks[d] = mark{trunks: f.marks[d].trunks}
+		}
+		f.round++
+	}
+	f.request, f.meeting, f.total, f.relays = r, NoDevice, math.MaxInt64, 0
 	f.fronts[0].reset()
 	f.fronts[1].reset()
+	for _, a := range [...]Address{r.from, r.to} {
+		for i := 0; a >= 0 && i < len(f.plan.relays[a]); i++ {
+			for _, port := range f.plan.hardware.Ports(f.plan.relays[a][i]) {
+				f.marks[port.Peer].beside = f.round
+			}
+		}
+	}
 }
 
-// The cost at a device includes passing it in the search from the start, and not in the other.
-
-// toll returns the cost of passing a device beyond its delay, and false if that is forbidden.
-func (f *finder) toll(d Device) (cost, bool) {
-	h := f.plan.hardware
-	if int(d) < h.Switches {
+// toll returns the cost of passing a relay beyond its delay, and false if that is forbidden.
+func (f *finder) toll(relay Device) (cost, bool) {
+	if a := f.plan.hardware.Devices[relay].Address; a == f.from || a == f.to {
 		return 0, true
 	}
-	if a := h.Devices[d].Address; f.request.bare || a == f.request.from || a == f.request.to {
-		return 0, !f.request.bare
-	}
-	return f.plan.tunnelPrice()
+	price, _ := f.plan.tunnelPrice()
+	return price, f.tunnels
 }
 
-// stray returns the cost of leaving the switches for the destination at a device.
+// stray returns the cost of stepping from a device into the destination.
 func (f *finder) stray(d Device) cost {
-	if h, r := f.plan.hardware, &f.request; int(d) < h.Switches && h.Devices[d].Address == r.to && r.via != NoDevice && r.via != d {
+	if h := f.plan.hardware; int(d) < h.Switches && h.Devices[d].Address == f.to && f.via != NoDevice && f.via != d {
 		return strayCost
 	}
 	return 0
 }
 
 func (f *finder) reach(side int, d Device, c cost, by int32) {
-	v := &f.visits[d]
-	if own := &v[side]; own.round != f.round || c < own.cost {
-		*own = visit{c, f.round, by}
-		f.fronts[side].add(c, d)
-	} else if c == own.cost && rule.Toss(f.request.salt, int(by), 2) == 0 {
-		own.by = by
-		return
-	} else {
+	m, v := &f.marks[d], &f.visits[side&1][d]
+	if m.reached[side&1] == f.round && c >= v.cost {
 		return
 	}
-	if other := &v[1-side]; other.round == f.round && c+other.cost <= f.least {
-		if c+other.cost < f.least {
-			f.least, f.ties = c+other.cost, 0
-		}
-		if f.ties++; rule.Toss(f.request.salt, int(d), f.ties) == 0 {
-			f.meeting = d
-		}
+	m.reached[side&1], *v = f.round, visit{c, by}
+	f.fronts[side&1].add(c, d)
+	if side == 1 && int(d) >= f.plan.hardware.Switches {
+		f.relays++
+	}
+	if m.reached[1-side&1] == f.round && c+f.visits[1-side&1][d].cost < f.total {
+		f.meeting, f.total = d, c+f.visits[1-side&1][d].cost
 	}
 }
 
@@ -120,39 +157,66 @@ func (f *finder) forward(from Device, c int32, sofar cost) {
 		if !ok {
 			return
 		}
-		if sofar += toll; f.plan.relaysFor(s.to, f.request.to) {
+		if sofar += toll; f.plan.relaysFor(s.to, f.to) {
 			sofar += f.stray(from)
 		}
 	}
 	f.reach(0, s.to, sofar+cost(s.wire)+cost(s.pass), c)
 }
 
-func (f *finder) expand(side int, d Device, sofar cost) {
-	h := f.plan.hardware
-	if side == 0 {
-		for c := h.first[d]; c < h.first[d+1]; c++ {
-			f.forward(d, c, sofar)
-		}
+// backward follows a channel from the end's side, out of a device whose passage sofar includes.
+func (f *finder) backward(c int32, sofar cost, inDestination bool) {
+	s := f.steps[c]
+	if s.to == NoDevice {
 		return
 	}
-	toll, ok := f.toll(d)
-	entry := int(d) >= h.Switches && f.plan.relaysFor(d, f.request.to)
-	sofar += toll + cost(f.plan.config.deviceCycles(h.Devices[d].Kind))
-	for c := h.first[d]; c < h.first[d+1] && ok; c++ {
-		if s := f.steps[c]; s.to != NoDevice && entry {
-			f.reach(1, s.to, sofar+cost(s.wire)+f.stray(s.to), c)
-		} else if s.to != NoDevice {
-			f.reach(1, s.to, sofar+cost(s.wire), c)
+	if int(s.to) >= f.plan.hardware.Switches && f.marks[s.to].reached[0] != f.round {
+		if _, ok := f.toll(s.to); !ok {
+			return
+		}
+	} else if inDestination {
+		sofar += f.stray(s.to)
+	}
+	f.reach(1, s.to, sofar+cost(s.wire), c)
+}
+
+func (f *finder) expand(side int, d Device, sofar cost) {
+	p, h := f.plan, f.plan.hardware
+	from, count := h.first[d], h.first[d+1]-h.first[d]
+	if m := f.marks[d]; m.trunks > 0 && m.beside != f.round && !f.tunnels {
+		count = int32(m.trunks)
+	}
+	inDestination := false
+	if side == 1 {
+		if sofar += cost(p.config.SwitchCycles); int(d) >= h.Switches {
+			toll, ok := f.toll(d)
+			if !ok {
+				return
+			}
+			sofar += toll + cost(p.config.deviceCycles(h.Devices[d].Kind)-p.config.SwitchCycles)
+			inDestination = p.relaysFor(d, f.to)
+		}
+	}
+	// The first of equal ways wins, so the salt says where to begin.
+	for i, at := int32(0), int32(rule.Toss(f.salt, int(d), int(count))); i < count; i++ {
+		if at++; at == count {
+			at = 0
+		}
+		if side == 0 {
+			f.forward(d, from+at, sofar)
+		} else {
+			f.backward(from+at, sofar, inDestination)
 		}
 	}
 }
 
-// run widens the smaller front until no better meeting is possible.
+// run widens the smaller front until no better meeting is possible. A route that has not been seen
+// needs at least one step from one front to the other.
 func (f *finder) run() {
 	for {
 		a, nearA := f.fronts[0].first()
 		b, nearB := f.fronts[1].first()
-		if len(nearA) == 0 || len(nearB) == 0 || a+b >= f.least {
+		if len(nearA) == 0 || len(nearB) == 0 {
 			return
 		}
 		side := 0
@@ -161,7 +225,13 @@ func (f *finder) run() {
 		}
 		at, devices := f.fronts[side].take()
 		for _, d := range devices {
-			if f.visits[d][side].cost == at {
+			if a+b+f.least[min(f.relays, 1)] >= f.total {
+				return
+			}
+			if side == 1 && int(d) >= f.plan.hardware.Switches {
+				f.relays--
+			}
+			if f.visits[side][d].cost == at {
 				f.expand(side, d, at)
 			}
 		}
@@ -173,7 +243,7 @@ func (f *finder) trace(route []int32, ends func(side int, by int32) bool) []int3
 	h := f.plan.hardware
 	for side := range 2 {
 		for d := f.meeting; ; {
-			c := f.visits[d][side].by
+			c := f.visits[side][d].by
 			if c < 0 {
 				break
 			}
@@ -195,9 +265,23 @@ func (f *finder) trace(route []int32, ends func(side int, by int32) bool) []int3
 
 // route returns the channels of a best route from a packet's place to its target, or none.
 func (f *finder) route(pk *packet, route []int32) []int32 {
+	if route = f.computed(pk, route); len(route) > 0 {
+		return route
+	}
+	// Leaving tunnels out is much faster, and enough if any costs more than a whole route.
+	price, tunnels := f.plan.tunnelPrice()
+	if price > 0 {
+		if route = f.search(pk, false, route); len(route) > 0 {
+			return route
+		}
+	}
+	return f.search(pk, tunnels, route)
+}
+
+func (f *finder) search(pk *packet, tunnels bool, route []int32) []int32 {
 	p, h := f.plan, f.plan.hardware
 	t := p.targets[pk.target]
-	f.begin(request{from: pk.from, to: pk.to, via: t.via, salt: pk.salt})
+	f.begin(request{pk.from, pk.to, t.via, pk.salt, tunnels})
 	var doors []int32
 	if pk.state&atSource != 0 {
 		doors = p.doorsOf(&p.roles[pk.role])
@@ -212,8 +296,8 @@ func (f *finder) route(pk *packet, route []int32) []int32 {
 	}
 	for r := p.receivers(t); r.from < r.to; r.from++ {
 		for _, c := range p.doorsOf(&p.roles[r.from]) {
-			if s := f.steps[c]; p.accepts(t, r.from) {
-				f.reach(1, s.to, cost(s.wire)+f.stray(s.to), c)
+			if p.accepts(t, r.from) {
+				f.backward(c, 0, true)
 			}
 		}
 	}
@@ -230,7 +314,7 @@ func (f *finder) route(pk *packet, route []int32) []int32 {
 
 // step returns the first channel of a shortest route between two switches over switches, or -1.
 func (f *finder) step(from, to Device, salt uint32) int32 {
-	f.begin(request{via: NoDevice, salt: salt, bare: true})
+	f.begin(request{from: -1, to: -1, via: NoDevice, salt: salt})
 	f.reach(0, from, 0, -1)
 	f.reach(1, to, 0, -1)
 	if f.run(); f.meeting == NoDevice {

@@ -96,7 +96,7 @@ func (n *Network) Start(r Run) error {
 		return err
 	}
 	n.run, n.now, n.end, n.serial, n.busyUntil = r, 0, r.Warmup+r.Cycles, 0, 0
-	n.pool.reset()
+	n.resetPool()
 	n.mover.reset()
 	n.resetCounters()
 	n.resetFailures(r.View.Failed)

@@ -72,7 +72,7 @@ type pool struct {
 	free    []packetID
 }
 
-func (p *pool) reset() {
+func (p *pool) resetPool() {
 	p.packets = append(p.packets[:0], packet{state: unused})
 	p.free = p.free[:0]
 }

@@ -54,6 +54,7 @@ type role struct {
 	targets   span
 	doors     span // ascending
 	share     float64
+	plain     bool   // every route without tunnels uses one of its ramps, or could as well
 	home      Device // the first switch that it is linked to, for ordering
 	within    int32  // cache for pathWithin
 }

@@ -10,36 +10,30 @@ type ramp struct {
 	to    Device
 	door  int32 // from the processor
 	relay int32 // from the relay, or -1
+	delay int32 // until the head can leave the switch
 }
 
 // rampsOf lists a role's working ramps. The result is valid until the next call.
 func (p *plan) rampsOf(r *role) []ramp {
 	h, found := p.hardware, p.scratch[:0]
+	hop := int32(p.config.LinkCycles + p.config.SwitchCycles)
 	for _, door := range p.doorsOf(r) {
 		peer := h.ports[door].Peer
 		if int(peer) < h.Switches {
-			found = append(found, ramp{peer, door, -1})
+			found = append(found, ramp{peer, door, -1, hop})
 		}
-		// Without tunnels no processor relays, since islands are then defined without that.
-		if !p.relaysFor(peer, r.node) || h.Devices[peer].Kind == Processor && !p.config.Routing.TakesTunnels() {
+		// Under a rule no processor relays: it might wait for packets that wait for it.
+		if !p.relaysFor(peer, r.node) || h.Devices[peer].Kind == Processor && p.ruled {
 			continue
 		}
 		for c := h.first[peer]; c < h.first[peer+1]; c++ {
 			if to := h.ports[c].Peer; p.open[c] && int(to) < h.Switches {
-				found = append(found, ramp{to, door, c})
+				found = append(found, ramp{to, door, c, hop + int32(p.channels[door].delay)})
 			}
 		}
 	}
 	p.scratch = found
 	return found
-}
-
-func (p *plan) delayOf(r ramp) int {
-	delay := int(p.channels[r.door].delay)
-	if r.relay >= 0 {
-		delay += int(p.channels[r.relay].delay)
-	}
-	return delay
 }
 
 // keepRamps stores the ramps that a rule can use: those to one group of switches that all reach.

@@ -35,8 +35,10 @@ func (n *Network) initRouting(r rule.Rule) {
 			processors++
 		}
 	}
-	if r != nil || processors*len(h.ports)/8 > maxTableBytes {
+	if r != nil {
 		n.style = computed
+	} else if processors*len(h.ports)/8 > maxTableBytes {
+		n.dropTable()
 	}
 	classes := c.classes(r)
 	n.protected = classes == 0
@@ -50,6 +52,10 @@ func (n *Network) initRouting(r rule.Rule) {
 		from, to := (i*c.VirtualChannels+classes-1)/classes, ((i+1)*c.VirtualChannels+classes-1)/classes
 		n.classLanes = append(n.classLanes, 1<<to-1<<from)
 	}
+}
+
+func (n *Network) dropTable() {
+	n.style, n.finder.geodesics = computed, rule.NewGeodesics(n.hardware.Graph)
 }
 
 // classes returns how many classes of lanes the routing has, or 0 if it has an escape lane.

@@ -87,7 +87,7 @@ func (n *Network) firstRamp(p *packet) int32 {
 				continue
 			}
 			if r.ramps.len() > 1 || targets.len() > 1 {
-				delay = plan.delayOf(ramp) + hop*n.rule.Hops(int(ramp.to), int(goal))
+				delay = int(ramp.delay) + hop*n.rule.Hops(int(ramp.to), int(goal))
 			}
 			if choice.prefers(delay) {
 				door, p.path, p.start, p.target, p.goal, p.memo = ramp.door, ramp.relay, ramp.to, t, goal, 0
@@ -103,7 +103,7 @@ func (n *Network) lastRamp(p *packet) int32 {
 	r := &plan.roles[plan.targets[p.target].role]
 	c, choice := int32(-1), newBest(^p.salt)
 	for _, ramp := range plan.ramps[r.ramps.from:r.ramps.to] {
-		if ramp.to == p.at && choice.prefers(plan.delayOf(ramp)) {
+		if ramp.to == p.at && choice.prefers(int(ramp.delay)) {
 			if c, p.path = reverse[ramp.door], -1; ramp.relay >= 0 {
 				c, p.path = reverse[ramp.relay], c
 			}

@@ -114,13 +114,14 @@ func (n *Network) aim(p *packet, c int32, ruleClass int) {
 	default:
 		class := n.channels[c].class
 		p.out, p.lanes = c, n.lanes[class]
-		if class == ejection || class == doorway && n.plan.ends(p.target, c) {
+		switch {
+		case class == ejection || class == doorway && n.plan.ends(p.target, c):
 			p.lanes = 0
-		} else if p.state&escaping != 0 {
+		case p.state&escaping != 0:
 			p.lanes = escapeLane
-		} else if ruleClass >= 0 && len(n.classLanes) > 0 {
+		case ruleClass >= 0 && len(n.classLanes) > 0:
 			p.lanes = n.classLanes[min(ruleClass, len(n.classLanes)-1)]
-		} else if p.state&atSource != 0 && n.protected && n.stalled[n.channels[c].to] > 0 {
+		case p.state&atSource != 0 && n.protected && n.stalled[n.channels[c].to] > 0:
 			n.hold(p)
 		}
 	}

@@ -50,13 +50,20 @@ func (t *table) fill(block int) {
 
 // transpose mirrors a square of bits by swapping ever smaller quarters.
 func transpose(a *[64]uint64) {
-	for size, mask := 32, uint64(1<<32-1); size > 0; size, mask = size/2, mask^mask<<(size/2) {
-		for i := 0; i < 64; i = (i + size + 1) &^ size {
-			lo, hi := &a[i&63], &a[(i+size)&63]
-			swap := (*lo>>(size&63) ^ *hi) & mask
-			*lo ^= swap << (size & 63)
-			*hi ^= swap
-		}
+	swapQuarters(a, 32, 0x00000000ffffffff)
+	swapQuarters(a, 16, 0x0000ffff0000ffff)
+	swapQuarters(a, 8, 0x00ff00ff00ff00ff)
+	swapQuarters(a, 4, 0x0f0f0f0f0f0f0f0f)
+	swapQuarters(a, 2, 0x3333333333333333)
+	swapQuarters(a, 1, 0x5555555555555555)
+}
+
+func swapQuarters(a *[64]uint64, size int, mask uint64) {
+	for j := range 32 {
+		i := (j + j&-size) & 63
+		swap := (a[i]>>size ^ a[(i+size)&63]) & mask
+		a[i] ^= swap << size
+		a[(i+size)&63] ^= swap
 	}
 }
 

@@ -1,5 +1,7 @@
 package switchnet
 
+import "slices"
+
 // wave runs Dijkstra's algorithm backwards from 64 targets at once, one bit of a word each.
 // It pays because routes have few distinct costs. Its vertices are the devices, then the roles.
 type wave struct {
@@ -24,6 +26,10 @@ type arc struct {
 	tunnel         bool // the device is a relay, and not the source's
 }
 
+// postponed is the column of a reach that stands for all the tunnels into its vertex.
+const postponed = -1
+
+// reach says that some targets are reached from a vertex, by the channel or exit of a column.
 type reach struct {
 	vertex, column int32
 	targets        uint64
@@ -37,11 +43,22 @@ func (w *wave) reset(p *plan, width int) {
 	w.fresh = resize(w.fresh, len(w.done))
 	w.owned, w.wanted = resize(w.owned, h.Addresses), resize(w.wanted, h.Switches)
 	clear(w.fresh)
+	w.touched = resize(w.touched, len(w.done)+1)
 }
 
-// eachArc calls do for every arc into a device that passes traffic on.
+// eachArc calls do for every arc into a device that passes traffic on, tunnels last.
 func (w *wave) eachArc(do func(into Device, a arc)) {
 	p, h := w.plan, w.plan.hardware
+	exits := func(tunnels bool) {
+		for i, r := range p.roles {
+			for e := r.exits.from; e < r.exits.to && r.exits.len() > 1; e++ {
+				if ch := &p.channels[p.exits[e].last]; tunnels == (ch.toRelay && !p.relaysFor(ch.to, r.node)) {
+					do(ch.to, arc{int32(len(h.Devices) + i), int32(len(h.ports)) + e, p.exits[e].cost + cost(ch.delay), tunnels})
+				}
+			}
+		}
+	}
+	exits(false)
 	for d, spec := range h.Devices {
 		for c := h.first[d]; c < h.first[d+1] && spec.Forwards(); c++ {
 			if ch := &p.channels[c]; p.open[c] && h.Devices[ch.to].Forwards() {
@@ -49,13 +66,7 @@ func (w *wave) eachArc(do func(into Device, a arc)) {
 			}
 		}
 	}
-	for i, r := range p.roles {
-		for e := r.exits.from; e < r.exits.to && r.exits.len() > 1; e++ {
-			ch := &p.channels[p.exits[e].last]
-			do(ch.to, arc{int32(len(h.Devices) + i), int32(len(h.ports)) + e,
-				p.exits[e].cost + cost(ch.delay), ch.toRelay && !p.relaysFor(ch.to, r.node)})
-		}
-	}
+	exits(true)
 }
 
 func (w *wave) indexArcs() {
@@ -82,16 +93,7 @@ func (w *wave) run(targets []target) []uint64 {
 	w.seed(targets)
 	for len(w.levels.list) > 0 {
 		at, reaches := w.levels.take()
-		w.touched = w.touched[:0]
-		for _, r := range reaches {
-			if m := r.targets &^ w.done[r.vertex]; m != 0 {
-				if w.fresh[r.vertex] == 0 {
-					w.touched = append(w.touched, r.vertex)
-				}
-				w.fresh[r.vertex] |= m
-				w.columns[r.column] |= m
-			}
-		}
+		w.settle(at, reaches)
 		for _, v := range w.touched {
 			w.done[v] |= w.fresh[v]
 		}
@@ -104,6 +106,26 @@ func (w *wave) run(targets []target) []uint64 {
 	}
 	return w.columns
 }
+
+// settle records the reaches of a level that are the first for their targets, and lists their vertices.
+// Which ones are is as good as random, so it avoids branches.
+func (w *wave) settle(at cost, reaches []reach) {
+	touched, count := w.touched[:cap(w.touched)], 0
+	for _, r := range reaches {
+		if r.column == postponed {
+			w.spread(w.tunnelsInto(Device(r.vertex)), r.targets, at)
+			continue
+		}
+		m, fresh := r.targets&^w.done[r.vertex], w.fresh[r.vertex]
+		touched[count] = r.vertex
+		count += nonzero(m) &^ nonzero(fresh)
+		w.fresh[r.vertex] = fresh | m
+		w.columns[r.column] |= m
+	}
+	w.touched = touched[:count]
+}
+
+func nonzero(m uint64) int { return int((m | -m) >> 63) }
 
 // seed starts each target's wave at the far ends of its receivers' ports.
 func (w *wave) seed(targets []target) {
@@ -152,23 +174,47 @@ func (w *wave) enter(c cost, r reach) {
 
 func (w *wave) expand(d Device, targets uint64, sofar cost) {
 	arcs, spec := w.arcs[w.first[d]:w.first[d+1]], w.plan.hardware.Devices[d]
-	if !spec.Relay {
-		for _, a := range arcs {
-			w.add(sofar+a.cost, reach{a.vertex, a.column, targets})
+	if spec.Relay {
+		if own := targets & w.owned[spec.Address]; own != 0 {
+			for _, a := range arcs {
+				w.enter(sofar+a.cost, reach{a.vertex, a.column, own})
+			}
+			targets &^= own
 		}
-		return
-	}
-	price, tunnels := w.plan.tunnelPrice()
-	own := targets & w.owned[spec.Address]
-	for _, a := range arcs {
-		if own != 0 {
-			w.enter(sofar+a.cost, reach{a.vertex, a.column, own})
-		}
-		if others := (reach{a.vertex, a.column, targets &^ own}); !a.tunnel {
-			w.add(sofar+a.cost, others)
+		arcs = arcs[:len(arcs)-len(w.tunnelsInto(d))]
+		// By the time that a dear tunnel is due, few of its arcs still matter.
+		if price, tunnels := w.plan.tunnelPrice(); price > 0 {
+			w.levels.add(sofar+price, reach{int32(d), postponed, targets})
 		} else if tunnels {
-			w.add(sofar+a.cost+price, others)
+			w.spread(w.tunnelsInto(d), targets, sofar)
 		}
+	}
+	w.spread(arcs, targets, sofar)
+}
+
+func (w *wave) tunnelsInto(relay Device) []arc {
+	arcs := w.arcs[w.first[relay]:w.first[relay+1]]
+	for len(arcs) > 0 && !arcs[0].tunnel {
+		arcs = arcs[1:]
+	}
+	return arcs
+}
+
+// spread is add for each of some arcs, without branches among those of one cost.
+func (w *wave) spread(arcs []arc, targets uint64, sofar cost) {
+	for len(arcs) > 0 {
+		c, level := arcs[0].cost, w.levels.at(sofar+arcs[0].cost)
+		count := len(*level)
+		if cap(*level) < count+len(arcs) {
+			*level = slices.Grow(*level, len(arcs))
+		}
+		reaches := (*level)[:cap(*level)]
+		for ; len(arcs) > 0 && arcs[0].cost == c; arcs = arcs[1:] {
+			a := &arcs[0]
+			reaches[count] = reach{a.vertex, a.column, targets}
+			count += nonzero(targets &^ w.done[a.vertex])
+		}
+		*level = (*level)[:count]
 	}
 }
 

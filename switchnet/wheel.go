@@ -16,10 +16,19 @@ func (w *wheel[T]) reset() {
 }
 
 func (w *wheel[T]) add(now, at Cycle, event T) {
+	w.cover(now, at)
+	w.put(at, event)
+}
+
+// cover and put are the halves of add. Unlike the whole, the compiler inlines them in a hot path.
+func (w *wheel[T]) cover(now, at Cycle) {
 	if int(at-now) >= len(w.slots) {
 		w.reach(now, at)
 	}
-	s := w.slot(at)
+}
+
+func (w *wheel[T]) put(at Cycle, event T) {
+	s := &w.slots[int(at)&(len(w.slots)-1)]
 	*s = append(*s, event)
 }
 

@@ -126,3 +126,26 @@ func TestDimensionOrderIsShortestAndItsClassesBreakEveryCycle(t *testing.T) {
 		}
 	}
 }
+
+func TestGeodesicsAreShortestPaths(t *testing.T) {
+	for _, s := range []topology.Spec{
+		{Kind: topology.Excess, Rank: 1}, {Kind: topology.Excess, Rank: 5},
+		{Kind: topology.DeBruijn, Radix: 2, Rank: 7}, {Kind: topology.DeBruijn, Radix: 5, Rank: 3},
+	} {
+		g, _ := setUp(t, s, rule.Shift)
+		geodesics, shortest := rule.NewGeodesics(g), path.DijkstraAllPaths(g)
+		for pair := range g.Order() * g.Order() {
+			from, to := pair/g.Order(), pair%g.Order()
+			want, limit := int(shortest.Weight(int64(from), int64(to))), pair%(s.Rank+2)
+			route := geodesics.Path([]int{from}, from, to, uint32(pair))
+			if got := geodesics.Within(from, to, limit); got != min(want, limit+1) || len(route) != want+1 || route[want] != to {
+				t.Fatalf("%v: from %d to %d is %d, but within %d gives %d, and the path is %v", s, from, to, want, limit, got, route)
+			}
+			for i, v := range route[1:] {
+				if !g.HasEdgeBetween(int64(route[i]), int64(v)) {
+					t.Fatalf("%v: %v is no path", s, route)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,125 @@
+package rule
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/tritnet/tritnet/topology"
+)
+
+// Geodesics computes shortest paths in a healthy de Bruijn graph from the codes alone.
+//
+// A path that keeps l digits of its first code, and moves them by s places, shifts them to one end,
+// then to the other, and then into place. That takes 2(rank-l)-s hops. Keeping none takes rank hops.
+type Geodesics struct {
+	codes
+	width  int      // bits per packed digit
+	lows   uint64   // the lowest bit of each
+	packed []uint32 // by switch, last digit lowest
+}
+
+// NewGeodesics returns nil for a graph that has no codes.
+func NewGeodesics(g *topology.Graph) *Geodesics {
+	c, err := newCodes(g)
+	if err != nil {
+		return nil
+	}
+	m := &Geodesics{codes: c, width: bits.Len32(c.radix - 1), packed: make([]uint32, g.Order())}
+	for i := range int(c.rank) {
+		m.lows |= 1 << (i * m.width)
+	}
+	for v := 1; v < len(m.packed); v++ {
+		m.packed[v] = m.packed[uint32(v)/c.radix]<<m.width | uint32(v)%c.radix
+	}
+	return m
+}
+
+// match has the lowest bit set of each digit of x that equals the digit s places further right in y.
+func (m *Geodesics) match(x, y uint32, s int) uint64 {
+	differ := uint64(x>>(s*m.width&31) ^ y)
+	for i, d := 1, differ; i < m.width; i++ {
+		differ |= d >> (i & 63)
+	}
+	return m.lows >> (s * m.width & 63) &^ differ
+}
+
+// longest returns the length of the longest run of digits in a match, and the right end of one.
+func (m *Geodesics) longest(match uint64) (length, at int) {
+	ends := uint64(0)
+	for ; match != 0; match &= match >> (m.width & 63) {
+		length, ends = length+1, match
+	}
+	return length, bits.TrailingZeros64(ends)
+}
+
+// Within returns the distance between two switches if that is at most limit, and else more than limit.
+func (m *Geodesics) Within(from, to, limit int) int {
+	x, y, rank := m.packed[from], m.packed[to], int(m.rank)
+	least := min(rank, limit+1)
+	// Moving digits by s places takes at least s hops.
+	for s := 0; s < least; s++ {
+		// Both directions go through one word, with a gap between them.
+		runs := m.match(x, y, s) | m.match(y, x, s)<<32
+		kept := (2*rank-s-least)/2 + 1 // the fewest that would be better
+		for range kept - 1 {
+			runs &= runs >> (m.width & 63)
+		}
+		for ; runs != 0; runs &= runs >> (m.width & 63) {
+			least, kept = 2*(rank-kept)-s, kept+1
+		}
+	}
+	return least
+}
+
+// Path appends the switches after from on a shortest path. The salt chooses among such paths.
+func (m *Geodesics) Path(path []int, from, to int, salt uint32) []int {
+	// By default it keeps no digit, and moves them all out in one direction or the other.
+	rank, flip := int(m.rank), Toss(salt, 0, 2) == 0
+	least, ties, kept, moved, right := rank, 1, 0, rank, 0
+	for i := range 2 * rank {
+		x, y, s := m.packed[from], m.packed[to], i/2
+		if i%2 == 1 {
+			x, y = y, x
+		}
+		l, at := m.longest(m.match(x, y, s))
+		hops := 2*(rank-l) - s
+		if l == 0 || hops > least {
+			continue
+		}
+		if hops < least {
+			least, ties = hops, 0
+		}
+		if ties++; Toss(salt, i+1, ties) == 0 {
+			flip, kept, moved, right = i%2 == 1, l, s, at/m.width
+		}
+	}
+	// The kept digits move right from x to y, where they have `right` digits after them.
+	x, y, start := uint32(from), uint32(to), len(path)
+	if flip {
+		x, y = y, x
+	}
+	path = append(path, int(x))
+	left := rank - kept - moved - right
+	digitOfY := func(place int) uint32 {
+		if place >= rank {
+			return uint32(Toss(salt, -place, int(m.radix))) // it will be shifted out again
+		}
+		return y / m.powers[place] % m.radix
+	}
+	for i := range left {
+		x = m.left(x, digitOfY(2*rank+i))
+		path = append(path, int(x))
+	}
+	for i := range rank - kept {
+		x = m.right(x, digitOfY(right+kept+i))
+		path = append(path, int(x))
+	}
+	for i := range right {
+		x = m.left(x, digitOfY(right-1-i))
+		path = append(path, int(x))
+	}
+	if flip {
+		slices.Reverse(path[start:])
+	}
+	return slices.Delete(path, start, start+1)
+}
