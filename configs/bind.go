@@ -10,6 +10,7 @@ import (
 
 	"github.com/tritnet/tritnet/configs/internal/tree"
 	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/topology/notation"
 	"github.com/tritnet/tritnet/virtualnode"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 )
@@ -108,7 +109,7 @@ func (b bound) readString(n *tree.Node) error {
 	case isText:
 		b.SetString(n.Text)
 	default:
-		b.SetString(tree.Shorten(tree.Fold(n.Text)))
+		b.SetString(notation.Shorten(notation.Fold(n.Text)))
 	}
 	return nil
 }
@@ -118,12 +119,12 @@ func (b bound) readList(r *reader, name string, n *tree.Node) error {
 	switch {
 	case b.Kind() == reflect.Array:
 		if len(items) != b.Len() {
-			return fmt.Errorf("expected a list of %d values in brackets, found %s", b.Len(), tree.Quote(n.String()))
+			return fmt.Errorf("expected a list of %d values in brackets, found %s", b.Len(), notation.Quote(n.String()))
 		}
 	case n.Kind == tree.Null && b.Len() == 0:
 		return nil // such as `faults:` with every item commented out
 	case n.Kind == tree.Scalar && strings.Contains(n.Text, ","):
-		return fmt.Errorf("a list needs brackets; write [%s]", tree.Shorten(n.Text))
+		return fmt.Errorf("a list needs brackets; write [%s]", notation.Shorten(n.Text))
 	case n.Kind == tree.Scalar && b.Type().Elem().Kind() == reflect.String:
 		items = []*tree.Node{n}
 	case n.Kind != tree.List:

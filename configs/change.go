@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/tritnet/tritnet/configs/internal/tree"
-	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/topology/notation"
 )
 
 // change gives a dotted key a new value: a line of a case, a swept value, or a --set.
@@ -45,7 +45,7 @@ type noSuchItem struct{ c change }
 func (e noSuchItem) Error() string {
 	if e.c.path[0] == "protocols" {
 		return fmt.Sprintf("%s: the experiment has no protocol %s; check the name, or add it with `protocols: [{kind: ...}]`",
-			e.c.path, tree.Quote(e.c.path[1]))
+			e.c.path, notation.Quote(e.c.path[1]))
 	}
 	return fmt.Sprintf("%s: the list has no such item; items count from 0", e.c.path)
 }
@@ -87,14 +87,14 @@ func (c change) apply(n *tree.Node, depth int) (*tree.Node, error) {
 
 // checkKnown refuses to remove a misspelled key, which would leave nothing for the reader to refuse.
 func (c change) checkKnown() error {
-	if k, in, depth := schema(new(faults.Experiment)).lookUp(c.path); k == nil {
+	if k, in, depth := bareSchema().lookUp(c.path); k == nil {
 		return in.unknown(c.path[:depth].String(), c.keys[depth])
 	}
 	return nil
 }
 
 func isList(name string) bool {
-	k := schema(new(faults.Experiment)).find(name)
+	k := bareSchema().find(name)
 	if k == nil {
 		return false
 	}

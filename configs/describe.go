@@ -2,15 +2,14 @@ package configs
 
 import (
 	"github.com/tritnet/tritnet/configs/internal/tree"
-	"github.com/tritnet/tritnet/faults"
 )
 
 // Shared returns the value of a dotted key as text, if all points read the key and agree on it.
 func (p *Plan) Shared(dotted string) (text string, ok bool) {
-	var e faults.Experiment
-	k, _, _ := schema(&e).lookUp(tree.ParsePath(dotted))
-	for _, point := range p.Points {
-		if e = point.Experiment; k == nil || !k.condition.holds() {
+	var s settings
+	k, _, _ := schema(&s, p.reader.catalogue).lookUp(tree.ParsePath(dotted))
+	for i, point := range p.Points {
+		if s = (settings{point.Experiment, p.tracePaths[i]}); k == nil || k.unmet() != nil {
 			return "", false
 		}
 		value := k.value.write().String()

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/tritnet/tritnet/configs/internal/tree"
+	"github.com/tritnet/tritnet/topology"
+	"github.com/tritnet/tritnet/topology/notation"
 )
 
 const (
@@ -54,6 +56,9 @@ func newDocument(r *reader, root *tree.Node, flags Flags) (*document, error) {
 	if err := d.readCases(root.Get(keyCases)); err != nil {
 		return nil, err
 	}
+	if err := d.keepCases(flags.Cases); err != nil {
+		return nil, err
+	}
 	if err := d.readSweep(root.Get(keySweep), flags.Sweep); err != nil {
 		return nil, err
 	}
@@ -97,6 +102,26 @@ func (d *document) readCases(cases *tree.Node) error {
 		}
 		d.designs = append(d.designs, des)
 	}
+	return nil
+}
+
+// keepCases drops the cases that --case does not name.
+func (d *document) keepCases(wanted []string) error {
+	names := make([]string, len(d.designs))
+	for i, des := range d.designs {
+		names[i] = notation.Fold(des.name.Text)
+	}
+	kept := map[string]bool{}
+	for _, name := range wanted {
+		flag := tree.Place{Source: "--case " + notation.Shorten(name)}
+		if kept[notation.Fold(name)] = true; len(names) == 0 {
+			return flag.Errorf("the experiment has no cases; leave out the flag")
+		}
+		if !slices.Contains(names, notation.Fold(name)) {
+			return flag.Errorf("there is no such case; did you mean %s?", notation.Quote(topology.Nearest(name, slices.Values(names))))
+		}
+	}
+	d.designs = slices.DeleteFunc(d.designs, func(des design) bool { return len(kept) > 0 && !kept[notation.Fold(des.name.Text)] })
 	return nil
 }
 
@@ -149,14 +174,14 @@ func parseSets(flags Flags) ([]change, error) {
 	if flags.Seed == nil {
 		return changes, nil
 	}
-	flag := tree.Place{Source: "--seed " + tree.Shorten(*flags.Seed)}
+	flag := tree.Place{Source: "--seed " + notation.Shorten(*flags.Seed)}
 	err := add(flag, &tree.Node{Place: flag, Kind: tree.Scalar, Text: "seed"}, *flags.Seed)
 	return changes, err
 }
 
 // splitFlag cuts key=value. The key's place is the flag.
 func splitFlag(flag, arg, example string) (key *tree.Node, value string, err error) {
-	place := tree.Place{Source: flag + " " + tree.Shorten(arg)}
+	place := tree.Place{Source: flag + " " + notation.Shorten(arg)}
 	name, value, ok := strings.Cut(arg, "=")
 	if !ok {
 		return nil, "", place.Errorf("there is no `=`; write, for example, %s %s", flag, example)

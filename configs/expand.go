@@ -50,13 +50,14 @@ func (d *document) tree(r *reader, point int) (*tree.Node, error) {
 }
 
 // experiment reads a point.
-func (d *document) experiment(r *reader, point int) (faults.Experiment, error) {
-	e := faults.DefaultExperiment()
+func (d *document) experiment(r *reader, point int) (settings, error) {
+	s := settings{Experiment: faults.DefaultExperiment()}
 	n, err := d.tree(r, point)
 	if err == nil {
-		err = schema(&e).read(r, "", n)
+		err = schema(&s, r.catalogue).read(r, "", n)
 	}
-	return e, err
+	s.Topology.Family, s.Network.Rule = r.catalogue.families[s.Topology.Kind], r.catalogue.rules[s.Network.Routing]
+	return s, err
 }
 
 // checkSize bounds the time and memory of expanding.
@@ -82,10 +83,9 @@ func (d *document) checkSize() error {
 
 // readBase reads the file without its cases and sweeps, with the keys of every kind and model.
 func (p *Plan) readBase() (section, error) {
-	r := newReader(p.reader.registry)
+	r := p.reader.fresh()
 	r.allKeys = true
-	e := faults.DefaultExperiment()
-	keys := schema(&e)
+	keys := schema(&settings{Experiment: faults.DefaultExperiment()}, r.catalogue)
 	return keys, keys.read(r, "", p.document.base)
 }
 
@@ -98,12 +98,13 @@ func (p *Plan) expand() error {
 	if _, err := p.readBase(); err != nil {
 		return err
 	}
-	p.Points = make([]study.Point, d.points())
+	p.Points, p.tracePaths = make([]study.Point, d.points()), make([]string, d.points())
 	for i := range p.Points {
-		var err error
-		if p.Points[i].Experiment, err = d.experiment(p.reader, i); err != nil {
+		s, err := d.experiment(p.reader, i)
+		if err != nil {
 			return err
 		}
+		p.Points[i].Experiment, p.tracePaths[i] = s.Experiment, s.tracePath
 	}
 	for _, a := range d.axes {
 		if err := a.checkDistinct(p.reader); err != nil {
@@ -113,12 +114,44 @@ func (p *Plan) expand() error {
 	p.label()
 	p.noteSweeps()
 	// Values come first, so that a misspelled model is not reported as a key that the model does not read.
+	if err := p.eachPoint(func(i int) error { return p.Points[i].Experiment.Check() }); err != nil {
+		return err
+	}
+	if p.reader.checkUsed() != nil {
+		p.excuseSharedKeys()
+	}
+	if err := p.reader.checkUsed(); err != nil {
+		return err
+	}
+	return p.eachPoint(p.attachTrace)
+}
+
+// eachPoint explains the first error of a step.
+func (p *Plan) eachPoint(step func(point int) error) error {
 	for i := range p.Points {
-		if err := p.Points[i].Experiment.Check(); err != nil {
+		if err := step(i); err != nil {
 			return p.Explain(&study.PointError{Point: i, Labels: p.Points[i].Labels, Err: err})
 		}
 	}
-	return p.reader.checkUsed()
+	return nil
+}
+
+// excuseSharedKeys lets flags pick some of a file's points. A key that the file holds for
+// only some of its points, such as size beside a sweep of topology.kind, may then go unread.
+func (p *Plan) excuseSharedKeys() {
+	r := p.reader.fresh()
+	file, err := newDocument(r, p.root, Flags{})
+	if err != nil || file.checkSize() != nil {
+		return
+	}
+	for i := range file.points() {
+		_, _ = file.experiment(r, i) // a flag may have mended the mistake
+	}
+	for key := range file.base.All() {
+		if r.used[key] && r.skipped[key] {
+			p.reader.use(key)
+		}
+	}
 }
 
 // label comes after all points are read, since a value is typed by whichever point reads it.
@@ -127,8 +160,9 @@ func (p *Plan) label() {
 	names := make([]string, len(p.document.axes))
 	for i, a := range p.document.axes {
 		names[i] = a.path.String()
+		folder := p.reader.commonFolder(a.values)
 		for _, v := range a.values {
-			cells[v] = cellOf(p.reader.respell(v))
+			cells[v] = cellOf(p.reader.respellIn(folder, v))
 		}
 	}
 	for i := range p.Points {

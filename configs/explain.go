@@ -23,6 +23,11 @@ func (p *Plan) Explain(err error) error {
 	if strings.HasPrefix(setting.Key, "--") {
 		return tree.Place{Source: setting.Key}.Errorf("%s", strings.TrimPrefix(point.Error(), setting.Key+": "))
 	}
+	if setting.Key == keyTrace {
+		if located := p.blamePacket(point.Point); located != nil {
+			point = &study.PointError{Point: point.Point, Labels: point.Labels, Err: located}
+		}
+	}
 	root, treeErr := p.document.tree(p.reader, point.Point)
 	if treeErr != nil {
 		return treeErr

@@ -1,6 +1,7 @@
 package configs
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/tritnet/tritnet/configs/internal/tree"
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/topology"
+	"github.com/tritnet/tritnet/topology/notation"
 	"github.com/tritnet/tritnet/virtualnode"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 )
@@ -18,7 +20,7 @@ import (
 
 // word reads one of a few words. Other describes the value's other form.
 func word(name string, n *tree.Node, other string, words ...string) (string, error) {
-	w := tree.Fold(n.Text)
+	w := notation.Fold(n.Text)
 	if n.Kind == tree.Scalar && slices.Contains(words, w) {
 		return w, nil
 	}
@@ -30,7 +32,7 @@ func word(name string, n *tree.Node, other string, words ...string) (string, err
 }
 
 func isWord(n *tree.Node) bool {
-	return n.Kind == tree.Scalar && strings.IndexFunc(tree.Fold(n.Text), unicode.IsLetter) == 0
+	return n.Kind == tree.Scalar && strings.IndexFunc(notation.Fold(n.Text), unicode.IsLetter) == 0
 }
 
 // partNames is one name or a list. Its minus signs may be pasted from a paper.
@@ -46,7 +48,7 @@ func (p partNames) write() *tree.Node { return bindTo(p.names).write() }
 
 func plainSigns(names []string) {
 	for i, name := range names {
-		names[i] = tree.PlainSigns(name)
+		names[i] = notation.PlainSigns(name)
 	}
 }
 
@@ -91,6 +93,24 @@ func (p probability) read(r *reader, name string, n *tree.Node) error {
 }
 
 func (p probability) write() *tree.Node { return p.form(p.ProbabilityByKind != nil).write() }
+
+// offeredLoad is a number or saturation.
+type offeredLoad struct{ *faults.Experiment }
+
+func (l offeredLoad) read(r *reader, name string, n *tree.Node) error {
+	if l.FindSaturation = isWord(n); !l.FindSaturation {
+		return bindTo(&l.Traffic.Load).read(r, name, n)
+	}
+	_, err := word(name, n, notation.AReal, "saturation")
+	return err
+}
+
+func (l offeredLoad) write() *tree.Node {
+	if l.FindSaturation {
+		return tree.Text("saturation")
+	}
+	return bindTo(&l.Traffic.Load).write()
+}
 
 // strike is during, start or a cycle.
 type strike struct{ *faults.Strike }
@@ -146,16 +166,16 @@ func (p protocolEntry) keys() section {
 }
 
 func (p protocolEntry) read(r *reader, name string, n *tree.Node) error {
-	kinds := r.registry.Protocols.Kinds()
+	kinds := r.catalogue.protocols.Kinds()
 	written := n.Get("kind")
 	if written == nil {
 		return n.Errorf("%s: a protocol needs a kind; write {kind: ...} with one of: %s", name, strings.Join(kinds, ", "))
 	}
-	kind := tree.Shorten(tree.Fold(written.Text))
+	kind := notation.Shorten(notation.Fold(written.Text))
 	if err := topology.CheckChoice("protocols.kind", kind, kinds...); err != nil {
 		return written.Errorf("%v", err)
 	}
-	*p.spec, _ = r.registry.Protocols.New(kind)
+	*p.spec, _ = r.catalogue.protocols.New(kind)
 	return p.keys().read(r, join("protocols", kind), n)
 }
 
@@ -169,3 +189,23 @@ func (topLevelOnly) read(_ *reader, name string, n *tree.Node) error {
 }
 
 func (topLevelOnly) write() *tree.Node { return nil }
+
+// choice is one of some words. It is checked as it is read, since it decides which other keys are.
+type choice[T ~string] struct {
+	field     *T
+	choices   []T
+	spellings map[T]T // other ways to write a choice
+}
+
+func (c choice[T]) read(r *reader, name string, n *tree.Node) error {
+	if err := bindTo(c.field).read(r, name, n); err != nil {
+		return err
+	}
+	*c.field = cmp.Or(c.spellings[*c.field], *c.field)
+	if err := topology.CheckChoice(name, *c.field, c.choices...); err != nil {
+		return n.Errorf("%v", err)
+	}
+	return nil
+}
+
+func (c choice[T]) write() *tree.Node { return bindTo(c.field).write() }

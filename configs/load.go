@@ -5,12 +5,13 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"reflect"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tritnet/tritnet/configs/internal/tree"
 	"github.com/tritnet/tritnet/faults/study"
+	"github.com/tritnet/tritnet/switchnet/tracefile"
 	"github.com/tritnet/tritnet/topology"
 )
 
@@ -32,16 +33,17 @@ type Error = tree.Error
 type Source struct {
 	Name string // for messages
 	Text []byte
+	Dir  string // that its relative paths start from; empty for the working directory
 }
 
 // Open reads the file at a path or, if there is none, the built-in example of that name.
 func Open(name string) (Source, error) {
 	text, err := readFile(name)
 	if err == nil {
-		return Source{name, text}, nil
+		return Source{name, text, filepath.Dir(name)}, nil
 	}
 	if example, ok := FindExample(name); ok && !errors.Is(err, fs.ErrPermission) {
-		return Source{example.Name, example.Text}, nil
+		return Source{Name: example.Name, Text: example.Text}, nil
 	}
 	place := tree.Place{Source: name}
 	if errors.Is(err, fs.ErrNotExist) {
@@ -77,6 +79,7 @@ func NearestExample(name string) string {
 type Flags struct {
 	Set   []string // key=value
 	Sweep []string // key=a,b,c
+	Cases []string // the names of the cases to keep; none keeps all
 	Seed  *string
 }
 
@@ -87,24 +90,30 @@ type Plan struct {
 	// Notes tells of settings that some points do not follow.
 	Notes []Note
 
-	document *document
-	reader   *reader
+	root       *tree.Node // the file as it was written
+	document   *document
+	tracePaths []string                    // by point; empty if it has no trace
+	traces     map[string]*tracefile.Trace // by path
+	reader     *reader
 }
 
 // Note is a remark on a key.
 type Note struct{ Key, Text string }
 
-// Load reads an experiment file and expands its cases and sweeps. Its errors are of type [*Error].
+// Load reads an experiment file and the traces that it names, and expands its cases and sweeps.
+// Unless the registry is at fault, its errors are of type [*Error].
 func Load(source Source, flags Flags, registry Registry) (*Plan, error) {
+	known, err := newCatalogue(registry)
+	if err != nil {
+		return nil, err
+	}
 	root := &tree.Node{Place: tree.Place{Source: "the default experiment"}}
 	if source.Name != "" || source.Text != nil {
-		var err error
 		if root, err = tree.ParseFile(source.Name, source.Text); err != nil {
 			return nil, err
 		}
 	}
-	p := &Plan{reader: newReader(registry)}
-	var err error
+	p := &Plan{root: root, reader: newReader(known, source.Dir), traces: map[string]*tracefile.Trace{}}
 	if p.document, err = newDocument(p.reader, root, flags); err != nil {
 		return nil, err
 	}
@@ -112,11 +121,4 @@ func Load(source Source, flags Flags, registry Registry) (*Plan, error) {
 		return nil, err
 	}
 	return p, nil
-}
-
-// ParseWhole reads a whole number by the rules of the experiment file, for flags that take one.
-func ParseWhole(text string) (int64, error) {
-	var n int64
-	err := bound{reflect.ValueOf(&n).Elem()}.readWhole(tree.Text(text))
-	return n, err
 }

@@ -11,12 +11,14 @@ import (
 	"github.com/tritnet/tritnet/virtualnode/protocol/phasesync"
 )
 
-// tryLoad loads a file named x.yaml. Each flag is "--set ..." or "--sweep ...".
+// tryLoad loads a file named x.yaml. Each flag is "--set ...", "--case ..." or "--sweep ...".
 func tryLoad(text string, args ...string) (*configs.Plan, error) {
 	var flags configs.Flags
 	for _, arg := range args {
 		if set, ok := strings.CutPrefix(arg, "--set "); ok {
 			flags.Set = append(flags.Set, set)
+		} else if name, ok := strings.CutPrefix(arg, "--case "); ok {
+			flags.Cases = append(flags.Cases, name)
 		} else {
 			flags.Sweep = append(flags.Sweep, strings.TrimPrefix(arg, "--sweep "))
 		}

@@ -15,7 +15,7 @@ func checkRefused(t *testing.T, place, says, text string, args ...string) {
 	t.Helper()
 	plan, err := tryLoad(text, args...)
 	if err == nil {
-		_, err = study.Inspect(t.Context(), plan.Points, study.Options{})
+		_, err = study.Run(t.Context(), plan.Points, study.Options{})
 		err = plan.Explain(err)
 	}
 	var mistake *configs.Error
@@ -52,11 +52,32 @@ func TestMistakesInAFile(t *testing.T) {
 		{1, "campaign.count is missing", "campaign: {model: count}"},
 		{1, "topology.radix is missing", "topology: {kind: debruijn}"},
 		{1, "needs a kind", "protocols: [phase-sync]"},
+		{1, "topology.size is missing", "topology: {kind: torus}"},
+		{1, "topology.path is missing", "topology: {kind: file}"},
+		{1, "traffic.trace is missing", "traffic: {pattern: trace}"},
+		{2, "not read under `kind: mesh`", "topology: {kind: mesh, size: [2, 2],\n  rank: 3}"},
+		{1, "use `kind: mesh` or `kind: torus` or `kind: ring`", "topology: {size: [2, 2]}"},
+		{1, "use `kind: file`", "topology: {weights: ignore}"},
+		{2, "did you mean mesh?", "topology: {size: [2, 2],\n  kind: mehs}"},
+		{1, "use `switching: wormhole`", "network: {router: ideal}"},
+		{1, "use `pattern: hotspot`", "traffic: {hotspots: [1]}"},
+		{1, "use `pattern: trace`", "traffic: {trace: t.csv}"},
+		{1, "without `burst_cycles`", "traffic: {burst_load: 0.5}"},
+		{1, "traffic.load is not read under `pattern: trace`", "traffic: {pattern: trace, trace: t.csv, load: 0.1}"},
 		// Values.
+		{1, "as in [8, 8], or [8]", "topology: {kind: mesh, size: 8}"},
+		{2, "write [8,8]", "topology:\n  size: 8,8\n  kind: mesh"},
+		{1, "expected a whole number", "topology: {kind: ring, size: 0x10}"},
+		{1, "list is empty", "traffic: {pattern: hotspot, hotspots: []}"},
+		{1, "no size", "traffic: {packet_flits: []}"},
+		{1, "duplicate key", "traffic: {packet_flits: {5: 1, 05: 2}}"},
+		{2, "in brackets", "traffic:\n  packet_flits: 1,5"},
+		{1, "the path of a file", "topology: {kind: file, path: [a.dot]}"},
 		{1, "write 2 or 3", "topology: {rank: 2.7}"},
 		{2, "value is missing", "topology:\n  rank:"},
 		{1, "expected a number", "traffic: {load: .nan}"},
-		{1, "expected a number", "traffic: {load: inf}"},
+		{1, "expected a number", "costs: {link: inf}"},
+		{1, "did you mean saturation?", "traffic: {load: saturated}"},
 		{1, "too large", "traffic: {load: 1e999}"},
 		{1, "percentage", "traffic: {load: 5%}"},
 		{1, "expected a whole number", "seed: 0x10"},
@@ -106,6 +127,10 @@ func TestMistakesInAFile(t *testing.T) {
 		{3, "(with case=b)", "cases:\n  a:\n  b: {nodes.layout: hybird}"},
 		{4, "out of range", "sweep:\n  traffic.load:\n  - 0.5\n  - 7"},
 		{3, "out of range", "protocols:\n- kind: phase-sync\n  phases: 1"},
+		{1, "weight of size 5 is 0", "traffic: {packet_flits: {5: 0}}"},
+		{3, "no node 9", "traffic:\n  pattern: hotspot\n  hotspots: 9"},
+		{2, "square number", "topology: {rank: 3}\ntraffic: {pattern: transpose}"},
+		{2, "needs coordinates", "seed: 1\nnetwork: {routing: dimension-order}"},
 		{3, "raise network.buffer_flits", "seed: 1\nnetwork:\n  buffer_flits: 2"},
 	} {
 		checkRefused(t, fmt.Sprint("x.yaml:", c.line), c.says, c.text)

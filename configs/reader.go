@@ -16,13 +16,15 @@ type value interface {
 
 // reader remembers, over all the points of a file, what became of each thing that the user wrote.
 type reader struct {
-	registry Registry
-	allKeys  bool // read the keys of every kind and model, whichever is chosen
+	catalogue *catalogue
+	dir       string // that paths in the file start from
+	allKeys   bool   // read the keys of every kind and model, whichever is chosen
 
 	spelling map[*tree.Node]*tree.Node // a scalar as it was understood: 1e3 as the number 1000
 	used     map[*tree.Node]bool       // of the keys that a point could ignore, those that some point read
 	skipped  map[*tree.Node]bool       // and those that some point did not
 	original map[*tree.Node]*tree.Node // of the copies of a --set
+	paths    map[*tree.Node]string     // the scalars that name files
 	ignored  []ignoredKey              // the skipped keys that a user wrote, in the order met
 }
 
@@ -32,13 +34,16 @@ type ignoredKey struct {
 	problem string // empty if that is no mistake
 }
 
-func newReader(registry Registry) *reader {
+func newReader(known *catalogue, dir string) *reader {
 	return &reader{
-		registry: registry,
+		catalogue: known, dir: dir, paths: map[*tree.Node]string{},
 		spelling: map[*tree.Node]*tree.Node{}, original: map[*tree.Node]*tree.Node{},
 		used: map[*tree.Node]bool{}, skipped: map[*tree.Node]bool{},
 	}
 }
+
+// fresh returns a reader of the same file that remembers nothing.
+func (r *reader) fresh() *reader { return newReader(r.catalogue, r.dir) }
 
 func (r *reader) read(v value, name string, n *tree.Node) error {
 	if err := v.read(r, name, n); err != nil {
@@ -57,10 +62,16 @@ func (r *reader) spell(n *tree.Node, understood func() *tree.Node) {
 }
 
 // respell returns a tree with its scalars as they were understood, and without the copies that went unread.
-func (r *reader) respell(n *tree.Node) *tree.Node {
+func (r *reader) respell(n *tree.Node) *tree.Node { return r.respellIn("", n) }
+
+// respellIn is respell with paths that start from a folder which holds them all.
+func (r *reader) respellIn(folder string, n *tree.Node) *tree.Node {
 	return n.Rewrite(func(original, copied *tree.Node) *tree.Node {
 		if r.original[original] != nil && r.unread(original) {
 			return nil
+		}
+		if path, ok := r.paths[original]; ok {
+			return tree.Text(path[len(folder):])
 		}
 		if s := r.spelling[original]; s != nil {
 			return s

@@ -1,16 +1,48 @@
 package configs
 
 import (
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/switchnet/rule"
+	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 	"github.com/tritnet/tritnet/virtualnode/protocol/phasesync"
 )
 
-// Registry holds what an experiment file may name. Append to [Builtin] to add your own.
+// Registry holds what an experiment file may name. Append to [Builtin] to add your own; see docs/extending.md.
+// Names are in lower case, and differ from those that are built in.
 type Registry struct {
-	Protocols protocol.Registry
+	Topologies []Topology // besides topology.Kinds
+	Routings   []Routing  // besides switchnet.Routings
+	Protocols  protocol.Registry
 }
 
 // Builtin returns a registry of all that comes with tritnet.
 func Builtin() Registry {
 	return Registry{Protocols: protocol.Registry{phasesync.New}}
+}
+
+// Topology is a choice of topology.kind.
+type Topology struct {
+	Kind topology.Kind
+	// Reads says which keys a file may give it. All but Rank are then required.
+	Reads TopologyKeys
+	// Build is that of a [topology.Family].
+	Build func(topology.Spec) (*topology.Graph, error)
+}
+
+// TopologyKeys is a set of keys of the topology section, joined with |.
+type TopologyKeys uint8
+
+// The keys, each named as its field of [topology.Spec].
+const (
+	Rank TopologyKeys = 1 << iota
+	Radix
+	Size
+	Path
+)
+
+// Routing is a choice of network.routing.
+type Routing struct {
+	Name switchnet.Routing
+	Make rule.Maker
 }

@@ -49,7 +49,7 @@ func (p *Plan) fullBase() (*tree.Node, error) {
 	in := p.scalarsInTheWay(full.base)
 	full.base = dropKeys(full.base, func(key *tree.Node) bool { return in[key] })
 
-	r := newReader(p.reader.registry)
+	r := p.reader.fresh()
 	for i := range full.points() {
 		if _, err := full.experiment(r, i); err != nil {
 			return nil, err

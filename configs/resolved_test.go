@@ -59,7 +59,16 @@ func canonical(e faults.Experiment) string {
 // Settings that interact: sections, keys inside them, and keys that only some kinds read.
 var settings = [][]string{
 	{"topology", "{kind: debruijn, radix: 2}", "{rank: 3}"},
-	{"topology.kind", "excess", "DeBruijn"},
+	{"topology", "{kind: ring, size: 4}", "{kind: file, path: a.dot}"},
+	{"topology.size", "2x3", "[5]"},
+	{"topology.path", "a/b.dot", "a/c/d.dot"},
+	{"traffic", "{pattern: hotspot, hotspots: 1}", "{burst_cycles: 9, burst_load: 0.5}"},
+	{"traffic.pattern", "neighbor", "hotspot"},
+	{"traffic.load", "saturation", "0.2"},
+	{"traffic.burst_cycles", "0", "5"},
+	{"traffic.packet_flits", "[5, 1]", "3"},
+	{"traffic.packet_flits.2", "1", "0.5"},
+	{"topology.kind", "excess", "DeBruijn", "mesh"},
 	{"topology.radix", "2", "3"},
 	{"nodes", "{layout: simple}", "{vns: 2, artificial_tunnels: node}"},
 	{"nodes.artificial_tunnels", "none", "switch"},
@@ -84,7 +93,7 @@ func TestAnyPlanSurvivesItsConfig(t *testing.T) {
 			return rapid.SliceOfNDistinct(rapid.SampledFrom(settings), 0, most, func(s []string) string { return s[0] }).Draw(t, "keys")
 		}
 		value := func(s []string) string { return rapid.SampledFrom(s[1:]).Draw(t, "value") }
-		for range 10 {
+		for range 20 {
 			text := ""
 			for _, s := range some(6) {
 				if !strings.Contains(s[0], ".") {
@@ -131,15 +140,17 @@ func TestStarterAndManualNameEveryKey(t *testing.T) {
 		t.Errorf("the starter does not show the defaults: %+v", e)
 	}
 	uncommented := regexp.MustCompile(`(?m)^( *)# ( *(- |[a-z_.]+:))`).ReplaceAllString(string(starter.Text), "$1$2")
-	plan := load(t, uncommented, "--set nodes.artificial_tunnels=node", "--sweep campaign.model=count,probability", "--sweep topology.kind=excess,debruijn")
-	if e := plan.Points[0].Experiment; len(e.Script) != 3 || len(e.Protocols) != 1 {
-		t.Errorf("with its examples switched on, the starter gives %+v", e)
-	}
-
 	manual, err := os.ReadFile("../docs/experiment.md")
 	if err != nil {
 		t.Fatal(err)
 	}
+	inFolder(t, map[string]string{"packets.csv": "0,1,2"})
+	plan := load(t, uncommented, "--set nodes.artificial_tunnels=node", "--set network.switching=wormhole", "--sweep campaign.model=count,probability",
+		"--sweep topology.kind=debruijn,mesh,file", "--case lean", "--sweep traffic.pattern=hotspot,trace")
+	if e := plan.Points[0].Experiment; len(e.Script) != 3 || len(e.Protocols) != 1 {
+		t.Errorf("with its examples switched on, the starter gives %+v", e)
+	}
+
 	config, _ := plan.Config()
 	var top map[string]json.RawMessage
 	if err := json.Unmarshal(config, &top); err != nil {

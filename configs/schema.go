@@ -2,22 +2,28 @@ package configs
 
 import (
 	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
+// settings is what the keys of one point give.
+type settings struct {
+	faults.Experiment
+	tracePath string
+}
+
+// bareSchema is for looking up the names of keys.
+func bareSchema() section { return schema(new(settings), new(catalogue)) }
+
 // schema binds every key of the experiment file to its field. Keys are read in this order,
 // so a key that depends on another stands below it.
-func schema(e *faults.Experiment) section {
-	t, n, c := &e.Topology, &e.Nodes, &e.Campaign
+func schema(e *settings, known *catalogue) section {
+	n, c := &e.Nodes, &e.Campaign
 	return section{
 		field("name", &e.Name).nullable(),
 		field("seed", &e.Seed),
-		group("topology",
-			field("kind", &t.Kind),
-			field("rank", &t.Rank),
-			field("radix", &t.Radix).required().only(when("kind", &t.Kind, topology.DeBruijn)),
-		),
+		custom("topology", topologyKeys(&e.Topology, known)),
 		group("nodes",
 			field("layout", &n.Layout),
 			field("vns", &n.VNS).nullable(),
@@ -39,9 +45,11 @@ func schema(e *faults.Experiment) section {
 			field("proc", &e.Costs.Processor),
 		),
 		group("network",
-			field("routing", &e.Network.Routing),
+			custom("routing", choice[switchnet.Routing]{field: &e.Network.Routing, choices: known.routings}),
+			field("deadlock_avoidance", &e.Network.DeadlockAvoidance),
 			field("delivery", &e.Network.Delivery),
 			field("switching", &e.Network.Switching),
+			field("router", &e.Network.Router).only(when("switching", &e.Network.Switching, switchnet.Wormhole)),
 			field("virtual_channels", &e.Network.VirtualChannels),
 			field("buffer_flits", &e.Network.BufferFlits),
 			field("link_cycles", &e.Network.LinkCycles),
@@ -51,12 +59,7 @@ func schema(e *faults.Experiment) section {
 			field("detection_cycles", &e.Network.DetectionCycles),
 			field("retry_cycles", &e.Network.RetryCycles),
 		),
-		group("traffic",
-			field("pattern", &e.Traffic.Pattern),
-			field("load", &e.Traffic.Load),
-			field("packet_flits", &e.Traffic.PacketFlits),
-			field("include_self", &e.Traffic.IncludeSelf),
-		),
+		custom("traffic", trafficKeys(e)),
 		field("protocols", &e.Protocols),
 		group("run",
 			field("warmup", &e.Run.Warmup),
@@ -79,6 +82,38 @@ func schema(e *faults.Experiment) section {
 		custom(keySweep, topLevelOnly{}),
 	}
 }
+
+func topologyKeys(t *topology.Spec, known *catalogue) section {
+	reads := func(key TopologyKeys) condition { return when("kind", &t.Kind, known.reading(key)...) }
+	isFile := when("kind", &t.Kind, topology.File)
+	return section{
+		custom("kind", choice[topology.Kind]{field: &t.Kind, choices: known.kinds}),
+		field("rank", &t.Rank).only(reads(Rank)),
+		field("radix", &t.Radix).required().only(reads(Radix)),
+		custom("size", &gridSize{numbers[int]{list: &t.Size}, &t.Kind}).required().only(reads(Size)),
+		custom("path", filePath{&t.Path}).required().only(reads(Path)),
+		field("format", &t.Format).nullable().only(isFile),
+		field("weights", &t.Weights).nullable().only(isFile),
+	}
+}
+
+func trafficKeys(e *settings) section {
+	t := &e.Traffic
+	generated, hot := unless("pattern", &t.Pattern, switchnet.Traced), when("pattern", &t.Pattern, switchnet.Hotspot)
+	return section{
+		custom("pattern", choice[switchnet.Pattern]{&t.Pattern, switchnet.Patterns(), patternSpellings}),
+		custom("load", offeredLoad{&e.Experiment}).only(generated),
+		custom("packet_flits", packetSizes{t}),
+		field("include_self", &t.IncludeSelf).only(generated),
+		custom("hotspots", &numbers[topology.Node]{list: &t.Hotspots}).only(hot),
+		field("hotspot_share", &t.HotspotShare).only(hot),
+		field("burst_cycles", &t.BurstCycles).only(generated),
+		field("burst_load", &t.BurstLoad).only(generated, with("burst_cycles", &t.BurstCycles)),
+		custom("trace", filePath{&e.tracePath}).required().only(when("pattern", &t.Pattern, switchnet.Traced)),
+	}
+}
+
+var patternSpellings = map[switchnet.Pattern]switchnet.Pattern{"neighbor": switchnet.Neighbour}
 
 // overrideKeys binds an entry of nodes.overrides.
 func overrideKeys(o *virtualnode.Override) section {

@@ -7,17 +7,17 @@ import (
 	"strings"
 
 	"github.com/tritnet/tritnet/configs/internal/tree"
-	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/topology"
+	"github.com/tritnet/tritnet/topology/notation"
 )
 
 // key is one line of the schema.
 type key struct {
-	name      string
-	value     value
-	condition *condition // nil if the key is always read
-	noDefault bool
-	given     bool // by the tree that was read
+	name       string
+	value      value
+	conditions []condition // under which it is read
+	noDefault  bool
+	given      bool // by the tree that was read
 }
 
 func field[T any](name string, p *T) *key { return custom(name, bind(reflect.ValueOf(p).Elem())) }
@@ -39,27 +39,18 @@ func (k *key) required() *key {
 }
 
 // only limits a key to some kinds or models.
-func (k *key) only(c condition) *key {
-	k.condition = &c
+func (k *key) only(conditions ...condition) *key {
+	k.conditions = conditions
 	return k
 }
 
-// condition says when a key is read.
-type condition struct {
-	selector string // a key of the same section
-	choices  []string
-	current  func() string
-}
-
-func when[T ~string](selector string, p *T, choices ...T) condition {
-	c := condition{selector: selector, current: func() string { return string(*p) }}
-	for _, choice := range choices {
-		c.choices = append(c.choices, string(choice))
+// unmet returns the first condition that keeps the key from being read, or nil.
+func (k *key) unmet() *condition {
+	if i := slices.IndexFunc(k.conditions, func(c condition) bool { return !c.holds() }); i >= 0 {
+		return &k.conditions[i]
 	}
-	return c
+	return nil
 }
-
-func (c *condition) holds() bool { return c == nil || slices.Contains(c.choices, c.current()) }
 
 // section is a map with fixed keys.
 type section []*key
@@ -100,7 +91,7 @@ func (s section) read(r *reader, name string, n *tree.Node) error {
 	}
 	entries := make(map[*key]tree.Entry, len(n.Entries))
 	for _, e := range n.Entries {
-		k := s.find(tree.Fold(e.Key.Text))
+		k := s.find(notation.Fold(e.Key.Text))
 		if k == nil {
 			return s.unknown(name, e.Key)
 		}
@@ -116,15 +107,15 @@ func (s section) read(r *reader, name string, n *tree.Node) error {
 }
 
 func (k *key) read(r *reader, name string, e tree.Entry, parent *tree.Node) error {
-	c := k.condition
+	unmet := k.unmet()
 	switch {
 	case !k.given:
-		if k.noDefault && !r.allKeys && c.holds() {
+		if k.noDefault && !r.allKeys && unmet == nil {
 			return parent.Errorf("%s is missing and has no default; add it", name)
 		}
 		return nil
-	case r.allKeys || c == nil:
-	case !c.holds():
+	case r.allKeys || k.conditions == nil:
+	case unmet != nil:
 		r.ignore(e.Key, func() string {
 			if e.Value.Kind == tree.Null {
 				return "" // nothing is lost
@@ -133,8 +124,7 @@ func (k *key) read(r *reader, name string, e tree.Entry, parent *tree.Node) erro
 			if e.Key.Line > 0 {
 				remedy += " (--set " + name + "=null does that for one run)"
 			}
-			return fmt.Sprintf("%s is not read under `%s: %s`; use `%s: %s`, or %s",
-				name, c.selector, c.current(), c.selector, strings.Join(c.choices, "` or `"), remedy)
+			return fmt.Sprintf("%s is not read %s, or %s", name, unmet.explain(), remedy)
 		})
 		return nil
 	default:
@@ -155,7 +145,7 @@ func (s section) write() *tree.Node {
 
 // unknown returns the error for a key that the section lacks.
 func (s section) unknown(name string, written *tree.Node) error {
-	text := tree.Fold(written.Text)
+	text := notation.Fold(written.Text)
 	remedy := fmt.Sprintf("did you mean %s? The keys here are %s",
 		join(name, topology.Nearest(text, slices.Values(s.names()))), strings.Join(s.names(), ", "))
 	outer, inner, dotted := strings.Cut(text, ".")
@@ -163,17 +153,17 @@ func (s section) unknown(name string, written *tree.Node) error {
 	case strings.ContainsAny(text, ":="):
 		remedy = "write `key: value`, with a space after the colon"
 	case dotted && s.find(outer) != nil:
-		remedy = fmt.Sprintf("write `%s: {%s: ...}`, since dotted keys belong in cases, sweep and --set", outer, tree.Shorten(inner))
+		remedy = fmt.Sprintf("write `%s: {%s: ...}`, since dotted keys belong in cases, sweep and --set", outer, notation.Shorten(inner))
 	case len(homes) > 0:
 		remedy = fmt.Sprintf("it belongs elsewhere; did you mean %s?", strings.Join(homes, " or "))
 	}
-	return written.Errorf("unknown key %s; %s", tree.Quote(join(name, written.Text)), remedy)
+	return written.Errorf("unknown key %s; %s", notation.Quote(join(name, written.Text)), remedy)
 }
 
 // homesOf finds the places in the schema where a misplaced key would be right.
 func homesOf(name string) []string {
 	var homes []string
-	for _, k := range schema(new(faults.Experiment)) {
+	for _, k := range bareSchema() {
 		if k.name == name {
 			homes = append(homes, name+" at the top level")
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tritnet/tritnet/configs/internal/tree"
+	"github.com/tritnet/tritnet/topology/notation"
 )
 
 // axis is one swept key.
@@ -114,7 +115,7 @@ var rangePattern = regexp.MustCompile(`^([-+]?[\d.][\d._e+-]*?)\s*\.\.\s*([-+]?[
 
 // add appends a value or the members of a range, up to a total of most.
 func (a *axis) add(item *tree.Node, most int) error {
-	ends := rangePattern.FindStringSubmatch(tree.Fold(item.Text))
+	ends := rangePattern.FindStringSubmatch(notation.Fold(item.Text))
 	if ends == nil {
 		if len(a.values) == most {
 			return tooManyPoints(item)
@@ -124,7 +125,7 @@ func (a *axis) add(item *tree.Node, most int) error {
 	}
 	var bounds [2]int64
 	for i, end := range ends[1:] {
-		whole, err := tree.Text(end).Whole()
+		whole, err := notation.Whole(end)
 		if err != nil || whole.BitLen() > 62 {
 			return item.Errorf("%s: %s is not a range of whole numbers such as 2..5; list other values one by one", a.path, item.Describe())
 		}
@@ -149,7 +150,7 @@ func (a *axis) checkDistinct(r *reader) error {
 	for _, v := range a.values {
 		text := r.respell(v).String()
 		if seen[text] {
-			return v.Errorf("%s: %s is swept twice; remove one, and write decimals with a point, not a comma", a.path, tree.Quote(text))
+			return v.Errorf("%s: %s is swept twice; remove one, and write decimals with a point, not a comma", a.path, notation.Quote(text))
 		}
 		seen[text] = true
 	}

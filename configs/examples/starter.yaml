@@ -6,9 +6,13 @@
 name: ""                     # a title
 seed: 1
 topology:
-  kind: excess               # excess | debruijn
-  rank: 2                    # digits in a switch's code
+  kind: excess               # excess | debruijn | mesh | torus | hypercube | ring | file
+  rank: 2                    # excess, debruijn and hypercube only
   # radix: 2                 # debruijn only, where it is required
+  # size: [8, 8]             # mesh and torus; one number for ring
+  # path: graph.edges        # file only; relative to this file
+  # format: edges            # edges | dot | graphml | anynet; by default from the extension
+  # weights: ignore          # delay | ignore
 nodes:
   layout: hybrid             # direct | simple | switched | switched-advanced | hybrid
   # vns: 2                   # per node; by default 2 in switched-advanced, otherwise 1
@@ -27,9 +31,11 @@ costs:                       # in any one unit
   switch: 10
   proc: 20
 network:
-  routing: tunnel            # tunnel | shortcut | no-tunnel
+  routing: tunnel            # tunnel | shortcut | no-tunnel | tree | shift | dimension-order
+  deadlock_avoidance: auto   # auto | none
   delivery: balanced         # balanced | nearest
-  switching: cut-through
+  switching: cut-through     # cut-through | wormhole | store-and-forward
+  # router: classic          # classic | ideal; wormhole only
   virtual_channels: 4
   buffer_flits: 16           # per virtual channel
   link_cycles: 1
@@ -39,10 +45,15 @@ network:
   detection_cycles: 32       # until neighbours notice a fault
   retry_cycles: 256          # until a dropped packet is sent again
 traffic:
-  pattern: uniform
-  load: 0.1                  # flits per switch per cycle; 0 for none
-  packet_flits: 5
+  pattern: uniform           # uniform | hotspot | transpose | complement | permutation | neighbour | trace
+  load: 0.1                  # flits per switch per cycle; 0 for none; or saturation, to search for it
+  packet_flits: 5            # or a mix, such as [1, 5], or {1: 3, 5: 1} with weights
   include_self: false
+  # hotspots: [0]            # hotspot only: these nodes
+  # hotspot_share: 0.1       # get this share of all packets
+  # burst_cycles: 100        # the mean length of a burst; by default there are none
+  # burst_load: 1            # the load within a burst
+  # trace: packets.csv       # trace only, in place of load and include_self; relative to this file
 # protocols:
 #   - {kind: phase-sync, phases: 4, rules: corrected}
 run:

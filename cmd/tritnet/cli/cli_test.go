@@ -49,11 +49,11 @@ func TestTheCommandsInHelpAndManualRun(t *testing.T) {
 		t.Fatal(err)
 	}
 	text := string(manual) + run(t, "tritnet help")
-	for _, command := range []string{"inspect", "route", "run", "campaign", "examples"} {
+	for _, command := range []string{"inspect", "route", "run", "campaign", "export", "examples"} {
 		text += run(t, "tritnet help "+command)
 	}
 	lines := map[string]bool{}
-	for _, m := range regexp.MustCompile(`(?m)^ *(tritnet (?:inspect|route|run|campaign|examples)(?: [^ |>\n]+)*)`).FindAllStringSubmatch(text, -1) {
+	for _, m := range regexp.MustCompile(`(?m)^ *(tritnet (?:inspect|route|run|campaign|export|examples)(?: [^ |>\n]+)*)`).FindAllStringSubmatch(text, -1) {
 		if !strings.Contains(m[1], "[") && !strings.Contains(m[1], ".yaml") {
 			lines[m[1]] = true
 		}
@@ -70,21 +70,42 @@ func TestTheCommandsInHelpAndManualRun(t *testing.T) {
 func TestEveryTableCanBeAskedForInEveryFormat(t *testing.T) {
 	for _, command := range []string{"inspect", "route --from 0 --to 1", "run", "campaign", "campaign --replay 0"} {
 		line := "tritnet " + command + " --set protocols=" + `[{"kind":"phase-sync"}]` + " --set run.cycles=500 --set run.window=100"
-		var result struct{ Tables map[string]json.RawMessage }
-		if err := json.Unmarshal([]byte(run(t, line+" --format json")), &result); err != nil {
-			t.Fatal(err)
-		}
 		var stderr strings.Builder
 		cli.Main(configs.Builtin(), strings.Fields(line + " --table x")[1:], io.Discard, &stderr)
 		offered := strings.Split(regexp.MustCompile(`one of (.*);`).FindStringSubmatch(stderr.String())[1], ", ")
-		if given := slices.Sorted(maps.Keys(result.Tables)); !slices.Equal(given, slices.Sorted(slices.Values(offered))) {
-			t.Errorf("%s gives %v but offers %v", command, given, offered)
-		}
+		given := map[string]json.RawMessage{}
 		for _, name := range offered {
 			for _, format := range []string{"table", "markdown", "csv"} {
 				run(t, line+" --table "+name+" --format "+format)
 			}
+			result := struct{ Tables *map[string]json.RawMessage }{&given}
+			if err := json.Unmarshal([]byte(run(t, line+" --table "+name+" --format json")), &result); err != nil {
+				t.Fatal(err)
+			}
 		}
+		if given := slices.Sorted(maps.Keys(given)); !slices.Equal(given, slices.Sorted(slices.Values(offered))) {
+			t.Errorf("%s gives %v but offers %v", command, given, offered)
+		}
+	}
+}
+
+func TestTheManualsGoCodeIsThatOfTheExamples(t *testing.T) {
+	text := func(path string) string {
+		b, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(b)
+	}
+	code := text("example_test.go") + text("heartbeat_test.go")
+	blocks := regexp.MustCompile("(?s)```go\n(?:func main\\(\\) {\n)?(.*?)(?:\tos.Exit|```)").FindAllStringSubmatch(text("../../../docs/extending.md"), -1)
+	for _, block := range blocks {
+		if !strings.Contains(code, block[1]) {
+			t.Errorf("no example holds\n%s", block[1])
+		}
+	}
+	if len(blocks) < 4 {
+		t.Errorf("found only %d blocks", len(blocks))
 	}
 }
 
@@ -94,7 +115,7 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left
 
 func TestWriteErrorsAreReported(t *testing.T) {
 	for _, line := range []string{
-		"inspect", "inspect --format csv", "inspect --format json", "inspect --format markdown", "examples starter", "--help", "--version",
+		"inspect", "inspect --format csv", "inspect --format json", "inspect --format markdown", "export", "examples starter", "--help", "--version",
 	} {
 		var stderr strings.Builder
 		if status := cli.Main(configs.Builtin(), strings.Fields(line), fullDisk{}, &stderr); status != cli.StatusFailure ||

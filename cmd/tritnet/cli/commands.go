@@ -17,9 +17,10 @@ func (a *app) inspectCommand() *cobra.Command {
 		Use:   "inspect [FILE]",
 		Short: "Describe the machine, and who serves whom after its scripted faults",
 		Example: `  tritnet inspect paper-table2
+  tritnet inspect --set topology.kind=torus --set topology.size=8x8 --table machine
   tritnet inspect --set topology.rank=3 --sweep nodes.layout=simple,hybrid --table machine`,
 	}, func() (job, error) {
-		return job{tables: []string{"machine", "nodes", "wiring"}, unit: "points", compute: study.Inspect}, nil
+		return job{tables: study.InspectTables(), unit: "points", compute: study.Inspect}, nil
 	})
 }
 
@@ -38,7 +39,7 @@ func (a *app) routeCommand() *cobra.Command {
 			return job{}, errors.New("route needs the numbers of two nodes; add, for example, --from=-3 --to=2")
 		}
 		return job{
-			tables: []string{"route", "summary"}, unit: "points",
+			tables: study.RouteTables(), unit: "points",
 			compute: func(ctx context.Context, points []study.Point, o study.Options) (table.Set, error) {
 				return study.Route(ctx, points, topology.Node(from.value), topology.Node(to.value), o)
 			},
@@ -46,17 +47,16 @@ func (a *app) routeCommand() *cobra.Command {
 	})
 }
 
-var runTables = []string{"summary", "nodes", "recovery", "timeline"}
-
 func (a *app) runCommand() *cobra.Command {
 	return a.onExperiment(&cobra.Command{
 		Use:   "run [FILE]",
 		Short: "Emulate once, with traffic, protocols and the scripted faults",
 		Example: `  tritnet run paper-table2
   tritnet run fail-and-repair --table timeline
+  tritnet run --set traffic.load=saturation --sweep traffic.pattern=uniform,transpose
   tritnet run --sweep traffic.load=0.1,0.3,0.5 --format csv`,
 	}, func() (job, error) {
-		return job{tables: runTables, protocols: true, unit: "runs", compute: study.Run}, nil
+		return job{tables: study.RunTables(), protocols: true, unit: "runs", compute: study.Run}, nil
 	})
 }
 
@@ -73,12 +73,12 @@ func (a *app) campaignCommand() *cobra.Command {
 	return a.onExperiment(c, func() (job, error) {
 		if !replay.given {
 			return job{
-				tables: []string{"campaign", "findings"}, protocols: true, unit: "trials", compute: study.Campaign,
-				settings: []string{"topology.rank", "nodes.backups", "nodes.artificial_tunnels", "campaign.probability", "campaign.count"},
+				tables: study.CampaignTables(), protocols: true, unit: "trials", compute: study.Campaign,
+				settings: []string{"topology.rank", "topology.size", "nodes.backups", "nodes.artificial_tunnels", "campaign.probability", "campaign.count"},
 			}, nil
 		}
 		return job{
-			tables: append([]string{"events"}, runTables...), protocols: true, unit: "runs",
+			tables: study.ReplayTables(), protocols: true, unit: "runs",
 			compute: func(ctx context.Context, points []study.Point, o study.Options) (table.Set, error) {
 				return study.Replay(ctx, points, replay.value, o)
 			},

@@ -40,35 +40,25 @@ func (j job) tableNames(points []study.Point) []string {
 	return append(names, render.Notes)
 }
 
-// experimentFlags are the flags of every command that takes an experiment.
+// experimentFlags are the flags of every command that computes tables.
 type experimentFlags struct {
+	loadFlags
 	outputFlags
-	changes configs.Flags
-	seed    string
 	workers wholeFlag
 }
 
 // onExperiment completes a command that loads an experiment. Choose is called once the flags are parsed.
 func (a *app) onExperiment(c *cobra.Command, choose func() (job, error)) *cobra.Command {
 	f := &experimentFlags{workers: wholeFlag{most: maxWorkers}}
-	flags := c.Flags()
-	flags.SortFlags = false
-	flags.StringArrayVar(&f.changes.Set, "set", nil, "change a key of the experiment, as `KEY=VALUE` with a YAML value; repeatable")
-	flags.StringArrayVar(&f.changes.Sweep, "sweep", nil, "try several values of a key, as `KEY=A,B,C` or KEY=2..5; repeatable")
-	flags.StringVar(&f.seed, "seed", "", "use this `SEED` in place of the file's")
-	flags.Var(&f.workers, "workers", "compute on `N` cores (default: all); the result is the same for any N")
-	f.register(c)
-	c.Args = atMostOne
-	c.ValidArgsFunction = completeExamples(cobra.ShellCompDirectiveDefault)
+	f.loadFlags.register(c)
+	c.Flags().Var(&f.workers, "workers", "compute on `N` cores (default: all); the result is the same for any N")
+	f.outputFlags.register(c)
 	c.RunE = func(c *cobra.Command, args []string) error {
-		if flags.Changed("seed") {
-			f.changes.Seed = &f.seed
-		}
 		j, err := choose()
 		if err != nil {
 			return err
 		}
-		plan, err := a.load(args, f.changes)
+		plan, err := a.load(args, f.parsed(c))
 		if err != nil {
 			return err
 		}
@@ -95,7 +85,7 @@ func (a *app) perform(ctx context.Context, j job, plan *configs.Plan, f *experim
 	if err := f.check(j.tableNames(plan.Points)); err != nil {
 		return err
 	}
-	tables, err := a.compute(ctx, j, plan.Points, study.Options{Workers: int(f.workers.value), Timeline: f.table == "timeline"})
+	tables, err := a.compute(ctx, j, plan.Points, study.Options{Workers: int(f.workers.value), Table: f.table})
 	switch {
 	case errors.As(err, new(*study.PointError)):
 		return plan.Explain(err)

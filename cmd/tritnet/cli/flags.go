@@ -12,6 +12,7 @@ import (
 	"github.com/tritnet/tritnet/cmd/tritnet/render"
 	"github.com/tritnet/tritnet/configs"
 	"github.com/tritnet/tritnet/topology"
+	"github.com/tritnet/tritnet/topology/notation"
 )
 
 // maxWorkers keeps a slip of the finger from filling the memory with emulators.
@@ -27,7 +28,7 @@ func nodeFlag() *wholeFlag { return &wholeFlag{least: math.MinInt32, most: math.
 
 func (f *wholeFlag) Set(text string) (err error) {
 	f.given = true
-	if f.value, err = configs.ParseWhole(text); err == nil && (f.value < f.least || f.value > f.most) {
+	if f.value, err = notation.Int(text); err == nil && (f.value < f.least || f.value > f.most) {
 		return fmt.Errorf("use a number from %d to %d", f.least, f.most)
 	}
 	return err
@@ -37,17 +38,47 @@ func (f *wholeFlag) String() string { return strconv.FormatInt(f.value, 10) }
 
 func (*wholeFlag) Type() string { return "number" }
 
+// choiceFlag adds a flag that the shell can complete. The choices go into the %s of its usage.
+func choiceFlag[T ~string](c *cobra.Command, p *string, name, value, usage string, choices []T) {
+	words := make([]string, len(choices))
+	for i, choice := range choices {
+		words[i] = string(choice)
+	}
+	c.Flags().StringVar(p, name, value, fmt.Sprintf(usage, strings.Join(words, ", ")))
+	_ = c.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+}
+
+// loadFlags change the experiment that a command loads.
+type loadFlags struct {
+	changes configs.Flags
+	seed    string
+}
+
+// register also lets the command take the name of the experiment.
+func (f *loadFlags) register(c *cobra.Command) {
+	flags := c.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVar(&f.changes.Set, "set", nil, "change a key of the experiment, as `KEY=VALUE` with a YAML value; repeatable")
+	flags.StringArrayVar(&f.changes.Sweep, "sweep", nil, "try several values of a key, as `KEY=A,B,C` or KEY=2..5; repeatable")
+	flags.StringArrayVar(&f.changes.Cases, "case", nil, "keep only the case with this `NAME`; repeatable")
+	flags.StringVar(&f.seed, "seed", "", "use this `SEED` in place of the file's")
+	c.Args = atMostOne
+	c.ValidArgsFunction = completeExamples(cobra.ShellCompDirectiveDefault)
+}
+
+func (f *loadFlags) parsed(c *cobra.Command) configs.Flags {
+	if c.Flags().Changed("seed") {
+		f.changes.Seed = &f.seed
+	}
+	return f.changes
+}
+
 // outputFlags choose what is written and how.
 type outputFlags struct{ format, table string }
 
 func (o *outputFlags) register(c *cobra.Command) {
-	var formats []string
-	for _, f := range render.Formats() {
-		formats = append(formats, string(f))
-	}
-	c.Flags().StringVar(&o.format, "format", formats[0], "write the result in this `FORMAT`: "+strings.Join(formats, ", "))
+	choiceFlag(c, &o.format, "format", string(render.Terminal), "write the result in this `FORMAT`: %s", render.Formats())
 	c.Flags().StringVar(&o.table, "table", "", "write only the table with this `NAME`")
-	_ = c.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 }
 
 // check runs before the work, so that a misspelling costs no campaign.

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/tritnet/tritnet/topology/notation"
 )
 
 // checkCommas refuses [0,05] and [0,1, 0,2], which YAML would split at their decimal commas.
@@ -38,9 +40,9 @@ func adjacent(a, b *yaml.Node) bool {
 // touching reports whether two scalars could be the halves of one number.
 func touching(a, b *yaml.Node) bool {
 	return a.Style == 0 && b.Style == 0 && adjacent(a, b) &&
-		digits.MatchString(strings.TrimPrefix(PlainSigns(a.Value), "-")) && fraction.MatchString(b.Value)
+		digits.MatchString(strings.TrimPrefix(notation.PlainSigns(a.Value), "-")) && fraction.MatchString(b.Value)
 }
 
 func (c *converter) commaError(a, b *yaml.Node) error {
-	return c.at(a.Line).Errorf("%s; for two values, put a space after every comma", commaProblem(a.Value+","+b.Value))
+	return c.at(a.Line).Errorf("%v; for two values, put a space after every comma", notation.CommaError(a.Value+","+b.Value))
 }

@@ -2,8 +2,11 @@ package tree
 
 import (
 	"fmt"
+	"iter"
+	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/tritnet/tritnet/topology/notation"
 )
 
 // Place is where a user wrote something: a line of a file, or a flag.
@@ -63,24 +66,11 @@ func Text(s string) *Node { return &Node{Kind: Scalar, Text: s} }
 // Literal returns a scalar that is a number or a boolean in JSON's spelling.
 func Literal(s string) *Node { return &Node{Kind: Scalar, Text: s, Literal: true} }
 
-// Fold returns the form in which keys and choices are compared.
-func Fold(s string) string { return strings.ToLower(PlainSigns(strings.TrimSpace(s))) }
-
-// PlainSigns replaces the minus signs and dashes of typeset text with the keyboard's.
-func PlainSigns(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '\u2212' || r >= '\u2010' && r <= '\u2014' {
-			return '-'
-		}
-		return r
-	}, s)
-}
-
 // Describe names a value in a message.
 func (n *Node) Describe() string {
 	switch n.Kind {
 	case Scalar:
-		return Quote(n.Text)
+		return notation.Quote(n.Text)
 	case List:
 		return "a list"
 	case Map:
@@ -90,26 +80,20 @@ func (n *Node) Describe() string {
 	}
 }
 
-// Quote quotes a user's text for a message, cutting it short if it is long.
-func Quote(s string) string { return strconv.Quote(Shorten(s)) }
+// All yields every key and value of a tree.
+func (n *Node) All() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.visit(yield) }
+}
 
-// Shorten cuts text to a length that suits a message.
-func Shorten(s string) string {
-	const most = 80
-	if r := []rune(s); len(r) > most {
-		return string(r[:most]) + "..."
-	}
-	return s
+func (n *Node) visit(yield func(*Node) bool) bool {
+	return yield(n) && !slices.ContainsFunc(n.Items, func(item *Node) bool { return !item.visit(yield) }) &&
+		!slices.ContainsFunc(n.Entries, func(e Entry) bool { return !yield(e.Key) || !e.Value.visit(yield) })
 }
 
 // Size counts the nodes of a tree.
-func (n *Node) Size() int {
-	size := 1
-	for _, item := range n.Items {
-		size += item.Size()
-	}
-	for _, e := range n.Entries {
-		size += 1 + e.Value.Size()
+func (n *Node) Size() (size int) {
+	for range n.All() {
+		size++
 	}
 	return size
 }

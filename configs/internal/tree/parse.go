@@ -7,6 +7,8 @@ import (
 	"regexp"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/tritnet/tritnet/topology/notation"
 )
 
 // Limits on one YAML text.
@@ -83,7 +85,7 @@ func (c *converter) convert(y *yaml.Node, depth int) (*Node, error) {
 	case depth > MaxDepth:
 		return nil, n.Errorf("%s", tooDeep)
 	case y.Style&yaml.TaggedStyle != 0 && !plainTag.MatchString(y.Tag):
-		return nil, n.Errorf("the tag %s is not supported; remove it, or quote text that starts with `!`", Quote(y.Tag))
+		return nil, n.Errorf("the tag %s is not supported; remove it, or quote text that starts with `!`", notation.Quote(y.Tag))
 	}
 	if y.Anchor != "" {
 		c.open[y] = true
@@ -153,10 +155,10 @@ func (c *converter) fillMap(n *Node, y *yaml.Node, depth int) error {
 		if err != nil {
 			return err
 		}
-		if first := seen[Fold(key.Text)]; first != nil {
+		if first := seen[notation.Fold(key.Text)]; first != nil {
 			return Duplicate(first, key)
 		}
-		seen[Fold(key.Text)] = key
+		seen[notation.Fold(key.Text)] = key
 		switch {
 		case y.Content[i].Tag != "!!merge":
 			n.Entries = append(n.Entries, Entry{key, value})
@@ -176,7 +178,7 @@ func merge(n *Node, maps []*Node, seen map[string]*Node) error {
 			return m.Errorf("`<<` takes a map such as *base, not %s", m.Describe())
 		}
 		for _, e := range m.Entries {
-			if name := Fold(e.Key.Text); seen[name] == nil {
+			if name := notation.Fold(e.Key.Text); seen[name] == nil {
 				seen[name] = e.Key
 				n.Entries = append(n.Entries, e)
 			}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tritnet/tritnet/topology/notation"
 )
 
 // Path leads to a value. Each step is a key, the index of a list's item, or the `kind` of that item.
@@ -13,7 +15,7 @@ type Path []string
 func ParsePath(dotted string) Path {
 	path := strings.Split(dotted, ".")
 	for i, step := range path {
-		path[i] = Fold(step)
+		path[i] = notation.Fold(step)
 	}
 	return path
 }
@@ -31,14 +33,14 @@ func (n *Node) Index(step string) int {
 	case n == nil:
 		return -1
 	case n.Kind == Map:
-		return slices.IndexFunc(n.Entries, func(e Entry) bool { return Fold(e.Key.Text) == step })
+		return slices.IndexFunc(n.Entries, func(e Entry) bool { return notation.Fold(e.Key.Text) == step })
 	}
 	if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(n.Items) {
 		return i
 	}
 	return slices.IndexFunc(n.Items, func(item *Node) bool {
 		kind := item.Get("kind")
-		return kind != nil && Fold(kind.Text) == step
+		return kind != nil && notation.Fold(kind.Text) == step
 	})
 }
 

@@ -8,6 +8,8 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+
+	"github.com/tritnet/tritnet/topology/notation"
 )
 
 var tooDeep = fmt.Sprintf("values are nested deeper than the limit of %d levels; remove the extra brackets", MaxDepth)
@@ -53,7 +55,7 @@ func explain(data []byte, err error) (int, string) {
 	} else if bytes.HasPrefix(lines[line-1], []byte("```")) {
 		remedy = "remove the code fence"
 	}
-	return line, fmt.Sprintf("this is not valid YAML (%s); %s", Shorten(problem), remedy)
+	return line, fmt.Sprintf("this is not valid YAML (%s); %s", notation.Shorten(problem), remedy)
 }
 
 // noBreakSpace matches one where YAML needs a plain space.

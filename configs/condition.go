@@ -1,0 +1,44 @@
+package configs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// condition says when a key is read. It depends on a key of the same section.
+type condition struct {
+	holds func() bool
+	// explain completes "the key is not read ...", up to the last remedy.
+	explain func() string
+}
+
+// when holds if a key has one of some choices.
+func when[T ~string](selector string, p *T, choices ...T) condition {
+	return condition{
+		holds: func() bool { return slices.Contains(choices, *p) },
+		explain: func() string {
+			uses := make([]string, len(choices))
+			for i, c := range choices {
+				uses[i] = fmt.Sprintf("`%s: %s`", selector, c)
+			}
+			return fmt.Sprintf("under `%s: %s`; use %s", selector, *p, strings.Join(uses, " or "))
+		},
+	}
+}
+
+// unless holds if a key has any choice but one.
+func unless[T ~string](selector string, p *T, choice T) condition {
+	return condition{
+		holds:   func() bool { return *p != choice },
+		explain: func() string { return fmt.Sprintf("under `%s: %s`; use another %[1]s", selector, choice) },
+	}
+}
+
+// with holds if a number is not 0.
+func with(selector string, p *float64) condition {
+	return condition{
+		holds:   func() bool { return *p != 0 },
+		explain: func() string { return fmt.Sprintf("without `%s`; add that", selector) },
+	}
+}

@@ -1,0 +1,100 @@
+package configs
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/switchnet/tracefile"
+	"github.com/tritnet/tritnet/topology"
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+const (
+	keyTrace       = "traffic.trace"
+	keyPacketFlits = "traffic.packet_flits"
+)
+
+// attachTrace gives a point the packets of its trace, if it has one. Points that name the same file share them.
+func (p *Plan) attachTrace(point int) error {
+	path, t := p.tracePaths[point], &p.Points[point].Experiment.Traffic
+	if path == "" {
+		return nil
+	}
+	trace := p.traces[path]
+	if trace == nil {
+		var err error
+		if trace, err = readTrace(path); err != nil {
+			return inTrace(path, err)
+		}
+		p.traces[path] = trace
+	}
+	t.Trace = trace.Packets
+	for _, text := range trace.Notes {
+		p.noteOnce(Note{keyTrace, text})
+	}
+	switch sized := trace.Packets[0].Flits != 0; {
+	case sized && (t.Sizes != nil || t.PacketFlits != switchnet.DefaultTraffic().PacketFlits):
+		p.noteOnce(Note{keyPacketFlits, "the trace gives each packet's size, so its packets ignore " + keyPacketFlits})
+	case t.Sizes != nil:
+		return topology.Refuse(keyPacketFlits, "a trace takes one size, not a mix; write one number, or give the trace a column flits")
+	}
+	return nil
+}
+
+func (p *Plan) noteOnce(n Note) {
+	if !slices.Contains(p.Notes, n) {
+		p.Notes = append(p.Notes, n)
+	}
+}
+
+func readTrace(path string) (*tracefile.Trace, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close() //nolint:errcheck // nothing was written
+	return tracefile.Read(f)
+}
+
+// inTrace names the file and line of a mistake in a trace.
+func inTrace(path string, err error) error {
+	if access, ok := errors.AsType[*fs.PathError](err); ok {
+		return topology.Refuse(keyTrace, "cannot read %s: %v; check the path", path, access.Err)
+	}
+	if mistake, ok := errors.AsType[*tracefile.Error](err); ok && mistake.Line > 0 {
+		path, err = fmt.Sprintf("%s:%d", path, mistake.Line), errors.New(mistake.Problem)
+	}
+	return topology.Refuse(keyTrace, "%s: %v", path, err)
+}
+
+// blamePacket finds the first line of a point's trace that its machine refuses. It returns nil if there is none.
+func (p *Plan) blamePacket(point int) error {
+	path, e := p.tracePaths[point], p.Points[point].Experiment
+	if e.Traffic.Trace == nil {
+		return nil
+	}
+	m, err := buildMachine(e)
+	if err == nil {
+		err = p.traces[path].Blame(func(packets []switchnet.TracePacket) error {
+			e.Traffic.Trace = packets
+			return e.Traffic.CheckOn(m.Hardware(), e.Network)
+		})
+	}
+	if err == nil {
+		return nil
+	}
+	return inTrace(path, err)
+}
+
+func buildMachine(e faults.Experiment) (*virtualnode.Machine, error) {
+	g, err := e.Topology.Build()
+	if err != nil {
+		return nil, err
+	}
+	return virtualnode.Build(g, e.Nodes)
+}
