@@ -12,7 +12,11 @@ import (
 
 // Check returns a *switchnet.SettingError for a setting that is wrong on any machine.
 // It builds nothing. [NewPlan] checks the rest.
-func (e *Experiment) Check() error {
+func (e Experiment) Check() error {
+	if e.FindSaturation && e.Traffic.Pattern == switchnet.Traced {
+		return topology.Refuse("traffic.load", "a trace sets its own load, so there is none to search for; remove this key, or use another pattern")
+	}
+	e.dropUnread()
 	return cmp.Or(
 		e.Topology.Check(), e.Nodes.Check(), e.Costs.Check(), e.Network.Check(), e.Traffic.Check(e.Network),
 		e.Run.check(), e.checkScript(), e.Campaign.check(),

@@ -23,12 +23,31 @@ type Emulator struct {
 	sampler *Sampler // nil until a campaign needs it
 }
 
-// Run emulates a plan once, with its scripted faults alone.
+// Run emulates a plan once, with its scripted faults alone. Under FindSaturation it first searches
+// for the highest load that is sustained, and then runs at that load, or without traffic if there is none.
 func (e *Emulator) Run(ctx context.Context, p *Plan, record Record) (*Result, error) {
-	if err := e.fit(p); err != nil {
+	var found *Saturation
+	if p.FindSaturation {
+		var err error
+		if found, err = e.findSaturation(ctx, p); err != nil {
+			return nil, err
+		}
+		loaded := *p
+		if p = &loaded; found.Load.Value > 0 {
+			p.Traffic.Load = found.Load.Value
+		}
+	}
+	t, err := e.begin(ctx, p, p.Seed, p.script, record)
+	if err != nil {
 		return nil, err
 	}
-	return e.emulate(ctx, p.Seed, p.script, record)
+	t.measure()
+	if r := t.result; found != nil {
+		if r.Saturation = found; t.unchanged() {
+			r.Trend = min(r.Trend, Wandering) // a probe that was at least as long knows better
+		}
+	}
+	return t.finish()
 }
 
 // Trial emulates one trial of a plan's campaign. Trials count from 0.
@@ -45,7 +64,12 @@ func (e *Emulator) Trial(ctx context.Context, p *Plan, index int64, record Recor
 	}
 	disturbances := slices.Concat(p.script, e.sampler.Trial(index))
 	slices.SortStableFunc(disturbances, byTime)
-	return e.emulate(ctx, sample.NewKey(p.Seed, "trial").Draw(index), disturbances, record)
+	t, err := e.begin(ctx, p, sample.NewKey(p.Seed, "trial").Draw(index), disturbances, record)
+	if err != nil {
+		return nil, err
+	}
+	t.measure()
+	return t.finish()
 }
 
 // fit replaces whatever does not suit a plan.
@@ -69,15 +93,20 @@ func (e *Emulator) fit(p *Plan) (err error) {
 	return nil
 }
 
-func (e *Emulator) emulate(ctx context.Context, seed uint64, disturbances []Disturbance, record Record) (*Result, error) {
-	t := &trial{Emulator: e, ctx: ctx, record: record, result: new(Result), coming: disturbances}
-	if err := t.start(seed); err != nil {
+// begin returns a trial at its cycle 0.
+func (e *Emulator) begin(ctx context.Context, p *Plan, seed uint64, disturbances []Disturbance, record Record) (*trial, error) {
+	if err := e.fit(p); err != nil {
 		return nil, err
 	}
-	t.measure()
+	t := &trial{Emulator: e, ctx: ctx, record: record, result: &Result{Load: p.Traffic.Load}, coming: disturbances}
+	return t, t.start(seed)
+}
+
+// finish takes a trial from the end of its measured cycles to its result.
+func (t *trial) finish() (*Result, error) {
 	t.settle()
 	t.conclude()
-	if err := ctx.Err(); err != nil {
+	if err := t.ctx.Err(); err != nil {
 		return nil, err
 	}
 	return t.result, nil

@@ -5,12 +5,49 @@ import (
 
 	"github.com/tritnet/tritnet/faults/stats"
 	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/virtualnode"
 )
+
+// Delay is a packet's latency or one of its two parts.
+type Delay int
+
+// The delays.
+const (
+	Latency     Delay = iota // from creation to the tail's arrival
+	SourceWait               // up to the head's last departure from the source
+	NetworkTime              // the rest
+
+	// Delays counts them.
+	Delays = 3
+)
+
+// Histograms holds each delay of some packets.
+type Histograms [Delays]switchnet.Histogram
+
+func (h *Histograms) merge(o *Histograms) {
+	for d := range h {
+		h[d].Merge(&o[d])
+	}
+}
+
+func histogramsOf(n *switchnet.Network) (h Histograms) {
+	h.merge(&Histograms{Latency: *n.Latencies(), SourceWait: *n.Waits(), NetworkTime: *n.Transits()})
+	return h
+}
 
 // Figures are the sampled figures of the measured cycles.
 type Figures struct {
-	Offered, Accepted       stats.Estimate // flits per switch per cycle
-	LatencyMean, LatencyP99 stats.Estimate // cycles
+	Offered, Accepted stats.Estimate // flits per switch per cycle
+	Delays            [Delays]Distribution
+	// Per packet that arrived:
+	Hops, Tunnels            stats.Estimate
+	TunnelShare, EscapeShare stats.Estimate
+}
+
+// Distribution describes a delay, in cycles. Without packets, all of it is NaN.
+type Distribution struct {
+	Mean, P50, P90, P95, P99 stats.Estimate
+	Max                      float64
 }
 
 // Capacity is the unit of load over some cycles: a flit per switch in each.
@@ -18,53 +55,109 @@ func (p *Plan) Capacity(cycles switchnet.Cycle) float64 {
 	return float64(p.Machine.Hardware().Switches) * float64(cycles)
 }
 
-// Figures gives the intervals of a single run by batch means. The run needs Record.Figures.
-// Batches must be long beside a packet's life to be independent, so a short run has no
-// intervals, and nor has the latency of a saturated run, which never levels off.
-func (r *Result) Figures(p *Plan) Figures {
-	const fewest, lives = 4, 10 // batches, and mean latencies in one of them
-	count := batches
-	if m := r.Measured; !r.Saturated && m.Traffic.Delivered > 0 {
-		life := float64(m.LatencyCycles) / float64(m.Traffic.Delivered)
-		for count >= fewest && float64(p.Run.Cycles) < float64(count)*lives*life {
-			count /= 2
+// ProcessorCycles is the time that all processors have in some cycles.
+func (p *Plan) ProcessorCycles(cycles switchnet.Cycle) float64 {
+	return float64(p.Machine.Count(virtualnode.ProcessorClass)) * float64(cycles)
+}
+
+// TrafficSums adds up the traffic of independent units: the trials of a campaign, or the batches of a run.
+type TrafficSums struct {
+	Offered, Accepted                 stats.Ratio
+	Delays                            [Delays]stats.Ratio
+	Hops, Tunnels, Tunnelled, Escaped stats.Ratio
+}
+
+func (s *TrafficSums) ratios() [9]*stats.Ratio {
+	return [...]*stats.Ratio{
+		&s.Offered, &s.Accepted,
+		&s.Delays[Latency], &s.Delays[SourceWait], &s.Delays[NetworkTime], &s.Hops, &s.Tunnels, &s.Tunnelled, &s.Escaped,
+	}
+}
+
+func (s *TrafficSums) add(t switchnet.Tally, capacity float64) {
+	s.Offered.Add(float64(t.OfferedFlits), capacity)
+	s.Accepted.Add(float64(t.AcceptedFlits), capacity)
+	perPacket := func(r *stats.Ratio, sum int64) { r.Add(float64(sum), float64(t.Traffic.Delivered)) }
+	perPacket(&s.Delays[Latency], t.LatencyCycles)
+	perPacket(&s.Delays[SourceWait], t.WaitCycles)
+	perPacket(&s.Delays[NetworkTime], t.LatencyCycles-t.WaitCycles)
+	perPacket(&s.Hops, t.Hops)
+	perPacket(&s.Tunnels, t.Tunnels)
+	perPacket(&s.Tunnelled, t.Tunnelled)
+	perPacket(&s.Escaped, t.Escaped)
+}
+
+func (s *TrafficSums) merge(o *TrafficSums) {
+	others := o.ratios()
+	for i, r := range s.ratios() {
+		r.Merge(*others[i])
+	}
+}
+
+// figures needs the delays of all packets, and a count by unit of those that exceed x.
+func (s *TrafficSums) figures(all *Histograms, above func(d Delay, x switchnet.Cycle) stats.Ratio) Figures {
+	f := Figures{
+		Offered: s.Offered.Estimate(), Accepted: s.Accepted.Estimate(), Hops: s.Hops.Estimate(), Tunnels: s.Tunnels.Estimate(),
+		TunnelShare: s.Tunnelled.Share(), EscapeShare: s.Escaped.Share(),
+	}
+	for d := range Delay(Delays) {
+		h, largest := &all[d], math.NaN()
+		if h.Count() > 0 {
+			largest = float64(h.Quantile(1))
 		}
-	}
-	if count < fewest || p.Run.Cycles < batches {
-		count = 1
-	}
-	each := func(do func(from, to *Snapshot)) {
-		for i, size := 0, batches/count; i < batches; i += size {
-			do(&r.Batches[i], &r.Batches[i+size])
+		percentile := func(q float64) stats.Estimate {
+			if h.Count() == 0 {
+				return stats.Alone(math.NaN())
+			}
+			return stats.Quantile(q, int(h.Quantile(q)), int(largest), func(x int) stats.Ratio { return above(d, switchnet.Cycle(x)) })
 		}
-	}
-	var offered, accepted, latency stats.Ratio
-	each(func(from, to *Snapshot) {
-		batch, capacity := to.Tally.Since(from.Tally), p.Capacity(to.Cycle-from.Cycle)
-		offered.Add(float64(batch.OfferedFlits), capacity)
-		accepted.Add(float64(batch.AcceptedFlits), capacity)
-		latency.Add(float64(batch.LatencyCycles), float64(batch.Traffic.Delivered))
-	})
-	p99 := percentile99(&r.Latencies, func(x switchnet.Cycle) (above stats.Ratio) {
-		each(func(from, to *Snapshot) {
-			packets := to.Latencies.Count() - from.Latencies.Count()
-			above.Add(float64(packets-to.Latencies.AtMost(x)+from.Latencies.AtMost(x)), float64(packets))
-		})
-		return above
-	})
-	f := Figures{offered.Estimate(), accepted.Estimate(), latency.Estimate(), p99}
-	if r.Saturated {
-		f.LatencyMean, f.LatencyP99 = stats.Alone(f.LatencyMean.Value), stats.Alone(p99.Value)
+		f.Delays[d] = Distribution{s.Delays[d].Estimate(), percentile(0.5), percentile(0.9), percentile(0.95), percentile(0.99), largest}
 	}
 	return f
 }
 
-// percentile99 estimates that of all latencies. above counts those over x in independent groups.
-func percentile99(all *switchnet.Histogram, above func(x switchnet.Cycle) stats.Ratio) stats.Estimate {
-	if all.Count() == 0 {
-		return stats.Alone(math.NaN())
+// Figures gives the intervals of a single run by batch means. The run needs Record.Figures.
+// A deadlocked run has no intervals, and nor have the delays of a saturated one, which never level off.
+func (r *Result) Figures(p *Plan) Figures {
+	edges := r.batchEdges(p)
+	var sums TrafficSums
+	for i, to := range edges[1:] {
+		sums.add(to.Tally.Since(edges[i].Tally), p.Capacity(to.Cycle-edges[i].Cycle))
 	}
-	return stats.Quantile(0.99, int(all.Quantile(0.99)), int(all.Quantile(1)), func(x int) stats.Ratio {
-		return above(switchnet.Cycle(x))
+	if r.Saturated() {
+		var whole TrafficSums
+		whole.add(r.Measured, 0)
+		sums.Delays, edges = whole.Delays, []*Snapshot{edges[0], edges[len(edges)-1]}
+	}
+	return sums.figures(&r.Delays, func(d Delay, x switchnet.Cycle) (above stats.Ratio) {
+		for i, to := range edges[1:] {
+			before, after := &edges[i].Delays[d], &to.Delays[d]
+			packets := after.Count() - before.Count()
+			above.Add(float64(packets-after.AtMost(x)+before.AtMost(x)), float64(packets))
+		}
+		return above
 	})
+}
+
+// batchEdges cuts the measured cycles into batches that are long enough to be independent.
+// It makes only one if it cannot make four.
+func (r *Result) batchEdges(p *Plan) (edges []*Snapshot) {
+	const fewest, lives = 4, 10 // batches, and mean latencies in one of them
+	count, memory := batches, burstMemory(&p.Traffic, r.Load)
+	if m := r.Measured; !r.Saturated() && m.Traffic.Delivered > 0 {
+		memory += float64(m.LatencyCycles) / float64(m.Traffic.Delivered)
+	}
+	if r.Trend == Wandering {
+		count = fewest
+	}
+	for count >= fewest && float64(p.Run.Cycles) < float64(count)*lives*memory {
+		count /= 2
+	}
+	if count < fewest || p.Run.Cycles < batches || r.Deadlock != nil {
+		return []*Snapshot{&r.Batches[0], &r.Batches[len(r.Batches)-1]}
+	}
+	for i := 0; i <= batches; i += batches / count {
+		edges = append(edges, &r.Batches[i])
+	}
+	return edges
 }

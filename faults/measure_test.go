@@ -41,8 +41,8 @@ func TestSaturation(t *testing.T) {
 		p := planOf(t, e)
 		for index := range int64(10) {
 			r := trialOf(t, &emulator, p, index, Record{})
-			if pending := r.Total.Traffic.Pending(); r.Saturated != c.want || !r.Recovered() || !c.want && pending > 0 {
-				t.Errorf("%s, trial %d: saturated %v with %d pending: %q", name, index, r.Saturated, pending, r.Shortfall)
+			if pending := r.Total.Traffic.Pending(); r.Saturated() != c.want || !r.Recovered() || !c.want && pending > 0 {
+				t.Errorf("%s, trial %d: saturated %v with %d pending: %q", name, index, r.Saturated(), pending, r.Shortfall)
 			}
 		}
 	}
@@ -56,7 +56,7 @@ func TestASaturatedRunKeepsItsBacklogAndGivesLatencyNoInterval(t *testing.T) {
 	if !r.Settled || r.Total.Traffic.Pending() < 500 || f.Accepted.High >= f.Offered.Low {
 		t.Errorf("%+v, %+v", r.Total.Traffic, f)
 	}
-	if f.LatencyMean.Value < 100 || !math.IsNaN(f.LatencyMean.High) || !math.IsNaN(f.LatencyP99.Low) {
+	if f.Delays[Latency].Mean.Value < 100 || !math.IsNaN(f.Delays[Latency].Mean.High) || !math.IsNaN(f.Delays[Latency].P99.Low) {
 		t.Errorf("%+v", f)
 	}
 }
@@ -65,13 +65,13 @@ func TestShortAndEmptyRunsInventNoFigures(t *testing.T) {
 	e := DefaultExperiment()
 	for _, e.Run.Cycles = range []switchnet.Cycle{1, 20, 300} {
 		p, r := runOnce(t, e)
-		if f := r.Figures(p); math.IsNaN(f.Offered.Value) || !math.IsNaN(f.Offered.Low) || !math.IsNaN(f.LatencyMean.Low) {
+		if f := r.Figures(p); math.IsNaN(f.Offered.Value) || !math.IsNaN(f.Offered.Low) || !math.IsNaN(f.Delays[Latency].Mean.Low) {
 			t.Errorf("%d cycles: %+v", e.Run.Cycles, f)
 		}
 	}
 	e.Traffic.Load = 0
 	p, r := runOnce(t, e)
-	if f := r.Figures(p); f.Accepted.Value != 0 || !math.IsNaN(f.LatencyMean.Value) || !math.IsNaN(f.LatencyP99.Value) {
+	if f := r.Figures(p); f.Accepted.Value != 0 || !math.IsNaN(f.Delays[Latency].Mean.Value) || !math.IsNaN(f.Delays[Latency].P99.Value) {
 		t.Errorf("no traffic: %+v", f)
 	}
 }
@@ -102,11 +102,11 @@ func TestBatchMeansCoverTheLongRunValues(t *testing.T) {
 		r := trialOf(t, &emulator, p, index, Record{Figures: true})
 		all.Add(p, index, r)
 		f := r.Figures(p)
-		accepted, latency, p99 = append(accepted, f.Accepted), append(latency, f.LatencyMean), append(p99, f.LatencyP99)
+		accepted, latency, p99 = append(accepted, f.Accepted), append(latency, f.Delays[Latency].Mean), append(p99, f.Delays[Latency].P99)
 	}
 	checkCoverage(t, "accepted", e.Traffic.Load, accepted)
-	checkCoverage(t, "latency_mean", all.Latency.Value(), latency)
-	checkCoverage(t, "latency_p99", all.LatencyP99().Value, p99)
+	checkCoverage(t, "latency_mean", all.Figures().Delays[Latency].Mean.Value, latency)
+	checkCoverage(t, "latency_p99", all.Figures().Delays[Latency].P99.Value, p99)
 }
 
 func TestCampaignIntervalsCoverTheValuesOfALargeCampaign(t *testing.T) {
@@ -118,9 +118,10 @@ func TestCampaignIntervalsCoverTheValuesOfALargeCampaign(t *testing.T) {
 	e.Network.RetryCycles = 10
 	names := []string{"survival", "performance_mean", "delivered_share", "accepted", "latency_mean", "latency_p99", "recovery_cycles_mean"}
 	figures := func(t *Totals) []stats.Estimate {
+		f := t.Figures()
 		return []stats.Estimate{
 			stats.Proportion(t.Survived, t.Trials), t.Performance.Within(0, 9), t.DeliveredShare.Within(0, 1),
-			t.Accepted.Estimate(), t.Latency.Estimate(), t.LatencyP99(), t.Recovery.Estimate(),
+			f.Accepted, f.Delays[Latency].Mean, f.Delays[Latency].P99, t.Recovery.Estimate(),
 		}
 	}
 	var emulator Emulator

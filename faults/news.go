@@ -29,6 +29,9 @@ func (t *trial) recoveryOf(i switchnet.Incident) *Recovery {
 	return &t.result.Recoveries[t.fromStart+int(i)]
 }
 
+// unchanged reports whether no part has failed or been repaired after cycle 0.
+func (t *trial) unchanged() bool { return len(t.result.Recoveries) == t.fromStart }
+
 // change fails and repairs parts now, and sends the news on its way.
 func (t *trial) change(d Disturbance) {
 	if d = d.changes(t.net.Failed()); len(d.Fail)+len(d.Repair) == 0 {

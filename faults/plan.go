@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -17,7 +18,9 @@ type Plan struct {
 	// Notes tells of everything in the machine and the script that was skipped or ignored.
 	Notes []virtualnode.Note
 
-	script []Disturbance // in order of time
+	script        []Disturbance // in order of time
+	largestPacket int           // flits
+	longestLink   switchnet.Cycle
 }
 
 // NewPlan checks an experiment and builds its machine. Its errors are of type *switchnet.SettingError.
@@ -44,9 +47,17 @@ func NewPlans(experiments []Experiment) (plans []*Plan, culprit int, err error) 
 		if err != nil {
 			return nil, i, err
 		}
-		plans = append(plans, &Plan{Experiment: e, Machine: m, Notes: slices.Clip(m.Notes())})
+		e.dropUnread()
+		p := &Plan{Experiment: e, Machine: m, Notes: slices.Clip(m.Notes()), largestPacket: largestPacket(&e.Traffic), longestLink: e.Network.LinkCycles}
+		for _, l := range m.Graph().Links() {
+			p.longestLink = max(p.longestLink, switchnet.Cycle(l.Cycles))
+		}
+		plans = append(plans, p)
 	}
 	for i, p := range plans {
+		if err := p.checkFit(); err != nil {
+			return nil, i, err
+		}
 		if err := host.Check(p.Machine, p.Network, p.Protocols); err != nil {
 			return nil, i, err
 		}
@@ -94,18 +105,25 @@ func (p *Plan) Serve(failed switchnet.PartSet) virtualnode.Service {
 	return p.Machine.Serve(failed, p.Network.Routing.TakesTunnels())
 }
 
-// CheckEmulation returns a *switchnet.SettingError if the machine is too large to emulate.
-func (p *Plan) CheckEmulation() error {
-	if h := p.Machine.Hardware(); 2*len(h.Links)*p.Network.VirtualChannels > switchnet.MaxBuffers {
-		_, err := switchnet.New(h, p.Network) // refuses before it allocates
-		return err
-	}
-	return nil
+// checkFit refuses a routing or traffic that the topology cannot have. It leaves the
+// buffers to CheckEmulation, as a machine that is too large to emulate can still be described.
+func (p *Plan) checkFit() error {
+	h, lean := p.Machine.Hardware(), p.Network
+	lean.VirtualChannels, lean.DeadlockAvoidance = 1, switchnet.NoAvoidance
+	return cmp.Or(lean.CheckOn(h), p.Traffic.CheckOn(h, p.Network))
 }
+
+// CheckEmulation returns a *switchnet.SettingError if the machine has too few virtual channels
+// for its routing, or too many buffers to emulate.
+func (p *Plan) CheckEmulation() error { return p.Network.CheckOn(p.Machine.Hardware()) }
 
 // CheckCampaign returns a *switchnet.SettingError if the campaign does not fit the machine or the run.
 // NewPlan leaves this out, as a plan need not run its campaign.
 func (p *Plan) CheckCampaign() error {
+	if p.FindSaturation {
+		return topology.Refuse("traffic.load", "a campaign needs a number, since each trial's faults would have a saturation load of their own; "+
+			"find that of the healthy machine with run, or sweep the load and read saturated_share")
+	}
 	c := &p.Campaign
 	if c.Model == ByCount {
 		parts := 0

@@ -35,25 +35,35 @@ func probePair(index, nodes int) (from, to switchnet.Address) {
 }
 
 // probe sends real messages between the nodes, and names a pair that they do not join, if any.
+// Where nothing rules out deadlock, each node sends one at a time, lest the probes cause one.
 func (t *trial) probe() string {
 	nodes, p := t.plan.Machine.Nodes(), &t.probes
-	p.open = len(nodes) * min(len(nodes)-1, probePartners)
-	p.arrived = make([]bool, p.open)
-	for i := range p.arrived {
-		from, to := probePair(i, len(nodes))
-		t.net.Send(switchnet.Message{
-			From: from, To: to, Sender: switchnet.NoDevice, Receiver: switchnet.NoDevice, Flits: 1, Tag: host.GuestTag + uint32(i),
-		})
+	partners, rounds := min(len(nodes)-1, probePartners), 1
+	if t.plan.Network.DeadlockAvoidance == switchnet.NoAvoidance {
+		rounds = partners
 	}
-	inTime := t.await(t.net.Now()+t.plan.Run.Settle, func() bool { return p.open == 0 })
-	for i, arrived := range p.arrived {
-		if !arrived {
+	p.arrived = make([]bool, len(nodes)*partners)
+	limit := t.net.Now() + t.plan.Run.Settle
+	for round := range rounds {
+		for i := round; i < len(p.arrived); i += rounds {
 			from, to := probePair(i, len(nodes))
-			why := "is lost"
-			if !inTime {
-				why = "does not arrive within run.settle"
+			p.open++
+			t.net.Send(switchnet.Message{
+				From: from, To: to, Sender: switchnet.NoDevice, Receiver: switchnet.NoDevice, Flits: 1, Tag: host.GuestTag + uint32(i),
+			})
+		}
+		why := "is lost"
+		if !t.await(limit, func() bool { return p.open == 0 }) {
+			why = "does not arrive within run.settle"
+		}
+		if t.deadlock != nil {
+			why = "is caught in a deadlock"
+		}
+		for i := round; i < len(p.arrived); i += rounds {
+			if !p.arrived[i] {
+				from, to := probePair(i, len(nodes))
+				return fmt.Sprintf("a probe from node %d to node %d %s", nodes[from].Number, nodes[to].Number, why)
 			}
-			return fmt.Sprintf("a probe from node %d to node %d %s", nodes[from].Number, nodes[to].Number, why)
 		}
 	}
 	return ""

@@ -8,33 +8,46 @@ import (
 
 // Record says what a trial keeps beyond what a campaign needs. It never changes the trial's course.
 type Record struct {
-	Figures  bool // Result.Batches and Result.Flows
+	Figures  bool // Result.Batches, Result.Flows and Result.Usage
 	Timeline bool // Result.Timeline, with about 100 rows unless Run.Window is set
 	Log      bool // Result.Log
 }
 
 // Result is what one trial showed. The probes that end it are in none of its figures.
 type Result struct {
-	// Service follows from the parts that are really failed at the end.
+	// Load is the plan's, or the one that Saturation found.
+	Load       float64
+	Saturation *Saturation // nil unless the plan asks for it
+	// Service follows from the parts that are really failed at the end, or would be but for a deadlock.
 	Service virtualnode.Service
-	// Saturated says that the sources' backlog grew steadily in the measured cycles.
-	Saturated bool
+	Trend   Trend
+	// Deadlock, unless nil, is a cycle of channels that wait for one another. The trial ended when it was found.
+	Deadlock []switchnet.Channel
 	// Settled says that news, packets and protocols came to rest within Run.Settle.
 	Settled bool
 	// Shortfall says why the machine has not recovered. It is empty if it has.
 	Shortfall string
 	End       switchnet.Cycle // the cycles that the trial ran
 
+	MeasuredCycles  switchnet.Cycle // Run.Cycles, unless a deadlock came first
 	Total, Measured switchnet.Tally
-	Latencies       switchnet.Histogram // of the packets that arrived in the measured cycles
+	Delays          Histograms // of the packets that arrived in the measured cycles
+	RelayCycles     int64      // that all processors spent relaying in those, if Complete
 	Recoveries      []Recovery
 	Protocols       []protocol.Result
 
 	Batches  []Snapshot           // at the start of the measured cycles and after each of their equal parts
 	Flows    []switchnet.NodeFlow // by address
+	Usage    *Usage               // nil unless Complete
 	Timeline []Window
 	Log      []Entry
 }
+
+// Saturated reports whether the pending packets grew steadily in the measured cycles.
+func (r *Result) Saturated() bool { return r.Trend >= Rising }
+
+// Complete reports whether all measured cycles ran.
+func (r *Result) Complete(p *Plan) bool { return r.MeasuredCycles == p.Run.Cycles }
 
 // Recovered reports whether the machine survives, traffic flows between all nodes again,
 // and every protocol meets its properties.
@@ -64,9 +77,9 @@ type Recovery struct {
 
 // Snapshot holds the counts of a trial up to a cycle.
 type Snapshot struct {
-	Cycle     switchnet.Cycle
-	Tally     switchnet.Tally
-	Latencies switchnet.Histogram
+	Cycle  switchnet.Cycle
+	Tally  switchnet.Tally
+	Delays Histograms
 }
 
 // Window is one row of a timeline.

@@ -22,7 +22,7 @@ const latencyGroups = 32
 // The zero value is empty.
 type Totals struct {
 	Trials, Survived, Recovered, Saturated int64
-	Violations                             int64
+	Deadlocked, Violations                 int64
 	Generated, Delivered, FlitHops         int64
 	Lost                                   [switchnet.Causes]int64
 	// FirstFailure is the first trial that did not survive, if there is one.
@@ -30,10 +30,10 @@ type Totals struct {
 
 	NodesServed, Performance stats.Ratio // per trial
 	DeliveredShare           stats.Ratio // per packet generated
-	Accepted                 stats.Ratio // flits per switch per measured cycle
-	Latency                  stats.Ratio // cycles per packet
+	RelayShare               stats.Ratio // of the processors' measured cycles
 	Rerouting, Recovery      stats.Ratio // cycles per event after cycle 0
-	Latencies                [latencyGroups]switchnet.Histogram
+	Traffic                  TrafficSums // of the measured cycles
+	Delays                   [latencyGroups]Histograms
 
 	Protocols []ProtocolTotals
 	// Findings lists the first of the FindingCount trials that call for a closer look.
@@ -41,8 +41,8 @@ type Totals struct {
 	FindingCount int64
 }
 
-// Finding is a trial in which a protocol violated a property, or which survived under
-// tunnel routing and did not recover.
+// Finding is a trial in which a protocol violated a property, which deadlocked, or which
+// survived under tunnel routing and did not recover.
 type Finding struct {
 	Trial int64
 	Text  string
@@ -56,7 +56,8 @@ func (t *Totals) Add(p *Plan, trial int64, r *Result) {
 	t.Trials++
 	t.Survived += count(r.Service.Survives)
 	t.Recovered += count(r.Recovered())
-	t.Saturated += count(r.Saturated)
+	t.Saturated += count(r.Saturated())
+	t.Deadlocked += count(r.Deadlock != nil)
 	t.Violations += r.Violations()
 	traffic := r.Total.Traffic
 	t.Generated += traffic.Generated
@@ -67,11 +68,13 @@ func (t *Totals) Add(p *Plan, trial int64, r *Result) {
 	t.NodesServed.Add(float64(r.Service.NodesServed), 1)
 	t.Performance.Add(float64(r.Service.Performance), 1)
 	t.DeliveredShare.Add(float64(traffic.Delivered), float64(traffic.Generated))
-	t.Accepted.Add(float64(r.Measured.AcceptedFlits), p.Capacity(p.Run.Cycles))
-	t.Latency.Add(float64(r.Measured.LatencyCycles), float64(r.Measured.Traffic.Delivered))
+	if r.Complete(p) {
+		t.RelayShare.Add(float64(r.RelayCycles), p.ProcessorCycles(r.MeasuredCycles))
+	}
 	t.Rerouting.Add(sumSpans(r.Recoveries, func(r *Recovery) switchnet.Cycle { return r.Rerouted }))
 	t.Recovery.Add(sumSpans(r.Recoveries, func(r *Recovery) switchnet.Cycle { return r.Recovered }))
-	t.Latencies[trial%latencyGroups].Merge(&r.Latencies)
+	t.Traffic.add(r.Measured, p.Capacity(r.MeasuredCycles))
+	t.Delays[trial%latencyGroups].merge(&r.Delays)
 
 	t.Protocols = grown(t.Protocols, len(r.Protocols))
 	for i, result := range r.Protocols {
@@ -91,6 +94,7 @@ func (t *Totals) Merge(o *Totals) {
 	t.Survived += o.Survived
 	t.Recovered += o.Recovered
 	t.Saturated += o.Saturated
+	t.Deadlocked += o.Deadlocked
 	t.Violations += o.Violations
 	t.Generated += o.Generated
 	t.Delivered += o.Delivered
@@ -100,12 +104,12 @@ func (t *Totals) Merge(o *Totals) {
 	t.NodesServed.Merge(o.NodesServed)
 	t.Performance.Merge(o.Performance)
 	t.DeliveredShare.Merge(o.DeliveredShare)
-	t.Accepted.Merge(o.Accepted)
-	t.Latency.Merge(o.Latency)
+	t.RelayShare.Merge(o.RelayShare)
 	t.Rerouting.Merge(o.Rerouting)
 	t.Recovery.Merge(o.Recovery)
-	for g := range t.Latencies {
-		t.Latencies[g].Merge(&o.Latencies[g])
+	t.Traffic.merge(&o.Traffic)
+	for g := range t.Delays {
+		t.Delays[g].merge(&o.Delays[g])
 	}
 
 	t.Protocols = grown(t.Protocols, len(o.Protocols))
@@ -115,14 +119,15 @@ func (t *Totals) Merge(o *Totals) {
 	t.addFindings(o.FindingCount, o.Findings...)
 }
 
-// LatencyP99 estimates the 99th percentile of the latencies of all trials together.
-func (t *Totals) LatencyP99() stats.Estimate {
-	var all switchnet.Histogram
-	for g := range t.Latencies {
-		all.Merge(&t.Latencies[g])
+// Figures pools the measured cycles of all trials.
+func (t *Totals) Figures() Figures {
+	var all Histograms
+	for g := range t.Delays {
+		all.merge(&t.Delays[g])
 	}
-	return percentile99(&all, func(x switchnet.Cycle) (above stats.Ratio) {
-		for _, h := range t.Latencies {
+	return t.Traffic.figures(&all, func(d Delay, x switchnet.Cycle) (above stats.Ratio) {
+		for g := range t.Delays {
+			h := &t.Delays[g][d]
 			above.Add(float64(h.Count()-h.AtMost(x)), float64(h.Count()))
 		}
 		return above
@@ -138,7 +143,7 @@ func finding(p *Plan, r *Result) string {
 	if i := slices.IndexFunc(r.Protocols, func(p protocol.Result) bool { return p.Violations > 0 }); i >= 0 {
 		return fmt.Sprintf("%s %s", r.Protocols[i].Kind, verdictText[protocol.Broken])
 	}
-	if r.Service.Survives && p.Network.Routing == switchnet.Tunnel {
+	if r.Deadlock != nil || r.Service.Survives && p.Network.Routing == switchnet.Tunnel {
 		return r.Shortfall
 	}
 	return ""

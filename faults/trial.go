@@ -10,7 +10,7 @@ import (
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 )
 
-// trial is one emulation under way. Once its context is done, no more cycles run.
+// trial is one emulation under way. Once its context is done or a deadlock is found, no more cycles run.
 type trial struct {
 	*Emulator
 	ctx    context.Context
@@ -20,7 +20,12 @@ type trial struct {
 	coming []Disturbance // in order of time
 	knowledge
 	timeline
-	probes probes
+	probes   probes
+	deadlock []switchnet.Channel
+
+	hopeless int64 // unless 0, a backlog above this ends the measured cycles
+	long     bool  // the measured cycles were enough to show a steady state
+	level    bool  // and they rule out that the pending packets walk at random
 }
 
 // start applies the disturbances of cycle 0, which are known from the start.
@@ -61,19 +66,16 @@ func (t *trial) start(seed uint64) error {
 	return nil
 }
 
-// stride is the most cycles between two looks at the context.
-const stride = 1024
-
 // advance runs the cycles before end. What is due in a cycle happens before its packets move:
 // first the disturbances, and then the news.
 func (t *trial) advance(end switchnet.Cycle) {
-	for now := t.net.Now(); now < end && t.ctx.Err() == nil; now = t.net.Now() {
+	for now := t.net.Now(); now < end && !t.over(); now = t.net.Now() {
 		for ; len(t.coming) > 0 && t.coming[0].At == now; t.coming = t.coming[1:] {
 			t.change(t.coming[0])
 			t.corrupt(t.coming[0])
 		}
 		t.learn()
-		next := min(end, now+stride, t.windowEnd)
+		next := min(end, now-now%stride+stride, t.windowEnd)
 		if len(t.coming) > 0 {
 			next = min(next, t.coming[0].At)
 		}
@@ -83,6 +85,9 @@ func (t *trial) advance(end switchnet.Cycle) {
 		t.net.RunUntil(next)
 		if next == t.windowEnd {
 			t.closeWindow()
+		}
+		if next%stride == 0 {
+			t.lookForDeadlock()
 		}
 	}
 }
@@ -101,7 +106,7 @@ func (t *trial) await(limit switchnet.Cycle, done func() bool) bool {
 	from := t.net.Now()
 	for !done() {
 		now := t.net.Now()
-		if now >= limit || t.ctx.Err() != nil {
+		if now >= limit || t.over() {
 			return false
 		}
 		t.advance(min(limit, now+16+(now-from)/16))
@@ -114,11 +119,12 @@ func (t *trial) await(limit switchnet.Cycle, done func() bool) bool {
 func (t *trial) settle() {
 	atRest := func() bool { return t.unrest() == "" }
 	run := t.plan.Run
-	if !t.result.Saturated {
+	if !t.result.Saturated() {
 		t.await(run.End()+run.Settle/2, atRest)
 	}
 	t.net.HoldBacklog()
 	t.result.Settled = t.await(run.End()+run.Settle, atRest)
+	t.lookForDeadlock()
 }
 
 // unrest names something that is still under way, or is empty.
@@ -137,7 +143,12 @@ func (t *trial) unrest() string {
 // conclude takes the trial's figures, and only then sends the probes.
 func (t *trial) conclude() {
 	r := t.result
+	if r.Deadlock = t.deadlock; r.Deadlock != nil {
+		r.Trend, r.Settled = Unjudged, false
+		t.strikeTheRest()
+	}
 	r.Service, r.End, r.Total, r.Protocols = t.truth, t.net.Now(), t.net.Tally(), t.host.Results()
+	t.takeUsage()
 	t.closeRecoveries()
 	r.Shortfall = t.shortfall()
 	t.closeLog()
@@ -146,6 +157,9 @@ func (t *trial) conclude() {
 // shortfall says why the machine has not recovered, or is empty.
 func (t *trial) shortfall() string {
 	r := t.result
+	if r.Deadlock != nil {
+		return fmt.Sprintf("a deadlock was found at cycle %d", r.End)
+	}
 	if !r.Service.Survives {
 		return fmt.Sprintf("only %d of %d nodes are served", r.Service.NodesServed, len(t.plan.Machine.Nodes()))
 	}

@@ -44,7 +44,7 @@ func TestAFaultIsDetectedReroutedReplacedAndStabilizedInThatOrder(t *testing.T) 
 		rest = rest[at+1:]
 	}
 	got := r.Recoveries[0]
-	if got.Dropped == 0 || got.Dropped != got.Resent+got.Lost || got.Recovered < e.Network.RetryCycles || got.Recovered != got.LastArrival-1000 {
+	if got.Dropped == 0 || got.Dropped > got.Resent+got.Lost || got.Lost != r.Total.Traffic.LostTotal() || got.Recovered < e.Network.RetryCycles || got.Recovered != got.LastArrival-1000 {
 		t.Errorf("%+v", got)
 	}
 }
@@ -248,7 +248,7 @@ func TestEmulatedTrialsSurviveAndRecoverExactlyWhenServeSaysSo(t *testing.T) {
 			if !reflect.DeepEqual(r.Service, want) || r.Recovered() != want.Survives {
 				t.Errorf("%s, trial %d: survives %v, want %v: %q", layout, index, r.Service.Survives, want.Survives, r.Shortfall)
 			}
-			if r.Settled && !r.Saturated && r.Total.Traffic.Pending() != 0 {
+			if r.Settled && !r.Saturated() && r.Total.Traffic.Pending() != 0 {
 				t.Errorf("%s, trial %d: %+v", layout, index, r.Total.Traffic)
 			}
 			outcomes[want.Survives]++
@@ -273,7 +273,7 @@ func TestATrialDependsOnNeitherEarlierTrialsNorWhatIsRecorded(t *testing.T) {
 	for range repeats(60) {
 		p, index := plans[rng.IntN(8)%5%4], rng.Int64N(1000)
 		got, want := trialOf(t, &used, p, index, everything), trialOf(t, new(Emulator), p, index, Record{})
-		got.Batches, got.Flows, got.Timeline, got.Log = nil, nil, nil, nil
+		got.Batches, got.Flows, got.Usage, got.Timeline, got.Log = nil, nil, nil, nil, nil
 		if !reflect.DeepEqual(got, want) {
 			t.Fatalf("trial %d:\n%+v\n%+v", index, got, want)
 		}

@@ -6,15 +6,33 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// Grows reports whether a series rises steadily: the mean of its steps is above zero by
-// Student's t at the level 2.5%. One jump does not pass, however high, nor does a level that
-// only fluctuates. The series needs three values.
-func Grows(series []float64) bool {
+// Rise is Student's t for the mean step of a series. A random walk has a standard deviation of about 1,
+// and a level that only fluctuates has much less. One jump gives 1, however high. The series needs three values.
+func Rise(series []float64) float64 {
 	steps := make([]float64, len(series)-1)
 	for i := range steps {
 		steps[i] = series[i+1] - series[i]
 	}
 	mean, deviation := stat.MeanStdDev(steps, nil)
-	n := len(steps)
-	return mean > 0 && mean*math.Sqrt(float64(n)) > deviation*student(1-tail, int64(n))
+	if mean == 0 {
+		return 0
+	}
+	return mean * math.Sqrt(float64(len(steps))) / deviation
+}
+
+// Grows reports whether a series rises steadily: its Rise is significant at the level 2.5%.
+func Grows(series []float64) bool { return Rise(series) > student(1-tail, int64(len(series)-1)) }
+
+// Persistence is the correlation of successive values, by von Neumann's ratio. It is near 0 for
+// independent values, near 1 for a random walk or a trend, and 0 for a constant.
+func Persistence(series []float64) float64 {
+	spread := stat.Variance(series, nil) * float64(len(series)-1)
+	if spread == 0 {
+		return 0
+	}
+	steps := 0.0
+	for i := range len(series) - 1 {
+		steps += math.Pow(series[i+1]-series[i], 2)
+	}
+	return 1 - steps/(2*spread)
 }

@@ -1,9 +1,6 @@
 package stats
 
-import (
-	"math"
-	"sort"
-)
+import "sort"
 
 // Quantile gives the interval of the quantile q of whole numbers that come in independent
 // groups. It holds every x for which the share of values above x could be 1-q (Francisco and
@@ -16,28 +13,18 @@ func Quantile(q float64, value, largest int, above func(x int) Ratio) Estimate {
 	if above(value).Units < 2 {
 		return e
 	}
-	share := func(x int) (low, high float64) {
-		r := above(x)
-		grouped := r.Estimate()
-		if v := grouped.Value; v > 0 {
-			// A few groups hold most of a tail, so a sample tends to miss it by a factor:
-			// the upper margin applies on the log scale.
-			grouped.High = v * math.Exp(grouped.High/v-1)
-		}
-		// Groups that happen to agree cannot make values worth more than independent ones.
-		low, high = binomialBounds(r.Y, r.X)
-		return min(low, grouped.Low), max(high, grouped.High)
-	}
-	e.Low = float64(sort.Search(value, func(x int) bool {
-		low, _ := share(x)
-		return low <= 1-q
-	}))
-	high := value + sort.Search(largest-value+1, func(i int) bool {
-		_, high := share(value + i)
-		return high < 1-q
-	})
-	if high <= largest {
+	e.Low = float64(value - nearest(value, func(i int) bool { return above(value-1-i).Share().Low > 1-q }))
+	if high := value + nearest(largest-value+1, func(i int) bool { return above(value+i).Share().High < 1-q }); high <= largest {
 		e.High = float64(high)
 	}
 	return e
+}
+
+// nearest is sort.Search for an answer that is likely to be small.
+func nearest(n int, found func(int) bool) int {
+	from, to := 0, 0
+	for to < n && !found(to) {
+		from, to = to+1, min(2*to+1, n)
+	}
+	return from + sort.Search(to-from, func(i int) bool { return found(from + i) })
 }

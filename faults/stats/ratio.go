@@ -58,6 +58,23 @@ func (r Ratio) Estimate() Estimate {
 	return Estimate{v, max(0, min(e.Low, v-margin)), max(e.High, v+margin)}
 }
 
+// Share gives the interval of a share of things that come in groups, such as the packets of trials.
+// Each unit counts those that have some property, and all. It takes two units.
+func (r Ratio) Share() Estimate {
+	e := r.Estimate()
+	if r.Units < 2 {
+		return e
+	}
+	if e.Value > 0 {
+		// A few groups hold most of a rare kind, so a sample tends to miss it by a factor:
+		// the upper margin applies on the log scale.
+		e.High = e.Value * math.Exp(e.High/e.Value-1)
+	}
+	// Groups that happen to agree cannot make things worth more than independent ones.
+	low, high := binomialBounds(r.Y, r.X)
+	return Estimate{e.Value, min(low, e.Low), min(max(high, e.High), 1)}
+}
+
 // Within gives the interval of a ratio that lies between least and most in every unit. Each bound
 // allows for one more unit at its end of that range, so that a rare outcome which the sample
 // missed is covered. For units that all lie at the ends, this is the Clopper-Pearson interval.

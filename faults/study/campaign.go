@@ -9,15 +9,19 @@ import (
 	"github.com/tritnet/tritnet/faults/sample"
 	"github.com/tritnet/tritnet/faults/stats"
 	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
 // Campaign runs each point's trials with random faults. Its tables are campaign, one for each
 // protocol, findings and notes. Its memory does not grow with the number of trials.
 func Campaign(ctx context.Context, points []Point, o Options) (table.Set, error) {
-	r, err := newReport(points, []string{"campaign", "findings"}, (*faults.Plan).CheckEmulation, (*faults.Plan).CheckCampaign)
+	r, err := newReport(points, o, (*faults.Plan).CheckEmulation, (*faults.Plan).CheckCampaign)
 	if err != nil {
 		return nil, err
+	}
+	for _, name := range CampaignTables() {
+		r.table(name)
 	}
 	// The trials of all points form one list of jobs, so no worker waits for a point to end.
 	firstJob := make([]int64, len(points)+1)
@@ -28,38 +32,48 @@ func Campaign(ctx context.Context, points []Point, o Options) (table.Set, error)
 		next, _ := slices.BinarySearch(firstJob, job+1)
 		return next - 1, job - firstJob[next-1]
 	}
-	emulate := func(ctx context.Context, e *faults.Emulator, job int64) (*faults.Result, error) {
-		point, trial := locate(job)
-		return e.Trial(ctx, r.plans[point], trial, faults.Record{})
-	}
+	mayDeadlock := slices.ContainsFunc(r.plans, func(p *faults.Plan) bool { return p.Network.DeadlockAvoidance == switchnet.NoAvoidance })
 	var block, all faults.Totals
-	err = inOrder(ctx, o, firstJob[len(points)], emulate, func(job int64, result *faults.Result) {
-		point, trial := locate(job)
-		block.Add(r.plans[point], trial, result)
-		last := job+1 == firstJob[point+1]
-		if last || block.Trials == sample.BlockTrials {
-			all.Merge(&block)
-			block = faults.Totals{}
-		}
-		if last {
-			r.addCampaign(point, &all)
-			all = faults.Totals{}
-		}
-	})
+	err = jobs[*faults.Result]{
+		total: firstJob[len(points)],
+		plan: func(job int64) *faults.Plan {
+			point, _ := locate(job)
+			return r.plans[point]
+		},
+		compute: func(ctx context.Context, e *faults.Emulator, job int64) (*faults.Result, error) {
+			point, trial := locate(job)
+			return e.Trial(ctx, r.plans[point], trial, faults.Record{})
+		},
+		take: func(job int64, result *faults.Result) {
+			point, trial := locate(job)
+			block.Add(r.plans[point], trial, result)
+			last := job+1 == firstJob[point+1]
+			if last || block.Trials == sample.BlockTrials {
+				all.Merge(&block)
+				block = faults.Totals{}
+			}
+			if last {
+				r.addCampaign(point, &all, mayDeadlock)
+				all = faults.Totals{}
+			}
+		},
+	}.do(ctx, o)
 	if err != nil {
 		return nil, err
 	}
 	return r.finish(), nil
 }
 
-func (r *report) addCampaign(point int, t *faults.Totals) {
+func (r *report) addCampaign(point int, t *faults.Totals, mayDeadlock bool) {
 	p := r.plans[point]
 	r.note(point, p.Notes...)
+	r.note(point, p.TrafficNotes()...)
 	r.note(point, p.CampaignNotes()...)
 	columns := campaignFields(p, t)
+	// A second label or the deadlocks take the room of two columns, so that the comparison stays one table.
+	cramped := len(r.points[point].Labels) > 1 || mayDeadlock
 	for i, c := range columns {
-		// A second label takes the room of these two, so that the comparison stays one table.
-		if len(r.points[point].Labels) > 1 && (c.Name == "cost" || c.Name == "recovery_cycles_mean") {
+		if cramped && (c.Name == "cost" || c.Name == "recovery_cycles_mean") {
 			columns[i].Heading = ""
 		}
 	}
@@ -92,6 +106,10 @@ func campaignFields(p *faults.Plan, t *faults.Totals) []table.Field {
 	for _, packets := range t.Lost {
 		lost += packets
 	}
+	deadlocked := share("deadlocked_share", t.Deadlocked)
+	if t.Deadlocked > 0 {
+		deadlocked.as("deadlocked")
+	}
 	return row(
 		fields(
 			table.Show("cost", table.Float(m.Cost(p.Costs))),
@@ -106,10 +124,10 @@ func campaignFields(p *faults.Plan, t *faults.Totals) []table.Field {
 		fields(table.Show("recovered", table.Int(t.Recovered))),
 		share("recovered_share", t.Recovered),
 		sampled("delivered_share", t.DeliveredShare.Within(0, 1), table.Float).as("delivered"),
-		sampled("accepted", t.Accepted.Estimate(), table.Float),
-		sampled("latency_mean", t.Latency.Estimate(), table.Float).as("latency"),
-		sampled("latency_p99", t.LatencyP99(), table.Float),
+		headed(trafficFields(t.Figures()), map[string]string{"latency_mean": "latency"}),
+		sampled("relay_share", t.RelayShare.Estimate(), table.Float),
 		share("saturated_share", t.Saturated),
+		deadlocked,
 		sampled("rerouted_cycles_mean", t.Rerouting.Estimate(), table.Float),
 		sampled("recovery_cycles_mean", t.Recovery.Estimate(), table.Float).as("recovery"),
 		fields(

@@ -13,24 +13,20 @@ import (
 )
 
 // Inspect describes each machine as built, and its service after all scripted faults, without
-// emulating. Its tables are machine, nodes, wiring and notes.
+// emulating. Its tables are machine, degrees, nodes, wiring and notes.
 func Inspect(ctx context.Context, points []Point, o Options) (table.Set, error) {
-	r, err := newReport(points, []string{"machine", "nodes", "wiring"})
+	r, err := newReport(points, o)
 	if err != nil {
 		return nil, err
 	}
-	distances := map[*topology.Graph]func() (topology.Distances, error){}
+	shapes := map[*topology.Graph]func() shape{}
 	for _, p := range r.plans {
-		distances[p.Machine.Graph()] = sync.OnceValues(p.Machine.Graph().Distances)
+		shapes[p.Machine.Graph()] = sync.OnceValue(func() shape { return shapeOf(p.Machine.Graph()) })
 	}
-	inspect := func(_ context.Context, _ *faults.Emulator, point int64) (inspection, error) {
-		p := r.plans[point]
-		in := inspection{healthy: p.Serve(nil), service: p.Serve(p.ScriptedFailures())}
-		in.distances, in.noDistances = distances[p.Machine.Graph()]()
-		return in, nil
+	inspect := func(_ context.Context, _ *faults.Emulator, p *faults.Plan) (inspection, error) {
+		return inspection{p.Serve(nil), p.Serve(p.ScriptedFailures()), shapes[p.Machine.Graph()]()}, nil
 	}
-	err = inOrder(ctx, o, int64(len(points)), inspect, func(point int64, in inspection) { r.addInspection(int(point), in) })
-	if err != nil {
+	if err := eachPoint(ctx, r, inspect, r.addInspection); err != nil {
 		return nil, err
 	}
 	return r.finish(), nil
@@ -38,33 +34,86 @@ func Inspect(ctx context.Context, points []Point, o Options) (table.Set, error) 
 
 type inspection struct {
 	healthy, service virtualnode.Service
-	distances        topology.Distances
-	noDistances      error
+	shape
 }
+
+// shape describes a graph of switches. A figure that the graph cannot give is null, with a note.
+type shape struct {
+	fields  []table.Field
+	degrees topology.Degrees
+	notes   []virtualnode.Note
+}
+
+func shapeOf(g *topology.Graph) shape {
+	s := shape{degrees: g.Degrees()}
+	distances, noDistances := g.Distances()
+	connectivity, noConnectivity := g.Connectivity()
+	bisection, noBisection := g.Bisection()
+	for _, err := range []error{noDistances, noConnectivity, noBisection} {
+		if err != nil {
+			s.notes = append(s.notes, virtualnode.Note{Key: "topology", Text: err.Error()})
+		}
+	}
+	s.fields = fields(
+		table.Keep("degree_min", table.Int(s.degrees[0].Degree)),
+		table.Keep("degree_mean", mean(2*int64(len(g.Links())), int64(g.Order()))),
+		table.Keep("degree_max", table.Int(g.MaxDegree())),
+		table.Keep("diameter", table.Int(distances.Diameter).If(noDistances == nil)),
+		table.Keep("mean_distance", table.Float(distances.Mean).If(noDistances == nil && g.Order() > 1)),
+		table.Keep("vertex_connectivity", table.Int(connectivity.Vertex).If(noConnectivity == nil)),
+		table.Keep("edge_connectivity", table.Int(connectivity.Edge).If(noConnectivity == nil)),
+		table.Keep("bisection_upper_bound", table.Int(bisection.Links).If(noBisection == nil)),
+	)
+	return s
+}
+
+// The terminal has room for the machine's service or for its graph. These are the headings of each view.
+var (
+	serviceView = map[string]string{
+		"switches": "switches", "nodes": "nodes", "processors": "procs", "vns": "vns", "links": "links", "diameter": "diameter",
+		"cost": "cost", "survives": "survives", "nodes_served": "served", "performance": "performance",
+	}
+	graphView = map[string]string{
+		"switches": "switches", "nodes": "nodes", "processors": "procs", "vns": "vns", "links": "links", "degree_max": "degree",
+		"diameter": "diameter", "mean_distance": "distance", "vertex_connectivity": "connectivity",
+		"bisection_upper_bound": "bisection<=", "cost": "cost",
+	}
+)
 
 func (r *report) addInspection(point int, in inspection) {
 	p := r.plans[point]
-	m, g, measured := p.Machine, p.Machine.Graph(), in.noDistances == nil
+	m, g := p.Machine, p.Machine.Graph()
 	r.note(point, p.Notes...)
-	if !measured {
-		r.note(point, virtualnode.Note{Key: "topology", Text: in.noDistances.Error()})
-	}
-	r.add("machine", point,
-		table.Show("switches", table.Int(g.Order())),
-		table.Keep("switch_links", table.Int(len(g.Links()))),
-		table.Show("nodes", table.Int(len(m.Nodes()))),
-		table.Keep("processors", table.Int(m.Count(virtualnode.ProcessorClass))).As("procs"),
-		table.Show("vns", table.Int(m.Count(virtualnode.VNSClass))),
-		table.Show("links", table.Int(len(m.Hardware().Links))),
-		table.Keep("degree_max", table.Int(g.MaxDegree())),
-		table.Show("diameter", table.Int(in.distances.Diameter).If(measured)),
-		table.Keep("mean_distance", table.Float(in.distances.Mean).If(measured && g.Order() > 1)),
-		table.Show("cost", table.Float(m.Cost(p.Costs))),
-		table.Show("survives", table.Bool(in.service.Survives)),
-		table.Keep("nodes_served", table.Int(in.service.NodesServed)).As("served"),
-		table.Keep("performance_healthy", table.Performance(float64(in.healthy.Performance))),
-		table.Show("performance", table.Performance(float64(in.service.Performance))),
+	r.note(point, in.notes...)
+	columns := row(
+		fields(
+			table.Keep("switches", table.Int(g.Order())),
+			table.Keep("switch_links", table.Int(len(g.Links()))),
+			table.Keep("nodes", table.Int(len(m.Nodes()))),
+			table.Keep("processors", table.Int(m.Count(virtualnode.ProcessorClass))),
+			table.Keep("vns", table.Int(m.Count(virtualnode.VNSClass))),
+			table.Keep("links", table.Int(len(m.Hardware().Links))),
+		),
+		in.fields,
+		fields(
+			table.Keep("cost", table.Float(m.Cost(p.Costs))),
+			table.Keep("survives", table.Bool(in.service.Survives)),
+			table.Keep("nodes_served", table.Int(in.service.NodesServed)),
+			table.Keep("performance_healthy", table.Performance(float64(in.healthy.Performance))),
+			table.Keep("performance", table.Performance(float64(in.service.Performance))),
+		),
 	)
+	view, damaged := graphView, len(p.Script) > 0 || !in.service.Survives
+	if damaged {
+		view = serviceView
+	}
+	r.add("machine", point, headed(columns, view)...)
+	for _, d := range in.degrees {
+		r.add("degrees", point, table.Show("degree", table.Int(d.Degree)), table.Show("switches", table.Int(d.Switches)))
+	}
+	if damaged || point > 0 && r.plans[point-1].Machine.Graph() == g {
+		r.table("degrees").Detail = true // the study is not about graphs
+	}
 	for i := range m.Nodes() {
 		a := switchnet.Address(i)
 		r.add("nodes", point, nodeFields(p, a, in.healthy, in.service)...)

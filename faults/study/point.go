@@ -30,8 +30,6 @@ type Options struct {
 	// has no rows, and even if it is one that comes only on request: timeline, or a table
 	// with a row per part of a large machine.
 	Table string
-	// Timeline is Table: "timeline". It goes once nothing sets it.
-	Timeline bool
 }
 
 // PointError is a user's mistake in one point. Err is a *switchnet.SettingError. Its key is

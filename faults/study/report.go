@@ -11,14 +11,15 @@ import (
 
 // report holds the plans of a study and collects its tables.
 type report struct {
-	points []Point
-	plans  []*faults.Plan
-	tables table.Set
-	notes  table.Table
+	options Options
+	points  []Point
+	plans   []*faults.Plan
+	tables  table.Set
+	notes   table.Table
 }
 
-// newReport checks all points, with a command's own checks last. The named tables come first, in this order.
-func newReport(points []Point, names []string, checks ...func(*faults.Plan) error) (*report, error) {
+// newReport checks all points, with a command's own checks last.
+func newReport(points []Point, o Options, checks ...func(*faults.Plan) error) (*report, error) {
 	experiments := make([]faults.Experiment, len(points))
 	for i, p := range points {
 		experiments[i] = p.Experiment
@@ -27,10 +28,7 @@ func newReport(points []Point, names []string, checks ...func(*faults.Plan) erro
 	if err != nil {
 		return nil, &PointError{culprit, points[culprit].Labels, err}
 	}
-	r := &report{points: points, plans: plans, notes: table.Table{Name: "notes"}}
-	for _, name := range names {
-		r.table(name)
-	}
+	r := &report{options: o, points: points, plans: plans, notes: table.Table{Name: "notes"}}
 	for i, p := range plans {
 		for _, check := range checks {
 			if err := check(p); err != nil {
@@ -42,7 +40,7 @@ func newReport(points []Point, names []string, checks ...func(*faults.Plan) erro
 	return r, nil
 }
 
-// table returns the named table, which it adds if need be.
+// table returns the named table, which it adds if need be. Tables keep the order of their first mention.
 func (r *report) table(name string) *table.Table {
 	t := r.tables.Find(name)
 	if t == nil {
@@ -60,6 +58,13 @@ func (r *report) add(name string, point int, fields ...table.Field) {
 // declare gives columns to a table that may stay without rows.
 func (r *report) declare(name string, point int, fields ...table.Field) {
 	r.table(name).Declare(r.labelled(point, fields)...)
+}
+
+// offer declares a table that is left out while it has no rows, unless it was asked for.
+func (r *report) offer(name string, point int, fields ...table.Field) {
+	if name == r.options.Table {
+		r.declare(name, point, fields...)
+	}
 }
 
 func (r *report) labelled(point int, fields []table.Field) []table.Field {
@@ -83,15 +88,15 @@ func noteFields(n virtualnode.Note) []table.Field {
 	return []table.Field{table.Show("key", table.Text(n.Key)), table.Show("note", table.Text(n.Text))}
 }
 
-// finish returns the tables. Those with a row per node are left out of the terminal if they would flood it.
+// finish returns the tables that have columns. Those that could flood the terminal are left out of it if they would.
 func (r *report) finish() table.Set {
 	const screen = 64 // rows
 	for _, t := range r.tables {
-		if slices.Contains([]string{"nodes", "wiring"}, t.Name) && len(t.Rows) > screen {
+		if slices.Contains([]string{"nodes", "wiring", "degrees", "saturation", "deadlock"}, t.Name) && len(t.Rows) > screen {
 			t.Detail = true
 		}
 	}
-	return append(r.tables, &r.notes)
+	return append(slices.DeleteFunc(r.tables, func(t *table.Table) bool { return len(t.Columns) == 0 }), &r.notes)
 }
 
 // sampled returns the three fields of an estimate, none of them for the terminal.
@@ -120,6 +125,25 @@ func (e estimate) withBounds() estimate {
 func row(groups ...[]table.Field) []table.Field { return slices.Concat(groups...) }
 
 func fields(f ...table.Field) []table.Field { return f }
+
+// headed lets the terminal show the columns that have a heading, and no others.
+func headed(columns []table.Field, headings map[string]string) []table.Field {
+	for i, c := range columns {
+		columns[i].Heading = headings[c.Name]
+	}
+	return columns
+}
+
+// shown pairs columns with their cells, which are null where there are none.
+func shown(columns []string, cells []table.Cell) []table.Field {
+	row := make([]table.Field, len(columns))
+	for i, name := range columns {
+		if row[i] = table.Show(name, table.Null()); cells != nil {
+			row[i].Cell = cells[i]
+		}
+	}
+	return row
+}
 
 // mean is null if the count is zero.
 func mean(sum, count int64) table.Cell { return table.Float(float64(sum) / float64(count)) }

@@ -14,15 +14,14 @@ import (
 // Route follows one packet through each empty network after all scripted faults.
 // Its tables are route, summary and notes.
 func Route(ctx context.Context, points []Point, from, to topology.Node, o Options) (table.Set, error) {
-	r, err := newReport(points, []string{"route", "summary"}, (*faults.Plan).CheckEmulation, hasNode("--from", from), hasNode("--to", to))
+	r, err := newReport(points, o, (*faults.Plan).CheckEmulation, hasNode("--from", from), hasNode("--to", to))
 	if err != nil {
 		return nil, err
 	}
-	follow := func(_ context.Context, _ *faults.Emulator, point int64) (route, error) {
-		return followRoute(r.plans[point], from, to)
+	follow := func(_ context.Context, _ *faults.Emulator, p *faults.Plan) (route, error) {
+		return followRoute(p, from, to)
 	}
-	err = inOrder(ctx, o, int64(len(points)), follow, func(point int64, found route) { r.addRoute(int(point), found) })
-	if err != nil {
+	if err := eachPoint(ctx, r, follow, r.addRoute); err != nil {
 		return nil, err
 	}
 	return r.finish(), nil
@@ -52,7 +51,11 @@ func followRoute(p *faults.Plan, from, to topology.Node) (found route, err error
 		return a
 	}
 	source, destination := end("--from", from), end("--to", to)
-	found.Journey, err = switchnet.Follow(p.Machine.Hardware(), p.Network, service.View(), source, destination, p.Traffic.PacketFlits)
+	if len(p.Traffic.Sizes) > 1 {
+		found.notes = append(found.notes, virtualnode.Note{Key: "traffic.packet_flits", Text: fmt.Sprintf(
+			"the packet has %d flits, the most common size of the mix", p.CommonPacket())})
+	}
+	found.Journey, err = switchnet.Follow(p.Machine.Hardware(), p.Network, service.View(), source, destination, p.CommonPacket())
 	return found, err
 }
 

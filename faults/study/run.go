@@ -2,7 +2,6 @@ package study
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/tritnet/tritnet/faults"
@@ -12,22 +11,17 @@ import (
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
-// Run emulates each point once, with its scripted faults. Its tables are summary, nodes,
-// recovery, timeline if it was asked for, one for each protocol, and notes.
+// Run emulates each point once, with its scripted faults. Its tables are summary, saturation and deadlock
+// where they apply, nodes, recovery, timeline if it was asked for, links, vns and processors if they are small
+// or were asked for, one for each protocol, and notes.
 func Run(ctx context.Context, points []Point, o Options) (table.Set, error) {
-	r, err := newReport(points, runTables(points, o), (*faults.Plan).CheckEmulation)
+	r, err := newReport(points, o, (*faults.Plan).CheckEmulation)
 	if err != nil {
 		return nil, err
 	}
-	run := func(ctx context.Context, e *faults.Emulator, point int64) (*faults.Result, error) {
-		p := r.plans[point]
-		return e.Run(ctx, p, faults.Record{Figures: true, Timeline: o.wantsTimeline(p.Run)})
-	}
-	err = inOrder(ctx, o, int64(len(points)), run, func(point int64, result *faults.Result) { r.addRun(int(point), result) })
-	if err != nil {
-		return nil, err
-	}
-	return r.finish(), nil
+	return r.emulate(ctx, func(ctx context.Context, e *faults.Emulator, p *faults.Plan, record faults.Record) (*faults.Result, error) {
+		return e.Run(ctx, p, record)
+	})
 }
 
 // Replay reruns one trial of each point's campaign. Its tables are events, and then those of Run.
@@ -39,103 +33,88 @@ func Replay(ctx context.Context, points []Point, trial int64, o Options) (table.
 		}
 		return nil
 	}
-	r, err := newReport(points, append([]string{"events"}, runTables(points, o)...),
-		(*faults.Plan).CheckEmulation, (*faults.Plan).CheckCampaign, hasTrial)
+	r, err := newReport(points, o, (*faults.Plan).CheckEmulation, (*faults.Plan).CheckCampaign, hasTrial)
 	if err != nil {
 		return nil, err
 	}
-	replay := func(ctx context.Context, e *faults.Emulator, point int64) (*faults.Result, error) {
-		p := r.plans[point]
-		return e.Trial(ctx, p, trial, faults.Record{Figures: true, Timeline: o.wantsTimeline(p.Run), Log: true})
+	r.table("events")
+	for point, p := range r.plans {
+		r.note(point, p.CampaignNotes()...)
 	}
-	err = inOrder(ctx, o, int64(len(points)), replay, func(point int64, result *faults.Result) {
-		for _, e := range result.Log {
-			r.add("events", int(point),
-				table.Show("cycle", table.Int(e.Cycle)), table.Show("event", table.Text(string(e.Kind))), table.Show("detail", table.Text(e.Text)))
-		}
-		r.addRun(int(point), result)
-		r.note(int(point), r.plans[point].CampaignNotes()...)
+	return r.emulate(ctx, func(ctx context.Context, e *faults.Emulator, p *faults.Plan, record faults.Record) (*faults.Result, error) {
+		record.Log = true
+		return e.Trial(ctx, p, trial, record)
 	})
-	if err != nil {
+}
+
+// emulation is one run, with all that is costly to work out from it.
+type emulation struct {
+	*faults.Result
+	summary []table.Field
+	healthy virtualnode.Service
+	notes   []virtualnode.Note
+}
+
+// emulate runs each point once and returns the tables.
+func (r *report) emulate(
+	ctx context.Context, run func(context.Context, *faults.Emulator, *faults.Plan, faults.Record) (*faults.Result, error),
+) (table.Set, error) {
+	parts := r.wantedParts()
+	for _, name := range RunTables() {
+		r.table(name)
+	}
+	compute := func(ctx context.Context, e *faults.Emulator, p *faults.Plan) (emulation, error) {
+		result, err := run(ctx, e, p, faults.Record{Figures: true, Timeline: r.options.Table == "timeline" || p.Run.Window > 0})
+		if err != nil {
+			return emulation{}, err
+		}
+		done := emulation{result, summaryFields(p, result), p.Serve(nil), runNotes(p, result)}
+		// Many results may wait for an earlier one.
+		if result.Batches = nil; len(parts) == 0 {
+			result.Usage = nil
+		}
+		return done, nil
+	}
+	if err := eachPoint(ctx, r, compute, func(point int, e emulation) { r.addRun(point, e, parts) }); err != nil {
 		return nil, err
 	}
 	return r.finish(), nil
 }
 
-func (o Options) wantsTimeline(run faults.Run) bool {
-	return o.Timeline || o.Table == "timeline" || run.Window > 0
-}
-
-func runTables(points []Point, o Options) []string {
-	names := []string{"summary", "nodes", "recovery"}
-	if slices.ContainsFunc(points, func(p Point) bool { return o.wantsTimeline(p.Experiment.Run) }) {
-		names = append(names, "timeline")
-	}
-	return names
-}
-
-func (r *report) addRun(point int, result *faults.Result) {
+func (r *report) addRun(point int, e emulation, parts []partTable) {
 	p := r.plans[point]
-	r.note(point, p.Notes...)
-	if !result.Settled {
-		r.note(point, virtualnode.Note{Key: "run.settle", Text: "the run ended before news, packets and protocols came to rest"})
+	r.note(point, e.notes...)
+	for _, entry := range e.Log {
+		r.add("events", point, table.Show("cycle", table.Int(entry.Cycle)),
+			table.Show("event", table.Text(string(entry.Kind))), table.Show("detail", table.Text(entry.Text)))
 	}
-	r.add("summary", point, summaryFields(p, result)...)
-	healthy := p.Serve(nil)
-	for a, flow := range result.Flows {
-		r.add("nodes", point, append(nodeFields(p, switchnet.Address(a), healthy, result.Service),
+	r.add("summary", point, e.summary...)
+	if r.offer("saturation", point, probeFields(p, faults.LoadProbe{})...); e.Saturation != nil {
+		for _, probe := range e.Saturation.Probes {
+			r.add("saturation", point, probeFields(p, probe)...)
+		}
+	}
+	r.offer("deadlock", point, shown(channelColumns, nil)...)
+	for _, c := range e.Deadlock {
+		r.add("deadlock", point, shown(channelColumns, channelCells(p.Machine, c))...)
+	}
+	for a, flow := range e.Flows {
+		r.add("nodes", point, append(nodeFields(p, switchnet.Address(a), e.healthy, e.Service),
 			table.Show("sent", table.Int(flow.Sent)), table.Show("received", table.Int(flow.Received)))...)
 	}
 	r.declare("recovery", point, recoveryFields(p, faults.Recovery{})...)
-	for _, recovery := range result.Recoveries {
+	for _, recovery := range e.Recoveries {
 		r.add("recovery", point, recoveryFields(p, recovery)...)
 	}
-	for _, w := range result.Timeline {
+	for _, w := range e.Timeline {
 		r.add("timeline", point, windowFields(p, w)...)
 	}
-	for _, protocol := range result.Protocols {
+	for _, t := range parts {
+		r.addParts(point, t, usage{e.Usage, p.Machine, int64(e.MeasuredCycles)})
+	}
+	for _, protocol := range e.Protocols {
 		r.add(protocol.Kind, point, protocolFields(protocol)...)
 	}
-}
-
-func summaryFields(p *faults.Plan, r *faults.Result) []table.Field {
-	outcome := "ok"
-	if r.Saturated {
-		outcome = "saturated"
-	}
-	f, traffic, m, messages := r.Figures(p), r.Total.Traffic, r.Measured, r.Total.Messages
-	return row(
-		fields(
-			table.Show("outcome", table.Text(outcome)),
-			table.Show("generated", table.Int(traffic.Generated)),
-			table.Show("delivered", table.Int(traffic.Delivered)),
-			table.Show("lost", table.Int(traffic.LostTotal())),
-			table.Show("pending", table.Int(traffic.Pending())),
-			table.Keep("flit_hops", table.Int(r.Total.FlitHops)),
-		),
-		sampled("offered", f.Offered, table.Float).as("offered"),
-		sampled("accepted", f.Accepted, table.Float).as("accepted"),
-		sampled("latency_mean", f.LatencyMean, table.Float).as("latency"),
-		sampled("latency_p99", f.LatencyP99, table.Float).as("p99"),
-		lossFields(traffic.Lost),
-		fields(
-			table.Keep("delivered_share", mean(traffic.Delivered, traffic.Generated)),
-			table.Keep("dropped", table.Int(traffic.Dropped)),
-			table.Keep("resent", table.Int(traffic.Resent)),
-			table.Keep("measured_packets", table.Int(m.Traffic.Delivered)),
-			table.Keep("tunnelled", table.Int(m.Tunnelled)),
-			table.Keep("escaped", table.Int(m.Escaped)),
-			table.Keep("protocol_packets", table.Int(messages.Generated)),
-			table.Keep("protocol_packets_lost", table.Int(messages.LostTotal())),
-			table.Keep("survives", table.Bool(r.Service.Survives)),
-			table.Keep("nodes_served", table.Int(r.Service.NodesServed)),
-			table.Keep("performance", table.Performance(float64(r.Service.Performance))),
-			table.Keep("settled", table.Bool(r.Settled)),
-			table.Show("recovered", table.Bool(r.Recovered())),
-			table.Keep("shortfall", table.Text(r.Shortfall).If(!r.Recovered())),
-			table.Keep("cycles_run", table.Int(r.End)),
-		),
-	)
 }
 
 func lossFields(lost [switchnet.Causes]int64) (columns []table.Field) {
@@ -169,6 +148,9 @@ func windowFields(p *faults.Plan, w faults.Window) []table.Field {
 		table.Show("offered", table.Float(float64(w.Tally.OfferedFlits)/capacity)),
 		table.Show("accepted", table.Float(float64(w.Tally.AcceptedFlits)/capacity)),
 		table.Keep("latency_mean", mean(w.Tally.LatencyCycles, traffic.Delivered)).As("latency"),
+		table.Keep("source_wait_mean", mean(w.Tally.WaitCycles, traffic.Delivered)),
+		table.Keep("network_time_mean", mean(w.Tally.LatencyCycles-w.Tally.WaitCycles, traffic.Delivered)),
+		table.Keep("hops_mean", mean(w.Tally.Hops, traffic.Delivered)),
 		table.Keep("generated", table.Int(traffic.Generated)),
 		table.Show("delivered", table.Int(traffic.Delivered)),
 		table.Show("dropped", table.Int(traffic.Dropped)),

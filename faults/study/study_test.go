@@ -36,9 +36,9 @@ func TestOneWorkerAndManyGiveTheSameTables(t *testing.T) {
 	points[1].Experiment.Campaign.Model, points[1].Experiment.Campaign.Count = faults.ByCount, 4
 	points[2].Experiment.Protocols = nil
 	for name, command := range commands {
-		one := must(command(t.Context(), points, Options{Workers: 1, Timeline: true}))
+		one := must(command(t.Context(), points, Options{Workers: 1, Table: "timeline"}))
 		for _, workers := range []int{2, 7} {
-			if many := must(command(t.Context(), points, Options{Workers: workers, Timeline: true})); !reflect.DeepEqual(one, many) {
+			if many := must(command(t.Context(), points, Options{Workers: workers, Table: "timeline"})); !reflect.DeepEqual(one, many) {
 				t.Errorf("%s differs with %d workers", name, workers)
 			}
 		}
@@ -188,10 +188,10 @@ func TestProgressCountsTrialsAndCancellingStopsThem(t *testing.T) {
 
 func TestTheTimelineComesOnRequest(t *testing.T) {
 	e := busy(1)
-	if got := must(Run(t.Context(), alone(e), Options{})).Names(); strings.Join(got, " ") != "summary nodes recovery phase-sync notes" {
+	if got := must(Run(t.Context(), alone(e), Options{})).Names(); strings.Join(got, " ") != "summary nodes recovery links vns processors phase-sync notes" {
 		t.Errorf("%v", got)
 	}
-	if rows := len(must(Run(t.Context(), alone(e), Options{Timeline: true})).Find("timeline").Rows); rows != 100 {
+	if rows := len(must(Run(t.Context(), alone(e), Options{Table: "timeline"})).Find("timeline").Rows); rows != 100 {
 		t.Errorf("%d rows", rows)
 	}
 	e.Run.Window = 300
@@ -204,7 +204,7 @@ func TestEveryColumnIsDocumentedAndLabelsLead(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, command := range commands {
-		for _, got := range must(command(t.Context(), byLayout(busy(6), virtualnode.Hybrid), Options{Timeline: true})) {
+		for _, got := range must(command(t.Context(), byLayout(busy(6), virtualnode.Hybrid), Options{Table: "timeline"})) {
 			if first := got.Columns[0]; !first.Label || first.Name != "nodes.layout" {
 				t.Errorf("%s, %s: the first column is %+v", name, got.Name, first)
 			}

@@ -50,6 +50,7 @@ type Table struct {
 
 // Add appends a row. A column that the table lacks is inserted after the row's previous
 // field, and cells that nobody gave are null, so the rows of unlike designs fit one table.
+// The terminal shows a column if any row asks for that.
 func (t *Table) Add(fields ...Field) {
 	row := make([]Cell, len(t.Columns))
 	next := 0
@@ -65,6 +66,9 @@ func (t *Table) Add(fields ...Field) {
 				t.Rows[i] = slices.Insert(t.Rows[i], at, Null())
 			}
 			row = slices.Insert(row, at, Null())
+		}
+		if !t.Columns[at].Terminal() {
+			t.Columns[at].Heading = f.Heading
 		}
 		row[at] = f.Cell
 		next = at + 1

@@ -1,0 +1,108 @@
+package faults
+
+import (
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/tritnet/tritnet/faults/stats"
+	"github.com/tritnet/tritnet/switchnet"
+)
+
+// Trend is what the pending packets did in the measured cycles.
+type Trend uint8
+
+// The trends. Those from Rising on mean saturation.
+const (
+	// Unjudged is no steady growth, in a run that cannot show a steady state either:
+	// it is short, plays a trace, or has a fault or a deadlock.
+	Unjudged  Trend = iota
+	Steady          // they fluctuate quickly about one level
+	Wandering       // they swing too slowly for the run to find their level
+	Rising          // more likely than not, they would grow without end
+	Swelling        // beyond doubt
+)
+
+// A run that is this many times as long as some delay has forgotten its empty start, and one that is
+// that many times as long has steps that do not remember one another.
+const (
+	warmedUp  = 16
+	forgetful = 4 * steps
+)
+
+// readings holds counts of packets at equal steps.
+type readings struct {
+	backlog []float64 // at the sources
+	pending []float64 // there and in the network, whose buffers can hide an excess for a long time
+}
+
+func newReadings() readings {
+	return readings{make([]float64, 0, steps+1), make([]float64, 0, steps+1)}
+}
+
+func (r *readings) take(n *switchnet.Network) {
+	r.backlog, r.pending = append(r.backlog, float64(n.Backlog())), append(r.pending, float64(n.InFlight()))
+}
+
+// packetLife estimates the cycles for which a packet is pending if it meets no other, erring high.
+func (t *trial) packetLife() float64 {
+	c, all := &t.plan.Network, t.net.Tally()
+	flits := float64(t.plan.largestPacket)
+	hop := float64(t.plan.longestLink + c.SwitchCycles)
+	if c.Switching == switchnet.StoreAndForward {
+		hop += flits
+	}
+	life := flits + hop*(1+float64(all.Hops)/float64(max(all.Traffic.Delivered, 1)))
+	switch {
+	case all.Traffic.Dropped == 0:
+		return life
+	case c.Routing.TakesTunnels() || c.Routing == switchnet.NoTunnel:
+		return life + float64(c.DetectionCycles+c.RetryCycles)
+	}
+	return life + float64(c.DetectionCycles+switchnet.MaxTries*c.RetryCycles) // a rule may never find a way
+}
+
+// judge finds the trend from the readings of the measured cycles, and those of the whole run.
+func (t *trial) judge(measured, whole readings) Trend {
+	p, life := t.plan, t.packetLife()
+	recent, all := measured.pending, whole.pending
+	if float64(p.Run.End()) < warmedUp*life {
+		recent, all = measured.backlog, whole.backlog // the network may still be filling
+	}
+	unchanged, traced := t.unchanged(), p.Traffic.Pattern == switchnet.Traced
+	t.long = float64(p.Run.Cycles) >= forgetful*(life+p.burstMemory())
+	if traced && recent[steps] <= recent[steps-2] {
+		return Unjudged // the trace has let up
+	}
+
+	even := !traced && float64(p.Run.Cycles) >= forgetful*p.burstMemory()
+	swells := func(series []float64) bool { return p.gains(series, 0.25) && stats.Grows(series) }
+	// Growth may set in late, but in a trace or among long bursts only a fault tells that from a burst.
+	// Where the machine never changed, the warm-up is evidence too, and a short run needs it.
+	grows := swells(recent) || unchanged && swells(all) ||
+		(even || !unchanged) && (swells(recent[steps/2:]) || swells(recent[steps*3/4:]))
+	// Without jumps from faults or bursts, the pending packets walk at random at the very limit.
+	// There, about one run in four has a rise above 1, and hardly any has one above 2.7.
+	regular := t.long && unchanged && !traced
+	switch rise := stats.Rise(recent); {
+	case regular && rise > 2.7 && p.gains(recent, 0.35):
+		return Swelling
+	case grows || regular && rise > 1 && p.gains(recent, 0.25):
+		return Rising
+	case !regular:
+		return Unjudged
+	}
+	// Packets that never meet have a variance equal to their mean, and any pattern in them is chance.
+	mean, variance := stat.MeanVariance(recent, nil)
+	if t.level = stats.Persistence(recent) < 0.5; t.level || variance < 2*mean {
+		return Steady
+	}
+	return Wandering
+}
+
+// gains reports whether a count of packets grows by more than chance, with a share of that in its later half.
+// One that levels off, as that of a network which starts empty does, adds little there.
+func (p *Plan) gains(series []float64, lateShare float64) bool {
+	const chance = 16 // packets
+	last := len(series) - 1
+	growth, late := series[last]-series[0], series[last]-series[last/2]
+	return growth >= chance+p.burstSwing() && late >= growth*lateShare
+}

@@ -1,0 +1,177 @@
+package faults
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/tritnet/tritnet/faults/stats"
+	"github.com/tritnet/tritnet/switchnet"
+)
+
+// Saturation is the outcome of a search for the highest load that a network sustains.
+type Saturation struct {
+	// Load has, as its value and its low bound, the highest load that a probe sustained, and as its high
+	// bound the lowest that one did not. A bound that no probe gave is NaN, except that no load exceeds 1.
+	Load   stats.Estimate
+	Probes []LoadProbe // in the order in which they ran
+}
+
+// LoadProbe is one run of the search.
+type LoadProbe struct {
+	Load    float64
+	Verdict Verdict
+	Cycles  switchnet.Cycle // measured; fewer than planned if the verdict came early
+	Tally   switchnet.Tally // of those
+}
+
+// Verdict is what a probe showed about its load.
+type Verdict string
+
+// The verdicts.
+const (
+	Sustained  Verdict = "sustained"
+	Overloaded Verdict = "saturated"
+	Jammed     Verdict = "deadlocked"
+	Undecided  Verdict = "undecided" // too near the limit for a run of this length
+	TooShort   Verdict = "too short" // beside a packet's life or a burst
+	Idle       Verdict = "idle"      // no packet can arrive, at any load
+)
+
+const (
+	resolution = 0.04 // the search ends at bounds that are this close, relative to the load
+	leastLoad  = 1e-6
+	// Longer runs confirm the load that short ones found, and close in further. The wider the bounds,
+	// the more such a run may cost: the budget times their relative distance.
+	lengthening = 4
+	budget      = 5e8 // flit-hops and cycles
+)
+
+// search closes in on the limit from both sides.
+type search struct {
+	emulator  *Emulator
+	plan      Plan // of the probes
+	probes    []LoadProbe
+	low, high float64
+	bounded   bool  // a probe has failed at high
+	work      int64 // the most that a probe has cost
+}
+
+// findSaturation searches on the machine as its script leaves it.
+func (e *Emulator) findSaturation(ctx context.Context, p *Plan) (*Saturation, error) {
+	s := &search{emulator: e, plan: *p, high: 1}
+	s.plan.script = []Disturbance{{Fail: p.ScriptedFailures().List()}}
+	if p.Traffic.BurstCycles != 0 {
+		s.high = p.Traffic.BurstLoad
+	}
+	run := &s.plan.Run
+	for rounds := 0; ; run.Cycles *= lengthening {
+		run.Warmup = min(max(p.Run.Warmup, run.Cycles/10), switchnet.MaxCycle-run.Cycles)
+		last, err := s.narrow(ctx)
+		if err != nil {
+			return nil, err
+		}
+		rounds += int(count(last != TooShort))
+		dear := float64(s.work*lengthening) > budget*max(resolution, 1-s.low/s.high)
+		if last == Idle || last != TooShort && rounds > 1 && s.resolved() || dear || run.End() > switchnet.MaxCycle/lengthening {
+			break
+		}
+	}
+	found := &Saturation{stats.Estimate{Value: s.low, Low: s.low, High: s.high}, s.probes}
+	if s.low == 0 {
+		found.Load.Value, found.Load.Low = math.NaN(), math.NaN()
+	}
+	if !s.bounded && (s.high < 1 || s.low == 0) {
+		found.Load.High = math.NaN()
+	}
+	return found, nil
+}
+
+func (s *search) resolved() bool { return s.high-s.low <= resolution*s.high || s.high < leastLoad }
+
+// narrow bisects with runs of one length, and returns the last verdict.
+func (s *search) narrow(ctx context.Context) (last Verdict, err error) {
+	// What shorter runs have sustained is tried again, from the top down, since one of many may be lucky.
+	var unconfirmed, doubts []float64
+	for _, p := range s.probes {
+		if p.Verdict == Sustained && p.Load <= s.low {
+			unconfirmed = append(unconfirmed, p.Load)
+		}
+	}
+	slices.Sort(unconfirmed)
+	unconfirmed, s.low = slices.Compact(unconfirmed), 0
+	for {
+		load, more := s.next(doubts)
+		if n := len(unconfirmed) - 1; n >= 0 && s.low == 0 {
+			load, unconfirmed = unconfirmed[n], unconfirmed[:n]
+		} else if !more {
+			return last, nil
+		}
+		switch last, err = s.probe(ctx, load); last {
+		case Sustained:
+			s.low = load
+		case Overloaded, Jammed:
+			s.high, s.bounded = load, true
+		case Undecided:
+			doubts = append(doubts, load)
+		default:
+			return last, err
+		}
+		doubts = slices.DeleteFunc(doubts, func(load float64) bool { return load < s.low || load > s.high })
+	}
+}
+
+// next returns the load to try, if there is one. Once some loads are in doubt, it bisects the gaps on both sides of them.
+func (s *search) next(doubts []float64) (load float64, more bool) {
+	if !s.bounded && !slices.Contains(doubts, s.high) {
+		return s.high, s.low < s.high
+	}
+	load, more = (s.low+s.high)/2, !s.resolved()
+	if len(doubts) > 0 {
+		below, above := slices.Min(doubts)-s.low, s.high-slices.Max(doubts)
+		if load = s.high - above/2; below >= above {
+			load = s.low + below/2
+		}
+		more = more && max(below, above) > max((s.high-s.low)/4, s.high*resolution/3) && slices.Min(doubts) > leastLoad
+	}
+	load, _ = strconv.ParseFloat(strconv.FormatFloat(load, 'g', 4, 64), 64) // short enough to type
+	return load, more
+}
+
+// probe emulates the warm-up and the measured cycles at one load.
+func (s *search) probe(ctx context.Context, load float64) (Verdict, error) {
+	p := s.plan
+	p.Traffic.Load = load
+	t, err := s.emulator.begin(ctx, &p, p.Seed, p.script, Record{})
+	if err != nil {
+		return "", err
+	}
+	t.hopeless = p.hopelessBacklog()
+	t.measure()
+	r, verdict := t.result, Undecided
+	switch {
+	case t.deadlock != nil:
+		verdict = Jammed
+	case r.Trend == Swelling:
+		verdict = Overloaded
+	case !t.long:
+		verdict = TooShort
+	case r.Measured.Traffic.Delivered == 0 && t.net.Backlog() == 0 && !s.bounded:
+		verdict = Idle
+	case t.level:
+		verdict = Sustained
+	}
+	s.work = max(s.work, r.Measured.FlitHops+int64(r.MeasuredCycles))
+	s.probes = append(s.probes, LoadProbe{load, verdict, r.MeasuredCycles, r.Measured})
+	return verdict, ctx.Err()
+}
+
+// hopelessBacklog is more than sources would hold at the end of the run even if each were at its own limit.
+// Such a source holds about one standard deviation of all that it has offered.
+func (p *Plan) hopelessBacklog() int64 {
+	mean := p.Traffic.MeanFlits()
+	packets := p.Traffic.Load * p.Capacity(p.Run.End()) / mean
+	dispersion := float64(p.largestPacket)/mean + 2*p.burstPackets()
+	return 16 + int64((4+math.Sqrt(float64(p.Machine.Hardware().Switches)))*math.Sqrt(packets*dispersion))
+}

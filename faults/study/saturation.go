@@ -1,0 +1,56 @@
+package study
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+func probeFields(p *faults.Plan, probe faults.LoadProbe) []table.Field {
+	t, capacity := probe.Tally, p.Capacity(probe.Cycles)
+	return fields(
+		table.Show("load", table.Float(probe.Load)),
+		table.Show("verdict", table.Text(string(probe.Verdict))),
+		table.Show("cycles", table.Int(probe.Cycles)),
+		table.Show("offered", table.Float(float64(t.OfferedFlits)/capacity)),
+		table.Show("accepted", table.Float(float64(t.AcceptedFlits)/capacity)),
+		table.Keep("latency_mean", mean(t.LatencyCycles, t.Traffic.Delivered)).As("latency"),
+	)
+}
+
+// saturationNotes tells of whatever makes the load that a search found mean less than it seems to.
+func saturationNotes(p *faults.Plan, r *faults.Result) (notes []virtualnode.Note) {
+	note := func(format string, args ...any) {
+		notes = append(notes, virtualnode.Note{Key: "traffic.load", Text: fmt.Sprintf(format, args...)})
+	}
+	const coarse = 0.1 // of the load
+	load, probes := r.Saturation.Load, r.Saturation.Probes
+	found := slices.IndexFunc(probes, func(p faults.LoadProbe) bool { return p.Verdict == faults.Sustained && p.Load == load.Value })
+	switch {
+	case probes[len(probes)-1].Verdict == faults.Idle:
+		note("no packet can arrive, so there is no saturation load; the other figures are those of a run without traffic")
+	case found < 0 && probes[len(probes)-1].Verdict == faults.TooShort:
+		note("the probes were too short beside a packet's life or a burst; raise run.cycles. The other figures are those of a run without traffic")
+	case found < 0:
+		note("no probe sustained its load; the other figures are those of a run without traffic")
+	case math.IsNaN(load.High):
+		note("no load up to traffic.burst_load was shown to saturate the network, so the limit may be higher")
+	case load.High-load.Low > coarse*load.High:
+		note("the probes were too short to find the limit closely; raise run.cycles")
+	}
+	if slices.ContainsFunc(probes, func(p faults.LoadProbe) bool { return p.Verdict == faults.Jammed }) {
+		note("some probes deadlocked, and a longer run may deadlock at a lower load")
+	}
+	if found >= 0 && probes[found].Tally.Traffic.LostTotal() > 0 {
+		t := probes[found].Tally.Traffic
+		note("%.3g%% of the packets are lost at this load, and the network sustains only the rest", 100*float64(t.LostTotal())/float64(t.Generated))
+	}
+	if slices.ContainsFunc(p.Script, func(e faults.Event) bool { return e.At > 0 && len(e.Fail)+len(e.Repair) > 0 }) {
+		note("the saturation load is that of the machine after all scripted faults; the other figures include the time before")
+	}
+	return notes
+}
