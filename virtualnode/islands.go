@@ -108,11 +108,17 @@ func (is *islands) behind(port switchnet.Link, p switchnet.Device, a switchnet.A
 	switch {
 	case is.of[peer] != switchnet.NoDevice:
 		return is.of[peer : peer+1]
-	case !is.tunnels && peer >= is.firstVNS && h.Devices[peer].Address == a:
+	case !is.tunnels && peer >= is.firstVNS && is.leadsOn(peer, a, false):
 		i := peer - is.firstVNS
 		return is.beyond[is.starts[i]:is.starts[i+1]]
 	}
 	return nil
+}
+
+// leadsOn reports whether a port for node a counts if it ends at this device.
+func (m *Machine) leadsOn(peer switchnet.Device, a switchnet.Address, tunnels bool) bool {
+	spec := m.hardware.Devices[peer]
+	return tunnels || spec.Kind == switchnet.Switch || spec.Kind == switchnet.VNS && spec.Address == a
 }
 
 func (is *islands) canServe(c Candidate, a switchnet.Address, island switchnet.Device) bool {

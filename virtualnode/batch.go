@@ -1,0 +1,211 @@
+package virtualnode
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/tritnet/tritnet/switchnet"
+)
+
+// Lanes is the number of fault sets in a Batch. Set i is bit i of every word.
+const Lanes = 64
+
+// Batch does the work of Machine.Serve for 64 sets of faults at once, in about the time of one.
+// It is not safe for concurrent use.
+//
+// It floods one island in all lanes together. In the rare lanes where another could be the main
+// island, it asks Serve.
+type Batch struct {
+	// Failed holds, by part, the lanes in which it has failed. The caller fills it.
+	Failed []uint64
+
+	*blueprint
+	island   []uint64 // by device: the lanes in which it is in the island, or leads to it
+	idle     []uint64 // by processor, from the first: the lanes in which it has no role
+	orphaned []uint64 // by address: the lanes in which none of its own processors serves it
+	pending  []int32
+	plain    switchnet.PartSet
+	outcome  Outcomes
+}
+
+// Outcomes is what the machine does in each lane.
+type Outcomes struct {
+	Survives  uint64
+	NodesLost Counts
+	// Idle counts the processors without a role. Performance is the number of the others.
+	Idle Counts
+}
+
+// NewBatch returns a batch in which nothing has failed. Tunnels is as for Serve.
+func (m *Machine) NewBatch(tunnels bool) *Batch {
+	return (&Batch{blueprint: newBlueprint(m, tunnels)}).Clone()
+}
+
+// Clone returns a batch for another goroutine, in which nothing has failed. It shares what never changes.
+func (b *Batch) Clone() *Batch {
+	h := b.machine.hardware
+	return &Batch{
+		blueprint: b.blueprint, Failed: make([]uint64, h.Parts()), plain: h.NewPartSet(),
+		island: make([]uint64, len(h.Devices)), idle: make([]uint64, b.machine.Count(ProcessorClass)),
+		orphaned: make([]uint64, len(b.nodes)), pending: make([]int32, len(b.members)),
+	}
+}
+
+// joined returns the lanes in which a working device has a working link into the island.
+func (b *Batch) joined(m member) (lanes uint64) {
+	for _, a := range b.arcs[m.from:m.to] {
+		lanes |= b.island[a.peer] &^ b.Failed[a.link]
+	}
+	return lanes &^ b.Failed[m.device]
+}
+
+// flood finds the island of the first working switch. It returns the lanes that have other islands.
+func (b *Batch) flood() (split uint64) {
+	switches := int32(b.machine.hardware.Switches)
+	clear(b.island)
+	for i, unseeded := 0, ^uint64(0); i < len(b.members) && unseeded != 0; i++ {
+		if d := b.members[i].device; d < switches {
+			b.island[d] = unseeded &^ b.Failed[d]
+			unseeded &= b.Failed[d]
+		}
+	}
+	// Which devices are complete is as good as random, so the lists are filtered without branches.
+	pending, count := b.pending, 0
+	for i, m := range b.members {
+		b.island[m.device] |= b.joined(m)
+		pending[count] = int32(i)
+		count += nonzero(^(b.island[m.device] | b.Failed[m.device]))
+	}
+	for grew := uint64(1); grew != 0; {
+		pending, count, grew = pending[:count], 0, 0
+		for _, i := range pending {
+			m := b.members[i]
+			gained := b.joined(m) &^ b.island[m.device]
+			b.island[m.device] |= gained
+			grew |= gained
+			pending[count] = i
+			count += nonzero(^(b.island[m.device] | b.Failed[m.device]))
+		}
+		slices.Reverse(pending[:count]) // or a way against the order would gain one device in a sweep
+	}
+	for _, i := range pending[:count] {
+		if d := b.members[i].device; d < switches {
+			split |= ^(b.island[d] | b.Failed[d])
+		}
+	}
+	b.openGateways()
+	return split
+}
+
+func nonzero(lanes uint64) int { return int((lanes | -lanes) >> 63) }
+
+func (b *Batch) openGateways() {
+	for _, m := range b.gateway {
+		b.island[m.device] = b.joined(m)
+	}
+}
+
+// lookElsewhere replaces the island by all the others taken together.
+func (b *Batch) lookElsewhere() {
+	for _, m := range b.members {
+		b.island[m.device] = ^(b.island[m.device] | b.Failed[m.device])
+	}
+	b.openGateways()
+}
+
+// served returns the lanes in which a node can be served in the island.
+func (b *Batch) served(n staff) (lanes uint64) {
+	for _, p := range b.posts[n.own:n.end] {
+		if lanes |= b.joined(p); lanes == ^uint64(0) {
+			break
+		}
+	}
+	return lanes
+}
+
+func (b *Batch) allServed() uint64 {
+	lanes := ^uint64(0)
+	for _, n := range b.nodes {
+		lanes &= b.served(n)
+	}
+	return lanes
+}
+
+// Survivors returns the lanes in which the machine survives. It is faster than Serve.
+func (b *Batch) Survivors() uint64 {
+	split := b.flood()
+	survives := b.allServed()
+	if split&^survives != 0 {
+		b.lookElsewhere()
+		for doubt := split &^ survives & b.allServed(); doubt != 0; doubt &= doubt - 1 {
+			if b.Service(bits.TrailingZeros64(doubt)).Survives {
+				survives |= doubt & -doubt
+			}
+		}
+	}
+	return survives
+}
+
+// Serve evaluates every lane. The result is valid until the next call.
+func (b *Batch) Serve() *Outcomes {
+	split, o := b.flood(), &b.outcome
+	*o = Outcomes{}
+	first := int32(b.machine.hardware.Switches)
+	for a, n := range b.nodes {
+		orphaned := ^uint64(0)
+		for _, p := range b.posts[n.own:n.backups] {
+			b.idle[p.device-first] = ^b.joined(p)
+			orphaned &= b.idle[p.device-first]
+		}
+		b.orphaned[a] = orphaned
+	}
+	failures := uint64(0)
+	for a, n := range b.nodes {
+		lost := b.orphaned[a]
+		// Of the backups, one that has no role yet goes first. Any other changes no count but lost.
+		for i, wants := n.backups, lost; i < n.end && wants != 0; i++ {
+			p := b.posts[i]
+			able := b.joined(p)
+			taken := wants & able & b.idle[p.device-first]
+			b.idle[p.device-first] &^= taken
+			wants, lost = wants&^taken, lost&^able
+		}
+		o.NodesLost.Add(lost)
+		failures |= lost
+	}
+	for _, lanes := range b.idle {
+		o.Idle.Add(lanes)
+	}
+	if o.Survives = ^failures; split != 0 {
+		b.reconsider(split)
+	}
+	return o
+}
+
+// reconsider asks Serve about the lanes in which the other islands together serve as many nodes.
+func (b *Batch) reconsider(split uint64) {
+	var elsewhere Counts
+	b.lookElsewhere()
+	for _, n := range b.nodes {
+		elsewhere.Add(^b.served(n))
+	}
+	for o := &b.outcome; split != 0; split &= split - 1 {
+		if lane := bits.TrailingZeros64(split); elsewhere.Get(lane) <= o.NodesLost.Get(lane) {
+			s := b.Service(lane)
+			o.NodesLost.Set(lane, len(b.nodes)-s.NodesServed)
+			o.Idle.Set(lane, len(b.idle)-s.Performance)
+			if s.Survives {
+				o.Survives |= 1 << lane
+			}
+		}
+	}
+}
+
+// Service returns Machine.Serve of one lane.
+func (b *Batch) Service(lane int) Service {
+	clear(b.plain)
+	for p, lanes := range b.Failed {
+		b.plain[p/64] |= lanes >> (lane & 63) & 1 << (p % 64)
+	}
+	return b.machine.Serve(b.plain, b.tunnels)
+}

@@ -1,0 +1,113 @@
+package virtualnode_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/tritnet/tritnet/switchnet"
+	vn "github.com/tritnet/tritnet/virtualnode"
+)
+
+func TestBatchAgreesWithServeInEveryLane(t *testing.T) {
+	elsewhere := 0
+	rapid.Check(t, func(t *rapid.T) {
+		m, _ := drawMachine(t)
+		r, tunnels := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 1)), rapid.Bool().Draw(t, "tunnels")
+		b := m.NewBatch(tunnels).Clone()
+		for range 3 {
+			clear(b.Failed)
+			var want [vn.Lanes]vn.Service
+			for lane := range want {
+				failed := randomFaults(m, r)
+				for _, p := range failed.List() {
+					b.Failed[p] |= 1 << lane
+				}
+				want[lane] = m.Serve(failed, tunnels)
+			}
+			survivors, got := b.Survivors(), b.Serve()
+			for lane, w := range want {
+				if survivors != got.Survives || w.Survives != (survivors>>lane&1 != 0) ||
+					w.NodesServed != len(m.Nodes())-got.NodesLost.Get(lane) || w.Performance != m.Count(vn.ProcessorClass)-got.Idle.Get(lane) {
+					t.Fatalf("lane %d: %d nodes lost and %d idle, want %+v", lane, got.NodesLost.Get(lane), got.Idle.Get(lane), w)
+				}
+				if w.Island > m.Hub() && b.Failed[m.Hub()]>>lane&1 == 0 {
+					elsewhere++
+				}
+			}
+		}
+	})
+	if elsewhere == 0 {
+		t.Error("the main island was never another than the hub's")
+	}
+}
+
+// A node has a lifeline to the main island exactly if it is served.
+func TestLifelinesAgreeWithServe(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m, _ := drawMachine(t)
+		r, tunnels := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 2)), rapid.Bool().Draw(t, "tunnels")
+		failed, lines := randomFaults(m, r), m.NewLifelines(tunnels)
+		s := m.Serve(failed, tunnels)
+		for _, p := range failed.List() {
+			lines.Barred[p]++
+		}
+		for a := range switchnet.Address(len(m.Nodes())) {
+			parts := lines.Find(nil, a, s.Island)
+			if s.Served(a) != (len(parts) > 0) || slices.ContainsFunc(parts, failed.Has) {
+				t.Fatalf("node %d: lifeline %v", a, parts)
+			}
+			for i := 1; i < len(parts); i += 2 {
+				if l, ok := m.Hardware().Between(switchnet.Device(parts[i-1]), switchnet.Device(parts[i+1])); !ok || m.Hardware().LinkPart(l) != parts[i] {
+					t.Fatalf("node %d: %v is no chain", a, parts)
+				}
+			}
+		}
+	})
+}
+
+func TestCountsAgreeWithPlainNumbers(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 3))
+	var counts [2]vn.Counts
+	var plain [2][vn.Lanes]int64
+	for i := range 3000 {
+		lanes := r.Uint64() & r.Uint64()
+		counts[i%2].Add(lanes)
+		for lane := range vn.Lanes {
+			plain[i%2][lane] += int64(lanes >> lane & 1)
+		}
+	}
+	counts[0].Set(5, 1<<22)
+	plain[0][5] = 1 << 22
+	const lanes = 0x0fff_0000_ffff_ffff
+	var sum, dot int64
+	for lane := range vn.Lanes {
+		in := int64(uint64(lanes) >> lane & 1)
+		sum, dot = sum+in*plain[0][lane], dot+in*plain[0][lane]*plain[1][lane]
+	}
+	if counts[0].Sum(lanes) != sum || counts[0].Dot(&counts[1], lanes) != dot || int64(counts[1].Get(63)) != plain[1][63] {
+		t.Errorf("sum %d and products %d, want %d and %d", counts[0].Sum(lanes), counts[0].Dot(&counts[1], lanes), sum, dot)
+	}
+}
+
+func BenchmarkBatch(b *testing.B) {
+	for _, rank := range []int{2, 4, 6, 8} {
+		b.Run(fmt.Sprint("rank-", rank), func(b *testing.B) {
+			batch, r := build(b, excess(b, rank), plain(vn.Hybrid)).NewBatch(true), rand.New(rand.NewPCG(1, 4))
+			blocks := make([][]uint64, 200)
+			for i := range blocks {
+				blocks[i] = make([]uint64, len(batch.Failed))
+				for range len(batch.Failed) * vn.Lanes / 100 {
+					blocks[i][r.IntN(len(batch.Failed))] |= 1 << r.IntN(vn.Lanes)
+				}
+			}
+			for i := 0; b.Loop(); i++ {
+				batch.Failed = blocks[i%len(blocks)]
+				batch.Serve()
+			}
+		})
+	}
+}
