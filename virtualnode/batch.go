@@ -52,11 +52,15 @@ func (b *Batch) Clone() *Batch {
 }
 
 // joined returns the lanes in which a working device has a working link into the island.
-func (b *Batch) joined(m member) (lanes uint64) {
-	for _, a := range b.arcs[m.from:m.to] {
-		lanes |= b.island[a.peer] &^ b.Failed[a.link]
+func (b *Batch) joined(m member) uint64 {
+	return entered(b.arcs[m.from:m.to], b.island, b.Failed) &^ b.Failed[m.device]
+}
+
+func entered(arcs []arc, island, failed []uint64) (lanes uint64) {
+	for _, a := range arcs {
+		lanes |= island[a.peer] &^ failed[a.link]
 	}
-	return lanes &^ b.Failed[m.device]
+	return lanes
 }
 
 // flood finds the island of the first working switch. It returns the lanes that have other islands.
@@ -70,21 +74,25 @@ func (b *Batch) flood() (split uint64) {
 		}
 	}
 	// Which devices are complete is as good as random, so the lists are filtered without branches.
+	arcs, island, failed := b.arcs, b.island, b.Failed
 	pending, count := b.pending, 0
 	for i, m := range b.members {
-		b.island[m.device] |= b.joined(m)
+		missing := ^(island[m.device] | failed[m.device])
+		gained := missing & entered(arcs[m.from:m.later], island, failed)
+		island[m.device] |= gained
 		pending[count] = int32(i)
-		count += nonzero(^(b.island[m.device] | b.Failed[m.device]))
+		count += nonzero(missing &^ gained)
 	}
 	for grew := uint64(1); grew != 0; {
 		pending, count, grew = pending[:count], 0, 0
 		for _, i := range pending {
 			m := b.members[i]
-			gained := b.joined(m) &^ b.island[m.device]
-			b.island[m.device] |= gained
+			missing := ^(island[m.device] | failed[m.device])
+			gained := missing & entered(arcs[m.from:m.to], island, failed)
+			island[m.device] |= gained
 			grew |= gained
 			pending[count] = i
-			count += nonzero(^(b.island[m.device] | b.Failed[m.device]))
+			count += nonzero(missing &^ gained)
 		}
 		slices.Reverse(pending[:count]) // or a way against the order would gain one device in a sweep
 	}

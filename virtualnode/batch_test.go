@@ -34,14 +34,14 @@ func TestBatchAgreesWithServeInEveryLane(t *testing.T) {
 					w.NodesServed != len(m.Nodes())-got.NodesLost.Get(lane) || w.Performance != m.Count(vn.ProcessorClass)-got.Idle.Get(lane) {
 					t.Fatalf("lane %d: %d nodes lost and %d idle, want %+v", lane, got.NodesLost.Get(lane), got.Idle.Get(lane), w)
 				}
-				if w.Island > m.Hub() && b.Failed[m.Hub()]>>lane&1 == 0 {
+				if w.Island > 0 && b.Failed[0]>>lane&1 == 0 {
 					elsewhere++
 				}
 			}
 		}
 	})
 	if elsewhere == 0 {
-		t.Error("the main island was never another than the hub's")
+		t.Error("the main island was always that of the first working switch")
 	}
 }
 

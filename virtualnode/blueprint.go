@@ -18,7 +18,8 @@ type blueprint struct {
 }
 
 // member is a device with its arcs. Those of a candidate are its ports.
-type member struct{ device, from, to int32 }
+// Those of an island's member lead to earlier members, and from later on to the others.
+type member struct{ device, from, later, to int32 }
 
 type arc struct{ peer, link int32 }
 
@@ -28,32 +29,29 @@ type staff struct{ own, backups, end int32 }
 func newBlueprint(m *Machine, tunnels bool) *blueprint {
 	h, p := m.hardware, &blueprint{machine: m, tunnels: tunnels}
 	isMember := func(d switchnet.Device) bool { return int(d) < h.Switches || tunnels && h.Devices[d].Relay }
+	order := m.outwards(isMember)
+	place := make([]int32, len(h.Devices))
+	for i, d := range order {
+		place[d] = int32(i)
+	}
 	describe := func(d switchnet.Device) member {
+		collect := func(earlier bool) int32 {
+			for _, port := range h.Ports(d) {
+				if isMember(port.Peer) && earlier == (place[port.Peer] < place[d]) {
+					p.arcs = append(p.arcs, arc{int32(port.Peer), int32(h.LinkPart(port.Link))})
+				}
+			}
+			return int32(len(p.arcs))
+		}
 		from := int32(len(p.arcs))
-		for _, port := range h.Ports(d) {
-			if isMember(port.Peer) {
-				p.arcs = append(p.arcs, arc{int32(port.Peer), int32(h.LinkPart(port.Link))})
-			}
-		}
-		return member{int32(d), from, int32(len(p.arcs))}
+		return member{int32(d), from, collect(true), collect(false)}
 	}
-	seen, hub := make([]bool, len(h.Devices)), m.Hub()
-	add := func(d switchnet.Device) {
-		if !seen[d] && isMember(d) {
-			seen[d], p.members = true, append(p.members, describe(d))
-		}
+	for _, d := range order {
+		p.members = append(p.members, describe(d))
 	}
-	add(hub)
-	for d, done := 0, 0; d <= len(h.Devices); d++ {
-		for ; done < len(p.members); done++ {
-			for _, port := range h.Ports(switchnet.Device(p.members[done].device)) {
-				add(port.Peer)
-			}
-		}
-		if d < len(h.Devices) {
-			if add(switchnet.Device(d)); !tunnels && h.Devices[d].Kind == switchnet.VNS {
-				p.gateway = append(p.gateway, describe(switchnet.Device(d)))
-			}
+	for d, spec := range h.Devices {
+		if !tunnels && spec.Kind == switchnet.VNS {
+			p.gateway = append(p.gateway, describe(switchnet.Device(d)))
 		}
 	}
 	for a := range m.nodes {
@@ -65,7 +63,7 @@ func newBlueprint(m *Machine, tunnels bool) *blueprint {
 					p.arcs = append(p.arcs, arc{int32(peer), int32(h.LinkPart(l))})
 				}
 			}
-			p.posts = append(p.posts, member{int32(c.Processor), from, int32(len(p.arcs))})
+			p.posts = append(p.posts, member{device: int32(c.Processor), from: from, to: int32(len(p.arcs))})
 		}
 		p.nodes = append(p.nodes, staff{own, own + int32(len(n.Processors)), int32(len(p.posts))})
 	}
@@ -73,8 +71,29 @@ func newBlueprint(m *Machine, tunnels bool) *blueprint {
 	return p
 }
 
-// Hub returns a switch with the most links to other switches, as near the middle of the order as possible.
-func (m *Machine) Hub() switchnet.Device {
+// outwards lists some devices breadth first from the hub, and then those that it does not reach.
+func (m *Machine) outwards(wanted func(switchnet.Device) bool) (order []switchnet.Device) {
+	h, done := m.hardware, 0
+	seen := make([]bool, len(h.Devices))
+	add := func(d switchnet.Device) {
+		if !seen[d] && wanted(d) {
+			seen[d], order = true, append(order, d)
+		}
+	}
+	add(m.hub())
+	for d := range h.Devices {
+		for ; done < len(order); done++ {
+			for _, port := range h.Ports(order[done]) {
+				add(port.Peer)
+			}
+		}
+		add(switchnet.Device(d))
+	}
+	return order
+}
+
+// hub returns a switch with the most links to other switches, as near the middle of the order as possible.
+func (m *Machine) hub() switchnet.Device {
 	g := m.graph
 	best := g.Order() / 2
 	for i := range g.Order() {
