@@ -63,7 +63,10 @@ func newDocument(r *reader, root *tree.Node, flags Flags) (*document, error) {
 		return nil, err
 	}
 	for _, c := range settings {
-		d.axes = slices.DeleteFunc(d.axes, func(a axis) bool { return a.path.Within(c.path) })
+		// A --sweep inside a section that is set is meant for the new section.
+		d.axes = slices.DeleteFunc(d.axes, func(a axis) bool {
+			return a.path.Within(c.path) && (a.key().Line > 0 || len(a.path) == len(c.path))
+		})
 	}
 	if err := d.expandAxes(); err != nil {
 		return nil, err

@@ -35,6 +35,7 @@ func Examples() []Example {
 			Text:        text,
 		}
 	}
+	slices.SortFunc(examples, func(a, b Example) int { return strings.Compare(a.Name, b.Name) })
 	return examples
 }
 

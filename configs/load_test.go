@@ -174,6 +174,7 @@ cases:
 		{0, 0, 0}: {"--set nodes.spares=null"},
 		{4, 4, 4}: {"--set nodes={spares: 4}"},
 		{5, 5, 5}: {"--sweep nodes.spares=5"},
+		{7, 7, 7}: {"--set nodes={spares: 1}", "--sweep nodes.spares=7"},
 		{6, 6, 6}: {"--sweep nodes={spares: 1}", "--set nodes.spares=6"},
 	} {
 		if got := spares(args...); !reflect.DeepEqual(got, want[:]) {

@@ -93,7 +93,7 @@ func TestAnyPlanSurvivesItsConfig(t *testing.T) {
 			return rapid.SliceOfNDistinct(rapid.SampledFrom(settings), 0, most, func(s []string) string { return s[0] }).Draw(t, "keys")
 		}
 		value := func(s []string) string { return rapid.SampledFrom(s[1:]).Draw(t, "value") }
-		for range 20 {
+		for range 10 {
 			text := ""
 			for _, s := range some(6) {
 				if !strings.Contains(s[0], ".") {

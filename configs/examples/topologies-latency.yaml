@@ -1,4 +1,4 @@
-# Latency against load for five of those networks
+# Latency against load for five networks of similar size
 #   tritnet run topologies-latency --table summary
 #
 # Add --format csv to get a file to plot. Past saturation, latency only tells how long the run was.
@@ -10,9 +10,9 @@ nodes: {layout: direct}
 run: {warmup: 1000, cycles: 4000}
 cases:
   excess: {topology.kind: excess}
-  debruijn-3: {topology.kind: debruijn, topology.radix: 3}
+  debruijn-2: {topology.kind: debruijn, topology.radix: 2, topology.rank: 6}
   mesh: {topology.kind: mesh}
   torus: {topology.kind: torus}
   hypercube: {topology.kind: hypercube, topology.rank: 6}
 sweep:
-  traffic.load: [0.1, 0.3, 0.5, 0.7]
+  traffic.load: [0.1, 0.2, 0.5, 0.8]

@@ -5,7 +5,9 @@
 name: Traffic patterns
 topology: {kind: debruijn, radix: 2, rank: 6}
 nodes: {layout: direct}
-traffic: {load: 0.15}
+traffic:
+  load: 0.15
+  include_self: true         # or the diagonal of transpose would offer nothing
 cases:
   uniform:
   hotspot: {traffic.pattern: hotspot, traffic.hotspots: [0, 21], traffic.hotspot_share: 0.1}

@@ -80,7 +80,7 @@ func (a *app) rootCommand() *cobra.Command {
 FILE is an experiment file or the name of a built-in example. Without it the defaults apply.`,
 		Example: `  tritnet campaign paper-campaign        compare four layouts under random faults
   tritnet inspect --set topology.rank=3  describe a machine
-  tritnet run topologies-saturation      find the load that each of seven networks sustains
+  tritnet run topologies-saturation      find the load that each of five networks sustains
   tritnet examples                       list the built-in examples
   tritnet examples starter > my.yaml     get a commented file to edit`,
 		Version:       Version,

@@ -16,12 +16,16 @@ import (
 	"github.com/tritnet/tritnet/configs"
 )
 
-// run runs a command line that has no quotes. Campaigns are cut short unless TRITNET_LONG is set.
+// run runs a command line that has no quotes. Campaigns and searches are cut short unless TRITNET_LONG is set.
 func run(t *testing.T, line string) string {
 	t.Helper()
 	args := strings.Fields(line)[1:]
-	if args[0] == "campaign" && os.Getenv("TRITNET_LONG") == "" {
+	switch {
+	case os.Getenv("TRITNET_LONG") != "":
+	case args[0] == "campaign":
 		args = append(args, "--set", "campaign.trials=8")
+	case slices.Contains(args, "topologies-saturation"):
+		args = append(args, "--case", "mesh", "--set", "topology.size=3x3")
 	}
 	var stdout, stderr strings.Builder
 	if status := cli.Main(configs.Builtin(), args, &stdout, &stderr); status != cli.StatusResult || stdout.Len() == 0 {

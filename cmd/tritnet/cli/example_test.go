@@ -71,7 +71,7 @@ func ExampleMain_protocol() {
 	line := `run --set topology.kind=wheel --set protocols=[{"kind":"heartbeat"}] --sweep protocols.heartbeat.period=2000,5000 --table heartbeat --format csv`
 	cli.Main(ownRegistry(), strings.Fields(line), os.Stdout, os.Stdout)
 	// Output:
-	// protocols.heartbeat.period,violations,heard
-	// 2000,0,80
-	// 5000,0,32
+	// protocols.heartbeat.period,violations,heard,verdict
+	// 2000,0,80,holds
+	// 5000,0,32,holds
 }
