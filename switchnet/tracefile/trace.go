@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/topology/graphfile"
 )
 
 // Limits on a file.
@@ -24,21 +25,11 @@ type Trace struct {
 	lines []int32 // by packet
 }
 
-// Error is a mistake in a file.
-type Error struct {
-	Line    int    // from 1, or 0 if the whole file is meant
-	Problem string // what is wrong, and the remedy
-}
-
-func (e *Error) Error() string {
-	if e.Line == 0 {
-		return e.Problem
-	}
-	return fmt.Sprintf("line %d: %s", e.Line, e.Problem)
-}
+// Error is a mistake in a file, with its line.
+type Error = graphfile.Error
 
 func mistake(line int, format string, args ...any) error {
-	return &Error{line, fmt.Sprintf(format, args...)}
+	return &Error{Line: line, Problem: fmt.Sprintf(format, args...)}
 }
 
 // Blame returns an *Error for the first packet that check refuses, or nil if it takes them all. Check must
@@ -60,5 +51,5 @@ func (t *Trace) Blame(check func([]switchnet.TracePacket) error) error {
 	if setting, ok := errors.AsType[*switchnet.SettingError](err); ok {
 		problem = setting.Problem
 	}
-	return &Error{int(t.lines[from]), problem}
+	return &Error{Line: int(t.lines[from]), Problem: problem}
 }
