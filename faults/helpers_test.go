@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 	"github.com/tritnet/tritnet/virtualnode/protocol/phasesync"
@@ -19,9 +20,24 @@ func protected(layout virtualnode.Layout) Experiment {
 	return e
 }
 
+// grid is a mesh, torus or ring with one processor on each switch, under dimension-order routing.
+func grid(kind topology.Kind, size ...int) Experiment {
+	e := DefaultExperiment()
+	e.Topology, e.Nodes.Layout, e.Network.Routing = topology.Spec{Kind: kind, Size: size}, virtualnode.Direct, switchnet.DimensionOrder
+	e.Campaign.Parts = nil
+	return e
+}
+
+func with(e Experiment, change func(*Experiment)) Experiment {
+	change(&e)
+	return e
+}
+
+var long = os.Getenv("TRITNET_LONG") == "1"
+
 // repeats is how often a random test runs: 50 times as often with TRITNET_LONG=1.
 func repeats(quick int64) int64 {
-	if os.Getenv("TRITNET_LONG") == "1" {
+	if long {
 		return 50 * quick
 	}
 	return quick

@@ -96,17 +96,28 @@ func TestBatchMeansCoverTheLongRunValues(t *testing.T) {
 	e.Traffic.Load, e.Run.Warmup, e.Run.Cycles, e.Campaign.Parts = 0.4, 200, 3000, nil
 	var emulator Emulator
 	var all Totals
-	var accepted, latency, p99 []stats.Estimate
+	names := []string{"accepted", "latency_mean", "latency_p99", "latency_p50", "source_wait_mean", "source_wait_p99", "network_time_mean", "hops_mean"}
+	pick := func(f Figures) []stats.Estimate {
+		latency, wait := f.Delays[Latency], f.Delays[SourceWait]
+		return []stats.Estimate{f.Accepted, latency.Mean, latency.P99, latency.P50, wait.Mean, wait.P99, f.Delays[NetworkTime].Mean, f.Hops}
+	}
+	samples := make([][]stats.Estimate, len(names))
 	p := planOf(t, e)
 	for index := range repeats(200) {
 		r := trialOf(t, &emulator, p, index, Record{Figures: true})
 		all.Add(p, index, r)
-		f := r.Figures(p)
-		accepted, latency, p99 = append(accepted, f.Accepted), append(latency, f.Delays[Latency].Mean), append(p99, f.Delays[Latency].P99)
+		for i, f := range pick(r.Figures(p)) {
+			samples[i] = append(samples[i], f)
+		}
 	}
-	checkCoverage(t, "accepted", e.Traffic.Load, accepted)
-	checkCoverage(t, "latency_mean", all.Figures().Delays[Latency].Mean.Value, latency)
-	checkCoverage(t, "latency_p99", all.Figures().Delays[Latency].P99.Value, p99)
+	truth := pick(all.Figures())
+	truth[0].Value = e.Traffic.Load
+	if !long {
+		names = names[:3] // of more, one would miss by chance among so few runs
+	}
+	for i, name := range names {
+		checkCoverage(t, name, truth[i].Value, samples[i])
+	}
 }
 
 func TestCampaignIntervalsCoverTheValuesOfALargeCampaign(t *testing.T) {

@@ -2,6 +2,7 @@ package stats
 
 import (
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -39,7 +40,22 @@ func binomialBounds(k, n float64) (low, high float64) {
 	return low, high
 }
 
-// student returns the quantile p of Student's t for the mean of n values.
-func student(p float64, n int64) float64 {
-	return distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}.Quantile(p)
+// student returns the upper 95% quantile of Student's t for the mean of n values.
+func student(n int64) float64 {
+	if n < int64(len(students)) {
+		return students[n]()
+	}
+	return studentQuantile(n)
 }
+
+func studentQuantile(n int64) float64 {
+	return distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}.Quantile(1 - tail)
+}
+
+// students keeps those of batches and groups, which would otherwise cost as much as a small run.
+var students = func() (table [64]func() float64) {
+	for n := range table {
+		table[n] = sync.OnceValue(func() float64 { return studentQuantile(int64(n)) })
+	}
+	return table
+}()

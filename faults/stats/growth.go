@@ -21,7 +21,7 @@ func Rise(series []float64) float64 {
 }
 
 // Grows reports whether a series rises steadily: its Rise is significant at the level 2.5%.
-func Grows(series []float64) bool { return Rise(series) > student(1-tail, int64(len(series)-1)) }
+func Grows(series []float64) bool { return Rise(series) > student(int64(len(series)-1)) }
 
 // Persistence is the correlation of successive values, by von Neumann's ratio. It is near 0 for
 // independent values, near 1 for a random walk or a trend, and 0 for a constant.

@@ -50,7 +50,7 @@ func (r Ratio) Estimate() Estimate {
 		return Alone(v)
 	}
 	n := float64(r.Units)
-	margin := student(1-tail, r.Units) * math.Sqrt(r.squares()*n/(n-1)) / r.X
+	margin := student(r.Units) * math.Sqrt(r.squares()*n/(n-1)) / r.X
 	if margin == 0 {
 		return Estimate{v, v, v}
 	}

@@ -224,6 +224,52 @@ func TestGrows(t *testing.T) {
 	}
 }
 
+func TestRiseAndPersistenceTellAWalkFromALevel(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	var risen, persisted [2]int // of 1000 levels, and of 1000 walks that cannot go below zero
+	for range 1000 {
+		series := [2][]float64{make([]float64, 33), make([]float64, 33)}
+		for i, at := 0, 0.0; i < 33; i++ {
+			at = math.Abs(at + rng.NormFloat64())
+			series[0][i], series[1][i] = rng.NormFloat64(), at
+		}
+		for kind, s := range series {
+			if Rise(s) > 1 {
+				risen[kind]++
+			}
+			if Persistence(s) >= 0.5 {
+				persisted[kind]++
+			}
+		}
+	}
+	if risen[0] > 0 || persisted[0] > 10 || risen[1] < 200 || risen[1] > 350 || persisted[1] < 850 {
+		t.Errorf("%v rose, and %v persisted", risen, persisted)
+	}
+	if flat := []float64{3, 3, 3}; Rise(flat) != 0 || Persistence(flat) != 0 {
+		t.Errorf("a constant: %v, %v", Rise(flat), Persistence(flat))
+	}
+}
+
+func TestAShareThatWasNeverSeenStillHasABound(t *testing.T) {
+	var r Ratio
+	for range 10 {
+		r.Add(0, 100)
+	}
+	if got, want := r.Share(), Proportion(0, 1000); got != want {
+		t.Errorf("%v, want %v", got, want)
+	}
+}
+
+func TestNearestEqualsABinarySearch(t *testing.T) {
+	for n := range 40 {
+		for want := range n + 1 {
+			if got := nearest(n, func(i int) bool { return i >= want && i < n }); got != want {
+				t.Errorf("%d of %d, want %d", got, n, want)
+			}
+		}
+	}
+}
+
 func ExampleProportion() {
 	e := Proportion(0, 1000)
 	fmt.Printf("no failure in 1000 trials: at most %.4f\n", e.High)

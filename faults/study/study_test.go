@@ -203,8 +203,14 @@ func TestEveryColumnIsDocumentedAndLabelsLead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	search := jamming()
+	search.FindSaturation = true
+	results := map[string]table.Set{"search": must(Run(t.Context(), byLayout(search, virtualnode.Direct), Options{Table: "deadlock"}))}
 	for name, command := range commands {
-		for _, got := range must(command(t.Context(), byLayout(busy(6), virtualnode.Hybrid), Options{Table: "timeline"})) {
+		results[name] = must(command(t.Context(), byLayout(busy(6), virtualnode.Hybrid), Options{Table: "timeline"}))
+	}
+	for name, tables := range results {
+		for _, got := range tables {
 			if first := got.Columns[0]; !first.Label || first.Name != "nodes.layout" {
 				t.Errorf("%s, %s: the first column is %+v", name, got.Name, first)
 			}

@@ -52,3 +52,13 @@ func ExampleTable_Add() {
 	// vns, in the terminal false: "" "7"
 	// cost, in the terminal true: "375" "448"
 }
+
+func TestTheTerminalShowsAColumnThatAnyRowShows(t *testing.T) {
+	var table Table
+	table.Add(Keep("x", Int(1)), Keep("y", Int(1)))
+	table.Add(Keep("x", Int(2)).As("ex"), Keep("y", Int(2)))
+	table.Add(Keep("x", Int(3)), Keep("y", Int(3)))
+	if table.Columns[0].Heading != "ex" || table.Columns[1].Terminal() {
+		t.Errorf("%+v", table.Columns)
+	}
+}

@@ -1,0 +1,126 @@
+package faults
+
+import (
+	"math"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/topology"
+)
+
+func searched(t *testing.T, e Experiment) (*Plan, *Result) {
+	t.Helper()
+	e.FindSaturation = true
+	return runOnce(t, e)
+}
+
+func TestTheSearchBracketsKnownLimits(t *testing.T) {
+	type known struct {
+		Experiment
+		limit float64
+	}
+	hot, hotLimit := hotSpot()
+	cases := map[string]known{
+		"hot spot, 4x4":   {hot, hotLimit},
+		"complement, row": {with(grid(topology.Mesh, 6), pattern(switchnet.Complement)), 1.0 / 3},
+	}
+	seeds := uint64(1)
+	if long {
+		seeds = 20
+		cases["transpose, 8x8"] = known{with(grid(topology.Mesh, 8, 8), pattern(switchnet.Transpose)), 1.0 / 7}
+		cases["hot spot, 8x8"] = known{with(grid(topology.Mesh, 8, 8), pattern(switchnet.Hotspot)), 1 / (64*0.1 + 0.9)}
+	}
+	for name, c := range cases {
+		var lows, highs []float64
+		missed := uint64(0)
+		for c.Seed = range seeds {
+			p, r := searched(t, c.Experiment)
+			load, accepted := r.Saturation.Load, r.Figures(p).Accepted.Value
+			lows, highs = append(lows, load.Low/c.limit), append(highs, load.High/c.limit)
+			if first := r.Saturation.Probes[0]; first.Verdict != Overloaded || first.Cycles > c.Run.Cycles/10 {
+				t.Errorf("%s: the probe at full load did not stop early: %+v", name, first)
+			}
+			missed += uint64(count(load.Low > c.limit || load.High < c.limit))
+			if load.Value < 0.94*c.limit || load.Value > 1.01*c.limit || r.Saturated() || math.Abs(accepted/load.Value-1) > 0.05 {
+				t.Errorf("%s: %v for a limit of %.4f, accepting %.4f", name, load, c.limit, accepted)
+			}
+		}
+		t.Logf("%s: low %.3f to %.3f and high %.3f to %.3f of %.4f; %d of %d miss it",
+			name, slices.Min(lows), slices.Max(lows), slices.Min(highs), slices.Max(highs), c.limit, missed, seeds)
+		if missed > seeds/10 {
+			t.Errorf("%s: %d of %d searches miss the limit", name, missed, seeds)
+		}
+	}
+}
+
+// Where no formula gives the limit, a much longer run with another seed must agree on both sides of the bounds.
+func TestLongRunsBearTheSearchOut(t *testing.T) {
+	type bounded struct {
+		Experiment
+		most float64 // by the bisection
+	}
+	cases := map[string]bounded{"ring": {with(grid(topology.Ring, 12), pattern(switchnet.Uniform)), 8.0 / 12}}
+	if long {
+		mesh := with(grid(topology.Mesh, 8, 8), pattern(switchnet.Uniform))
+		cases["mesh"], cases["default"] = bounded{mesh, 0.5}, bounded{DefaultExperiment(), 1}
+		cases["wormhole mesh"] = bounded{with(mesh, func(e *Experiment) { e.Network.Switching = switchnet.Wormhole }), 0.5}
+	}
+	for name, c := range cases {
+		_, r := searched(t, c.Experiment)
+		load := r.Saturation.Load
+		c.Seed, c.Run.Cycles = 99, switchnet.Cycle(min(repeats(150_000), 1_000_000))
+		c.Traffic.Load = load.Low
+		_, below := runOnce(t, c.Experiment)
+		c.Traffic.Load = load.High
+		_, above := runOnce(t, c.Experiment)
+		t.Logf("%s: %v", name, load)
+		if load.Value > c.most || load.Low < 0.9*load.High || below.Saturated() || !above.Saturated() {
+			t.Errorf("%s: %v; long runs saturate at the low bound: %v, and at the high one: %v", name, load, below.Saturated(), above.Saturated())
+		}
+	}
+}
+
+func TestTheResultOfASearchIsTheOrdinaryRunAtItsLoad(t *testing.T) {
+	e := with(grid(topology.Mesh, 6), pattern(switchnet.Complement))
+	e.Run.Cycles, e.Run.Warmup, e.Traffic.Load = 100, 0, 0.9 // too short for a probe, and a load that is not read
+	_, got := searched(t, e)
+	e.Traffic.Load = got.Saturation.Load.Value
+	_, want := runOnce(t, e)
+	if !reflect.DeepEqual(got.Batches, want.Batches) || math.Abs(got.Load-0.32) > 0.02 {
+		t.Errorf("at %v: %+v, want %+v", got.Load, got.Measured, want.Measured)
+	}
+	first := slices.IndexFunc(got.Saturation.Probes, func(p LoadProbe) bool { return p.Verdict == Sustained })
+	if probes := got.Saturation.Probes; probes[0].Verdict != TooShort || probes[first].Cycles < 1600 {
+		t.Errorf("%+v", probes[:first+1])
+	}
+}
+
+func TestSearchesThatEndAtAnEdge(t *testing.T) {
+	nan, ring := math.NaN(), grid(topology.Ring, 4)
+	ring.Traffic.Pattern, ring.Traffic.PacketFlits, ring.Run.Cycles = switchnet.Neighbour, 1, 3000
+	for name, c := range map[string]struct {
+		change     func(*Experiment)
+		load, high float64
+	}{
+		"full load":       {func(*Experiment) {}, 1, 1},
+		"weak bursts":     {func(e *Experiment) { e.Traffic.BurstCycles, e.Traffic.BurstLoad = 10, 0.05 }, 0.05, nan},
+		"a lone node":     {func(e *Experiment) { e.Topology = topology.Spec{Kind: topology.Mesh, Size: []int{1}} }, nan, nan},
+		"all nodes break": {func(e *Experiment) { e.Script = []Event{fail(500, "proc/0", "proc/1", "proc/2", "proc/3")} }, nan, nan},
+	} {
+		same := func(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
+		if _, r := searched(t, with(ring, c.change)); !same(r.Saturation.Load.Value, c.load) || !same(r.Saturation.Load.High, c.high) {
+			t.Errorf("%s: %+v", name, r.Saturation)
+		}
+	}
+}
+
+func TestALoadThatDeadlocksIsNotSustained(t *testing.T) {
+	_, r := searched(t, unprotected())
+	s := r.Saturation
+	jammed := slices.IndexFunc(s.Probes, func(p LoadProbe) bool { return p.Verdict == Jammed && p.Load == s.Load.High })
+	if jammed < 0 || !(s.Load.Value > 0.02) || r.Deadlock != nil {
+		t.Errorf("%+v", s)
+	}
+}
