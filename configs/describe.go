@@ -9,7 +9,7 @@ func (p *Plan) Shared(dotted string) (text string, ok bool) {
 	var s settings
 	k, _, _ := schema(&s, p.reader.catalogue).lookUp(tree.ParsePath(dotted))
 	for i, point := range p.Points {
-		if s = (settings{point.Experiment, p.tracePaths[i]}); k == nil || k.unmet() != nil {
+		if s = (settings{Experiment: point.Experiment, tracePath: p.tracePaths[i]}); k == nil || k.unmet() != nil {
 			return "", false
 		}
 		value := k.value.write().String()

@@ -111,7 +111,12 @@ func TestPathsStartFromWhereTheyWereWritten(t *testing.T) {
 		if got := plan.Points[0].Experiment.Topology.Path; got != filepath.Join(dir, c.path) || labels(plan) != filepath.FromSlash(c.labels) {
 			t.Errorf("%v gives %s and labels %s", c.flags, got, labels(plan))
 		}
+		if config, _ := plan.Config(); strings.Contains(string(config), dir) {
+			t.Errorf("%v: the config tells where the files lie: %s", c.flags, config)
+		}
+		t.Chdir("lab")
 		checkRoundTrip(t, plan)
+		t.Chdir(dir)
 	}
 }
 

@@ -8,8 +8,11 @@ import (
 	"github.com/tritnet/tritnet/configs/internal/tree"
 )
 
-// filePath names another file. It becomes absolute, so that the resolved configuration can be saved anywhere.
-type filePath struct{ path *string }
+// filePath names another file. The resolved configuration shows it as the experiment file has or would have it,
+// so that the output does not depend on where the files lie.
+type filePath struct{ path, shown *string }
+
+type location struct{ absolute, shown string }
 
 func (f filePath) read(r *reader, name string, n *tree.Node) error {
 	if n.Kind != tree.Scalar {
@@ -19,24 +22,31 @@ func (f filePath) read(r *reader, name string, n *tree.Node) error {
 	if path == "" {
 		return mistake(name, n, errors.New("the path is empty; name a file"))
 	}
-	if inFile := n.Line > 0; inFile && !filepath.IsAbs(path) {
+	*f.shown = path
+	inFile, relative := n.Line > 0, !filepath.IsAbs(path)
+	if inFile && relative {
 		path = filepath.Join(r.dir, path)
 	}
-	var err error
-	*f.path, err = filepath.Abs(path)
-	r.paths[n] = *f.path
+	folder, err := filepath.Abs(r.dir)
+	if err == nil {
+		*f.path, err = filepath.Abs(path)
+	}
+	if err == nil && relative && !inFile {
+		*f.shown, err = filepath.Rel(folder, *f.path)
+	}
+	r.paths[n] = location{*f.path, *f.shown}
 	return mistake(name, n, err)
 }
 
-func (f filePath) write() *tree.Node { return tree.Text(*f.path) }
+func (f filePath) write() *tree.Node { return tree.Text(*f.shown) }
 
 // commonFolder returns the deepest folder that holds every path in some values, with a separator at its end.
 func (r *reader) commonFolder(values []*tree.Node) string {
 	common, first := "", true
 	for _, v := range values {
 		for n := range v.All() {
-			path, ok := r.paths[n]
-			if !ok {
+			path := r.paths[n].absolute
+			if path == "" {
 				continue
 			}
 			if first {

@@ -24,7 +24,7 @@ type reader struct {
 	used     map[*tree.Node]bool       // of the keys that a point could ignore, those that some point read
 	skipped  map[*tree.Node]bool       // and those that some point did not
 	original map[*tree.Node]*tree.Node // of the copies of a --set
-	paths    map[*tree.Node]string     // the scalars that name files
+	paths    map[*tree.Node]location   // the scalars that name files
 	ignored  []ignoredKey              // the skipped keys that a user wrote, in the order met
 }
 
@@ -36,7 +36,7 @@ type ignoredKey struct {
 
 func newReader(known *catalogue, dir string) *reader {
 	return &reader{
-		catalogue: known, dir: dir, paths: map[*tree.Node]string{},
+		catalogue: known, dir: dir, paths: map[*tree.Node]location{},
 		spelling: map[*tree.Node]*tree.Node{}, original: map[*tree.Node]*tree.Node{},
 		used: map[*tree.Node]bool{}, skipped: map[*tree.Node]bool{},
 	}
@@ -70,8 +70,10 @@ func (r *reader) respellIn(folder string, n *tree.Node) *tree.Node {
 		if r.original[original] != nil && r.unread(original) {
 			return nil
 		}
-		if path, ok := r.paths[original]; ok {
-			return tree.Text(path[len(folder):])
+		if path, ok := r.paths[original]; ok && folder == "" {
+			return tree.Text(path.shown)
+		} else if ok {
+			return tree.Text(path.absolute[len(folder):])
 		}
 		if s := r.spelling[original]; s != nil {
 			return s

@@ -10,7 +10,8 @@ import (
 // settings is what the keys of one point give.
 type settings struct {
 	faults.Experiment
-	tracePath string
+	tracePath              string
+	shownGraph, shownTrace string // the paths, for the resolved configuration
 }
 
 // bareSchema is for looking up the names of keys.
@@ -23,7 +24,7 @@ func schema(e *settings, known *catalogue) section {
 	return section{
 		field("name", &e.Name).nullable(),
 		field("seed", &e.Seed),
-		custom("topology", topologyKeys(&e.Topology, known)),
+		custom("topology", topologyKeys(e, known)),
 		group("nodes",
 			field("layout", &n.Layout),
 			field("vns", &n.VNS).nullable(),
@@ -83,7 +84,8 @@ func schema(e *settings, known *catalogue) section {
 	}
 }
 
-func topologyKeys(t *topology.Spec, known *catalogue) section {
+func topologyKeys(e *settings, known *catalogue) section {
+	t := &e.Topology
 	reads := func(key TopologyKeys) condition { return when("kind", &t.Kind, known.reading(key)...) }
 	isFile := when("kind", &t.Kind, topology.File)
 	return section{
@@ -91,7 +93,7 @@ func topologyKeys(t *topology.Spec, known *catalogue) section {
 		field("rank", &t.Rank).only(reads(Rank)),
 		field("radix", &t.Radix).required().only(reads(Radix)),
 		custom("size", &gridSize{numbers[int]{list: &t.Size}, &t.Kind}).required().only(reads(Size)),
-		custom("path", filePath{&t.Path}).required().only(reads(Path)),
+		custom("path", filePath{&t.Path, &e.shownGraph}).required().only(reads(Path)),
 		field("format", &t.Format).nullable().only(isFile),
 		field("weights", &t.Weights).nullable().only(isFile),
 	}
@@ -109,7 +111,7 @@ func trafficKeys(e *settings) section {
 		field("hotspot_share", &t.HotspotShare).only(hot),
 		field("burst_cycles", &t.BurstCycles).only(generated),
 		field("burst_load", &t.BurstLoad).only(generated, with("burst_cycles", &t.BurstCycles)),
-		custom("trace", filePath{&e.tracePath}).required().only(when("pattern", &t.Pattern, switchnet.Traced)),
+		custom("trace", filePath{&e.tracePath, &e.shownTrace}).required().only(when("pattern", &t.Pattern, switchnet.Traced)),
 	}
 }
 

@@ -24,7 +24,7 @@ func speller(t *table.Table, column int) func(table.Cell) string {
 		if c := row[column]; isReal(c) && c.Float() != 0 {
 			f := math.Abs(c.Float())
 			largest, whole = max(largest, f), whole && f == math.Trunc(f)
-			decimals = max(decimals, decimalsFor(f, 2))
+			decimals = max(decimals, decimalsFor(f, 2), min(decimalsFor(f, 3), 2))
 		}
 	}
 	decimals = max(decimals, min(decimalsFor(largest, significant), significant))
