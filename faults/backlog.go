@@ -63,39 +63,45 @@ func (t *trial) packetLife() float64 {
 // judge finds the trend from the readings of the measured cycles, and those of the whole run.
 func (t *trial) judge(measured, whole readings) Trend {
 	p, life := t.plan, t.packetLife()
-	recent, all := measured.pending, whole.pending
-	if float64(p.Run.End()) < warmedUp*life {
-		recent, all = measured.backlog, whole.backlog // the network may still be filling
-	}
-	unchanged, traced := t.unchanged(), p.Traffic.Pattern == switchnet.Traced
-	t.long = float64(p.Run.Cycles) >= forgetful*(life+p.burstMemory())
-	if traced && recent[steps] <= recent[steps-2] {
-		return Unjudged // the trace has let up
-	}
+	t.needed = forgetful * (life + p.burstMemory())
+	// The pending packets show an excess sooner than the backlog, but they also grow while the network fills.
+	filled := float64(p.Run.End()) >= warmedUp*life
+	grows := t.grows(measured.backlog, whole.backlog) || filled && t.grows(measured.pending, whole.pending)
 
-	even := !traced && float64(p.Run.Cycles) >= forgetful*p.burstMemory()
-	swells := func(series []float64) bool { return p.gains(series, 0.25) && stats.Grows(series) }
-	// Growth may set in late, but in a trace or among long bursts only a fault tells that from a burst.
-	// Where the machine never changed, the warm-up is evidence too, and a short run needs it.
-	grows := swells(recent) || unchanged && swells(all) ||
-		(even || !unchanged) && (swells(recent[steps/2:]) || swells(recent[steps*3/4:]))
 	// Without jumps from faults or bursts, the pending packets walk at random at the very limit.
 	// There, about one run in four has a rise above 1, and hardly any has one above 2.7.
-	regular := t.long && unchanged && !traced
-	switch rise := stats.Rise(recent); {
-	case regular && rise > 2.7 && p.gains(recent, 0.35):
+	regular := float64(p.Run.Cycles) >= t.needed && t.unchanged() && p.Traffic.Pattern != switchnet.Traced
+	switch rise := stats.Rise(measured.pending); {
+	case regular && rise > 2.7 && p.gains(measured.pending, 0.35):
 		return Swelling
-	case grows || regular && rise > 1 && p.gains(recent, 0.25):
+	case grows || regular && rise > 1 && p.gains(measured.pending, 0.25):
 		return Rising
 	case !regular:
 		return Unjudged
 	}
 	// Packets that never meet have a variance equal to their mean, and any pattern in them is chance.
-	mean, variance := stat.MeanVariance(recent, nil)
-	if t.level = stats.Persistence(recent) < 0.5; t.level || variance < 2*mean {
+	mean, variance := stat.MeanVariance(measured.pending, nil)
+	if t.level = stats.Persistence(measured.pending) < 0.5; t.level || variance < 2*mean {
 		return Steady
 	}
 	return Wandering
+}
+
+// grows reports whether a count of packets grows steadily up to its last reading. No jump passes, however high.
+func (t *trial) grows(measured, whole []float64) bool {
+	p := t.plan
+	traced := p.Traffic.Pattern == switchnet.Traced
+	if traced && measured[steps] <= measured[steps-2] {
+		return false // the trace has let up
+	}
+	swells := func(series []float64) bool { return p.gains(series, 0.25) && stats.Grows(series) }
+	// Where the machine never changed, the warm-up is evidence too, and a short run needs it.
+	if swells(measured) || t.unchanged() && swells(whole) {
+		return true
+	}
+	// Growth may set in late, but in a trace or among long bursts only a fault tells that from a burst.
+	even := !traced && float64(p.Run.Cycles) >= forgetful*p.burstMemory()
+	return (even || !t.unchanged()) && (swells(measured[steps/2:]) || swells(measured[steps*3/4:]))
 }
 
 // gains reports whether a count of packets grows by more than chance, with a share of that in its later half.

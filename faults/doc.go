@@ -2,7 +2,8 @@
 //
 // An [Experiment] describes a machine, its work and its faults. [NewPlan] checks it and builds the
 // machine. An [Emulator] then runs the plan: once with its scripted faults, or as one trial of a
-// campaign, with the random faults of a [Sampler] added. [Totals] sums trials up.
+// campaign, with the random faults of a [Sampler] added. It can also search for the load
+// at which the network saturates. [Totals] sums trials up.
 //
 // Package study does all of this for many experiments on all cores, and returns tables.
 package faults

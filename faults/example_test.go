@@ -6,6 +6,8 @@ import (
 	"log"
 
 	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
@@ -34,4 +36,22 @@ func ExampleEmulator_Run() {
 	// 2039 proc/1(1) takes over from proc/1(0) in node 1
 	// 2039 proc/1(0) replaces proc/3(0) in node 3
 	// recovered: true
+}
+
+// In a row of six switches, three sources share the middle link, so none can have more than a third of it.
+func ExampleSaturation() {
+	e := faults.DefaultExperiment()
+	e.Topology, e.Nodes.Layout = topology.Spec{Kind: topology.Mesh, Size: []int{6}}, virtualnode.Direct
+	e.Traffic.Pattern, e.Traffic.PacketFlits, e.FindSaturation = switchnet.Complement, 1, true
+	plan, err := faults.NewPlan(e)
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := new(faults.Emulator).Run(context.Background(), plan, faults.Record{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	load := result.Saturation.Load
+	fmt.Printf("sustains %.1f; the bounds hold a third: %v\n", load.Value, load.Low <= 1.0/3 && 1.0/3 <= load.High)
+	// Output: sustains 0.3; the bounds hold a third: true
 }

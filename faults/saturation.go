@@ -54,8 +54,10 @@ type search struct {
 	plan      Plan // of the probes
 	probes    []LoadProbe
 	low, high float64
-	bounded   bool  // a probe has failed at high
-	work      int64 // the most that a probe has cost
+	bounded   bool    // a probe has failed at high
+	work      int64   // the most that a probe has cost
+	needed    float64 // the measured cycles that the last probe should have had
+	rounds    int     // whose probes were long enough
 }
 
 // findSaturation searches on the machine as its script leaves it.
@@ -65,18 +67,13 @@ func (e *Emulator) findSaturation(ctx context.Context, p *Plan) (*Saturation, er
 	if p.Traffic.BurstCycles != 0 {
 		s.high = p.Traffic.BurstLoad
 	}
-	run := &s.plan.Run
-	for rounds := 0; ; run.Cycles *= lengthening {
+	for run := &s.plan.Run; run.Cycles > 0; {
 		run.Warmup = min(max(p.Run.Warmup, run.Cycles/10), switchnet.MaxCycle-run.Cycles)
 		last, err := s.narrow(ctx)
 		if err != nil {
 			return nil, err
 		}
-		rounds += int(count(last != TooShort))
-		dear := float64(s.work*lengthening) > budget*max(resolution, 1-s.low/s.high)
-		if last == Idle || last != TooShort && rounds > 1 && s.resolved() || dear || run.End() > switchnet.MaxCycle/lengthening {
-			break
-		}
+		run.Cycles = s.longer(last)
 	}
 	found := &Saturation{stats.Estimate{Value: s.low, Low: s.low, High: s.high}, s.probes}
 	if s.low == 0 {
@@ -86,6 +83,23 @@ func (e *Emulator) findSaturation(ctx context.Context, p *Plan) (*Saturation, er
 		found.Load.High = math.NaN()
 	}
 	return found, nil
+}
+
+// longer returns the measured cycles of the next round's probes, or 0 if the search is over.
+func (s *search) longer(last Verdict) switchnet.Cycle {
+	const modest = 100_000 // cycles that a search may always take to give an answer at all
+	now := float64(s.plan.Run.Cycles)
+	next := lengthening * now
+	if last == TooShort {
+		next = 1.5 * s.needed
+	} else {
+		s.rounds++
+	}
+	affordable := float64(s.work)*next/now <= budget*max(resolution, 1-s.low/s.high) || last == TooShort && next <= modest
+	if last == Idle || last != TooShort && s.rounds > 1 && s.resolved() || !affordable || next > float64(switchnet.MaxCycle)/2 {
+		return 0
+	}
+	return switchnet.Cycle(next)
 }
 
 func (s *search) resolved() bool { return s.high-s.low <= resolution*s.high || s.high < leastLoad }
@@ -155,14 +169,14 @@ func (s *search) probe(ctx context.Context, load float64) (Verdict, error) {
 		verdict = Jammed
 	case r.Trend == Swelling:
 		verdict = Overloaded
-	case !t.long:
+	case t.needed > float64(p.Run.Cycles):
 		verdict = TooShort
 	case r.Measured.Traffic.Delivered == 0 && t.net.Backlog() == 0 && !s.bounded:
 		verdict = Idle
 	case t.level:
 		verdict = Sustained
 	}
-	s.work = max(s.work, r.Measured.FlitHops+int64(r.MeasuredCycles))
+	s.work, s.needed = max(s.work, r.Measured.FlitHops+int64(r.MeasuredCycles)), t.needed
 	s.probes = append(s.probes, LoadProbe{load, verdict, r.MeasuredCycles, r.Measured})
 	return verdict, ctx.Err()
 }

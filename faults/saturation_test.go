@@ -61,7 +61,9 @@ func TestLongRunsBearTheSearchOut(t *testing.T) {
 		Experiment
 		most float64 // by the bisection
 	}
-	cases := map[string]bounded{"ring": {with(grid(topology.Ring, 12), pattern(switchnet.Uniform)), 8.0 / 12}}
+	ring := with(grid(topology.Ring, 12), pattern(switchnet.Uniform))
+	ring.Network.Routing = switchnet.Tunnel
+	cases := map[string]bounded{"ring": {ring, 8.0 / 12}}
 	if long {
 		mesh := with(grid(topology.Mesh, 8, 8), pattern(switchnet.Uniform))
 		cases["mesh"], cases["default"] = bounded{mesh, 0.5}, bounded{DefaultExperiment(), 1}

@@ -89,9 +89,9 @@ func (p *Plan) TrafficNotes() (notes []virtualnode.Note) {
 		note("traffic.pattern", "%d of the %d switches offer nothing, as %s leaves them only their own node, so offered is below the load; "+
 			"traffic.include_self lets them send", silent, h.Switches, t.Pattern)
 	}
-	if !p.FindSaturation && float64(p.Run.Cycles) < warmedUp*p.burstMemory() {
-		note("traffic.burst_cycles", "the run sees too few bursts to show their mean effect, or whether they saturate the network; raise run.cycles to %.0f",
-			math.Ceil(warmedUp*p.burstMemory()))
+	const bursts = 64 // in which a queue near its limit can fill and drain
+	if need := math.Ceil(bursts * p.burstMemory()); !p.FindSaturation && float64(p.Run.Cycles) < need {
+		note("traffic.burst_cycles", "the run sees too few bursts to show their mean effect, or whether they saturate the network; raise run.cycles to %.0f", need)
 	}
 	return notes
 }

@@ -32,7 +32,8 @@ func Persistence(series []float64) float64 {
 	}
 	steps := 0.0
 	for i := range len(series) - 1 {
-		steps += math.Pow(series[i+1]-series[i], 2)
+		step := series[i+1] - series[i]
+		steps += step * step
 	}
 	return 1 - steps/(2*spread)
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/stats"
 	"github.com/tritnet/tritnet/faults/table"
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/topology"
@@ -160,6 +161,31 @@ func TestTheSaturationLoadComesWithItsProbesAndCaveats(t *testing.T) {
 	}
 	if found < 2 {
 		t.Errorf("the bounds are not among the probes %v", probes.Rows)
+	}
+}
+
+func TestASearchThatFindsNoLoadGivesNoThroughput(t *testing.T) {
+	idle, bursty := grid(topology.Mesh, 1), grid(topology.Mesh, 4)
+	idle.FindSaturation, bursty.FindSaturation, bursty.Traffic.BurstCycles = true, true, 1e8
+	tables := must(Run(t.Context(), slices.Concat(alone(idle), alone(bursty)), Options{}))
+	expect(t, tables[0], "saturation_load: - -", "accepted: - -")
+	expectNotes(t, tables, "traffic.pattern: 1 of the 1", "traffic.load: no packet can arrive", "traffic.load: the probes were too short beside")
+}
+
+func TestACollapsePastSaturationGetsANote(t *testing.T) {
+	r := &faults.Result{Saturation: &faults.Saturation{Load: stats.Estimate{Value: 0.5, Low: 0.5, High: 0.51}, Probes: []faults.LoadProbe{
+		{Load: 1, Verdict: faults.Overloaded, Cycles: 100, Tally: switchnet.Tally{AcceptedFlits: 270}},
+		{Load: 0.5, Verdict: faults.Sustained, Cycles: 1000, Tally: switchnet.Tally{AcceptedFlits: 4500}},
+	}}}
+	p, err := faults.NewPlan(faults.DefaultExperiment())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if notes := saturationNotes(p, r); len(notes) != 1 || !strings.Contains(notes[0].Text, "to 0.3 at load 1") {
+		t.Errorf("%v", notes)
+	}
+	if r.Saturation.Probes[0].Tally.AcceptedFlits = 440; saturationNotes(p, r) != nil {
+		t.Errorf("%v", saturationNotes(p, r))
 	}
 }
 

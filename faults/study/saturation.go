@@ -10,14 +10,18 @@ import (
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
+func accepted(p *faults.Plan, probe faults.LoadProbe) float64 {
+	return float64(probe.Tally.AcceptedFlits) / p.Capacity(probe.Cycles)
+}
+
 func probeFields(p *faults.Plan, probe faults.LoadProbe) []table.Field {
-	t, capacity := probe.Tally, p.Capacity(probe.Cycles)
+	t := probe.Tally
 	return fields(
 		table.Show("load", table.Float(probe.Load)),
 		table.Show("verdict", table.Text(string(probe.Verdict))),
 		table.Show("cycles", table.Int(probe.Cycles)),
-		table.Show("offered", table.Float(float64(t.OfferedFlits)/capacity)),
-		table.Show("accepted", table.Float(float64(t.AcceptedFlits)/capacity)),
+		table.Show("offered", table.Float(float64(t.OfferedFlits)/p.Capacity(probe.Cycles))),
+		table.Show("accepted", table.Float(accepted(p, probe))),
 		table.Keep("latency_mean", mean(t.LatencyCycles, t.Traffic.Delivered)).As("latency"),
 	)
 }
@@ -27,7 +31,7 @@ func saturationNotes(p *faults.Plan, r *faults.Result) (notes []virtualnode.Note
 	note := func(format string, args ...any) {
 		notes = append(notes, virtualnode.Note{Key: "traffic.load", Text: fmt.Sprintf(format, args...)})
 	}
-	const coarse = 0.1 // of the load
+	const coarse, collapse = 0.1, 0.8 // shares of the load
 	load, probes := r.Saturation.Load, r.Saturation.Probes
 	found := slices.IndexFunc(probes, func(p faults.LoadProbe) bool { return p.Verdict == faults.Sustained && p.Load == load.Value })
 	switch {
@@ -44,6 +48,9 @@ func saturationNotes(p *faults.Plan, r *faults.Result) (notes []virtualnode.Note
 	}
 	if slices.ContainsFunc(probes, func(p faults.LoadProbe) bool { return p.Verdict == faults.Jammed }) {
 		note("some probes deadlocked, and a longer run may deadlock at a lower load")
+	}
+	if top := probes[0]; found >= 0 && top.Verdict == faults.Overloaded && accepted(p, top) < collapse*accepted(p, probes[found]) {
+		note("throughput collapses past saturation, to %.3g at load %v, so a much longer run may tip over at a lower load", accepted(p, top), top.Load)
 	}
 	if found >= 0 && probes[found].Tally.Traffic.LostTotal() > 0 {
 		t := probes[found].Tally.Traffic

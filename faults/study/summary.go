@@ -2,9 +2,11 @@ package study
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/stats"
 	"github.com/tritnet/tritnet/faults/table"
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode"
@@ -27,7 +29,11 @@ func summaryFields(p *faults.Plan, r *faults.Result) []table.Field {
 		found = table.Keep("deadlock_cycle", table.Int(r.End)).As("at")
 	}
 	head, packets := fields(table.Show("outcome", table.Text(outcomeOf(r))), found), table.Show
+	figures := r.Figures(p)
 	if r.Saturation != nil {
+		if r.Load == 0 { // a throughput of 0 would read as a finding
+			figures.Offered, figures.Accepted = stats.Alone(math.NaN()), stats.Alone(math.NaN())
+		}
 		// The load takes the room of the packets in the terminal.
 		head, packets = append(head, sampled("saturation_load", r.Saturation.Load, table.Float).as("saturation").withBounds()...), table.Keep
 	}
@@ -40,7 +46,7 @@ func summaryFields(p *faults.Plan, r *faults.Result) []table.Field {
 			packets("pending", table.Int(traffic.Pending())),
 			table.Keep("flit_hops", table.Int(r.Total.FlitHops)),
 		),
-		headed(trafficFields(r.Figures(p)), map[string]string{"offered": "offered", "accepted": "accepted", "latency_mean": "latency", "latency_p99": "p99"}),
+		headed(trafficFields(figures), map[string]string{"offered": "offered", "accepted": "accepted", "latency_mean": "latency", "latency_p99": "p99"}),
 		usage{r.Usage, p.Machine, int64(r.MeasuredCycles)}.summaryFields(r.RelayCycles),
 		lossFields(traffic.Lost),
 		fields(
