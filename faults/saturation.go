@@ -42,10 +42,10 @@ const (
 const (
 	resolution = 0.04 // the search ends at bounds that are this close, relative to the load
 	leastLoad  = 1e-6
-	// Longer runs confirm the load that short ones found, and close in further. The wider the bounds,
-	// the more such a run may cost: the budget times their relative distance.
-	lengthening = 4
-	budget      = 5e8 // flit-hops and cycles
+	// Longer runs confirm the load that short ones found, and close in further. What such a run may cost,
+	// in flit-hops and cycles, grows with the square of the distance between the bounds.
+	lengthening             = 4
+	leastBudget, mostBudget = 20e6, 500e6
 )
 
 // search closes in on the limit from both sides.
@@ -95,7 +95,8 @@ func (s *search) longer(last Verdict) switchnet.Cycle {
 	} else {
 		s.rounds++
 	}
-	affordable := float64(s.work)*next/now <= budget*max(resolution, 1-s.low/s.high) || last == TooShort && next <= modest
+	wide := max(1, (1-s.low/s.high)/resolution)
+	affordable := float64(s.work)*next/now <= min(leastBudget*wide*wide, mostBudget) || last == TooShort && next <= modest
 	if last == Idle || last != TooShort && s.rounds > 1 && s.resolved() || !affordable || next > float64(switchnet.MaxCycle)/2 {
 		return 0
 	}
