@@ -1,5 +1,7 @@
 package switchnet
 
+import "slices"
+
 // class decides which virtual channels a packet may use on a channel.
 type class uint8
 
@@ -18,6 +20,7 @@ type channel struct {
 	delay   int16 // wire, plus the head's cycles in the device at its end
 	class   class
 	toRelay bool
+	ahead   uint8 // the port of to that leads straight on, or noPort
 
 	// The rest belongs to the mover. It lies here so that a hop touches one cache line.
 	guarded bool   // needs more than its gate, see cutThrough.guard
@@ -61,13 +64,43 @@ func (h *Hardware) classOf(c int32) class {
 	}
 }
 
+// noPort is beyond the ports among which a packet can go straight on.
+const noPort = 63
+
+// straightOn returns the port that continues a channel in a grid: the only one at its end that is no
+// side of a square with it. Among equal routes, packets keep straight on. Routes that turn at random
+// crowd into the middle of a mesh, and deadlock there so often that its throughput collapses.
+func (h *Hardware) straightOn(c int32) uint8 {
+	const mostNeighbours = 8 // of a grid of four dimensions
+	from, to := h.origin(c), h.ports[c].Peer
+	if int(max(from, to)) >= h.Switches {
+		return noPort
+	}
+	g, found := h.Graph, uint8(noPort)
+	behind, onward := g.Neighbours(int(from)), g.Neighbours(int(to))
+	if max(len(behind), len(onward)) > mostNeighbours {
+		return noPort
+	}
+	for _, next := range onward {
+		square := slices.ContainsFunc(behind, func(side int32) bool { return Device(side) != to && slices.Contains(g.Neighbours(int(side)), next) })
+		if Device(next) == from || square {
+			continue
+		}
+		if found != noPort {
+			return noPort
+		}
+		found = uint8(min(h.channelTo(to, Device(next))-h.first[to], noPort))
+	}
+	return found
+}
+
 func newChannels(h *Hardware, cfg Config) []channel {
 	channels := make([]channel, len(h.ports))
 	for c, port := range h.ports {
 		to, wire := h.Devices[port.Peer], cfg.wireCycles(h.Links[port.Link])
 		channels[c] = channel{
 			to: port.Peer, wire: int16(wire), delay: int16(wire + cfg.deviceCycles(to.Kind)),
-			class: h.classOf(int32(c)), toRelay: to.Relay,
+			class: h.classOf(int32(c)), toRelay: to.Relay, ahead: h.straightOn(int32(c)),
 		}
 	}
 	return channels

@@ -32,7 +32,7 @@ func (f *finder) computed(pk *packet, route []int32) []int32 {
 		}
 	}
 	var first, last ramp
-	hop, choice := int(p.config.LinkCycles+p.config.SwitchCycles), newBest(pk.salt)
+	hop, choice := p.hop(), newBest(pk.salt)
 	for _, z := range f.lasts {
 		for _, a := range f.firsts {
 			ends := int(a.delay + z.delay)

@@ -73,7 +73,11 @@ func (m *wormhole) send(g *gate, i int32, b *flitBuffer) {
 		start = m.guard(i, b, c)
 	}
 	g.freeAt = start + 1
-	c.carried += int32(n.measured(start, start+1))
+	if !b.void {
+		if c.carried += int32(n.measured(start, start+1)); i < m.queues {
+			m.pending--
+		}
+	}
 	id := b.front
 	if b.isHead {
 		b.isHead = false
@@ -87,9 +91,6 @@ func (m *wormhole) send(g *gate, i int32, b *flitBuffer) {
 		if b.lane >= 0 {
 			m.ask(&m.buffers[b.lane], 0)
 		}
-	}
-	if i < m.queues {
-		m.pending--
 	}
 	last := m.pop(i, b)
 	if b.lane >= 0 {

@@ -30,7 +30,7 @@ type buffer struct {
 	free    int16    // credits, counting those of train
 	train   int16    // credits that return one per cycle, the last in cycle drained
 	drained Cycle    // when leaving has left
-	leaving packetID // the last to claim a way out, unless it was cleared away
+	leaving packetID // the last to claim a way out, unless its flits count for nothing
 	tail    packetID // the last of those that have yet to
 }
 
@@ -241,6 +241,32 @@ func (m *cutThrough) inside(c int32, into []packetID) []packetID {
 		}
 	}
 	return into
+}
+
+func (m *cutThrough) disown() {
+	n := m.n
+	var sending []int32
+	for i, b := range m.buffers {
+		if b.drained > n.now && n.packets[b.leaving].state&ghost != 0 {
+			sending = append(sending, int32(i))
+		}
+	}
+	// In this order, a packet's buffers run from its head back to its tail, and each feeds the one before.
+	slices.SortFunc(sending, func(i, j int32) int {
+		return cmp.Or(cmp.Compare(m.buffers[i].leaving, m.buffers[j].leaving), cmp.Compare(m.buffers[j].drained, m.buffers[i].drained))
+	})
+	id, out := packetID(0), int32(0)
+	for _, i := range sending {
+		b := &m.buffers[i]
+		if b.leaving != id {
+			id, out = b.leaving, n.packets[b.leaving].in
+		}
+		from := max(n.now, b.drained-Cycle(n.packets[id].flits))
+		if n.channels[out].carried -= int32(n.measured(from, b.drained)); i < m.queues {
+			n.tally.FlitHops -= int64(b.drained - from)
+		}
+		b.leaving, out = 0, i/m.lanes
+	}
 }
 
 func (m *cutThrough) unmoved() (flits int64) {

@@ -94,10 +94,10 @@ func drains(t *testing.T, m *virtualnode.Machine, c switchnet.Config, seed uint6
 	t.Helper()
 	const cycles = 3000
 	r, h, n := rand.New(rand.NewPCG(seed, 6)), m.Hardware(), newNetwork(t, m, c)
+	start(t, n, switchnet.Run{Seed: seed, View: viewOf(m, c, nil), Traffic: uniform(1, pick(r, 1, 5)), Cycles: cycles})
 	if patience > 0 {
 		n.SetPatience(patience)
 	}
-	start(t, n, switchnet.Run{Seed: seed, View: viewOf(m, c, nil), Traffic: uniform(1, pick(r, 1, 5)), Cycles: cycles})
 	for n.Now() < cycles/2 {
 		failed := n.Failed().List()
 		i := n.Change(randomParts(r, h, 1+r.IntN(6)), failed[:r.IntN(len(failed)/2+1)])

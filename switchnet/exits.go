@@ -18,6 +18,12 @@ func (p *plan) tunnelPrice() (cost, bool) {
 	return 0, p.config.Routing.TakesTunnels()
 }
 
+// delay returns the cycles from entering a channel until a packet can leave the device at its end.
+func (p *plan) delay(c int32) cost { return cost(p.channels[c].delay) + cost(p.stay) }
+
+// hop is the delay of an ordinary channel into a switch.
+func (p *plan) hop() int { return int(p.config.LinkCycles+p.config.SwitchCycles) + p.stay }
+
 // exit is a way for a route to begin. Routes are stored by destination, so they cannot know that
 // the source's own relays are no tunnels. Each exit therefore leads up to the last of those.
 type exit struct {
@@ -49,7 +55,7 @@ func (p *plan) addExits(r *role) {
 		p.explore(r, func(d Device) bool {
 			if slices.Contains(far, d) {
 				last := p.search.by[d]
-				p.exits = append(p.exits, exit{p.tracePath(r, d), last, p.search.cost[d] - cost(p.channels[last].delay)})
+				p.exits = append(p.exits, exit{p.tracePath(r, d), last, p.search.cost[d] - p.delay(last)})
 				left--
 			}
 			return left > 0
@@ -76,9 +82,9 @@ func (p *plan) explore(r *role, visit func(Device) bool) {
 		switch spec := h.Devices[ch.to]; {
 		case !p.open[c] || !spec.Forwards():
 		case !spec.Relay || spec.Address == r.node:
-			s.offer(ch.to, sofar+cost(ch.delay), c)
+			s.offer(ch.to, sofar+p.delay(c), c)
 		case tunnels:
-			s.offer(ch.to, sofar+cost(ch.delay)+price, c)
+			s.offer(ch.to, sofar+p.delay(c)+price, c)
 		}
 	}
 	s.clear()

@@ -98,6 +98,7 @@ func (n *Network) Change(fail, repair []Part) Incident {
 			n.drop(p, i, false)
 		}
 	}
+	n.mover.disown()
 	n.setParts(repair, false, i)
 	n.mover.recall()
 	return i

@@ -67,3 +67,19 @@ func TestNewsCrossesTheIslandAtLinkAndSwitchSpeed(t *testing.T) {
 		t.Errorf("news from another island takes %d cycles", got)
 	}
 }
+
+func TestLongPacketStopsCountingAtTheFault(t *testing.T) {
+	m := build(t, grid(topology.Mesh, 2, 1), layout(virtualnode.Direct))
+	for _, switching := range []switchnet.Switching{switchnet.CutThrough, switchnet.Wormhole} {
+		c, traffic := switchnet.DefaultConfig(), uniform(0, 1000)
+		c.Switching, c.BufferFlits, c.RetryCycles, traffic.Pattern, traffic.Trace = switching, 1000, 5000, switchnet.Traced, []switchnet.TracePacket{{To: 1}}
+		n := start(t, newNetwork(t, m, c), switchnet.Run{View: viewOf(m, c, nil), Traffic: traffic, Cycles: 2000})
+		n.RunUntil(50)
+		n.Change(named(t, m, "switch/0~switch/1"), nil)
+		n.RunUntil(2000)
+		// The head left the two switches in cycles 3 and 6.
+		if flits, _ := n.LinkFlits(0); flits != 47 || n.Tally().FlitHops != 47+44 {
+			t.Errorf("%s: %d flits on the link, and %d flit-hops", switching, flits, n.Tally().FlitHops)
+		}
+	}
+}

@@ -67,11 +67,11 @@ func (f *finder) index() {
 	p, h := f.plan, f.plan.hardware
 	f.steps, f.least = resize(f.steps, len(p.open)), [2]cost{math.MaxInt32, math.MaxInt32}
 	for c, open := range p.open {
-		ch := &p.channels[c]
+		ch, delay := &p.channels[c], p.delay(int32(c))
 		if f.steps[c] = (step{to: NoDevice}); open && h.Devices[ch.to].Forwards() {
-			f.steps[c] = step{ch.to, uint16(ch.wire), uint16(ch.delay - ch.wire)}
-			if f.least[1] = min(f.least[1], cost(ch.delay)); int(ch.to) < h.Switches {
-				f.least[0] = min(f.least[0], cost(ch.delay))
+			f.steps[c] = step{ch.to, uint16(ch.wire), uint16(delay - cost(ch.wire))}
+			if f.least[1] = min(f.least[1], delay); int(ch.to) < h.Switches {
+				f.least[0] = min(f.least[0], delay)
 			}
 		}
 	}
@@ -188,7 +188,7 @@ func (f *finder) expand(side int, d Device, sofar cost) {
 	}
 	inDestination := false
 	if side == 1 {
-		if sofar += cost(p.config.SwitchCycles); int(d) >= h.Switches {
+		if sofar += cost(p.config.SwitchCycles) + cost(p.stay); int(d) >= h.Switches {
 			toll, ok := f.toll(d)
 			if !ok {
 				return

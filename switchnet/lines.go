@@ -14,8 +14,9 @@ type allocator interface {
 // waitingRoom holds the packets that are to ask for a channel, and those that found no room, in a
 // line per channel.
 //
-// A packet may pass those before it only in virtual channels that they have not asked for, so
-// nobody starves. A line is looked at only in cycles in which something can have changed.
+// A line is in the order in which its packets set out, which keeps far sources from starving behind
+// near ones. A packet may pass those before it only in virtual channels that they have not asked for.
+// A line is looked at only in cycles in which something can have changed.
 type waitingRoom struct {
 	n        *Network
 	owner    allocator
@@ -27,9 +28,12 @@ type waitingRoom struct {
 type line struct {
 	first, last packetID
 	wakeAt      Cycle
-	timed       packetID // the first that could escape
-	deadline    Cycle    // when it does
+	// deadline is when the first that could escape does. It is put off whenever the line moves,
+	// other than on the escape route, and is never while nobody could.
+	deadline Cycle
 }
+
+var emptyLine = line{wakeAt: never, deadline: never}
 
 func newWaitingRoom(n *Network, owner allocator) waitingRoom {
 	return waitingRoom{n: n, owner: owner, lines: make([]line, len(n.hardware.ports))}
@@ -38,7 +42,7 @@ func newWaitingRoom(n *Network, owner allocator) waitingRoom {
 func (w *waitingRoom) resetLines() {
 	clear(w.n.stalled)
 	for c := range w.lines {
-		w.lines[c], w.n.channels[c].blocked = line{wakeAt: never}, 0
+		w.lines[c], w.n.channels[c].blocked = emptyLine, 0
 	}
 	w.wakes.reset()
 }
@@ -50,24 +54,30 @@ func (w *waitingRoom) wake(c int32, at Cycle) {
 	}
 }
 
-// wait puts a packet at the end of its channel's line. It may find room in cycle at.
+// wait puts a packet in its channel's line. It may find room in cycle at.
 func (w *waitingRoom) wait(id packetID, at Cycle) {
 	n := w.n
 	p := &n.packets[id]
 	l := &w.lines[p.out]
-	if l.first == 0 {
-		l.first = id
+	place := &l.first
+	if l.first != 0 && n.packets[l.last].departed > p.departed {
+		for n.packets[*place].departed <= p.departed {
+			place = &n.packets[*place].waiter
+		}
+		at = n.now + 1 // it may fit where those whom it passes do not
 	} else {
-		n.packets[l.last].waiter = id
+		if l.first != 0 {
+			place = &n.packets[l.last].waiter
+		}
+		l.last = id
 	}
-	l.last, p.waiter = id, 0
+	p.waiter, *place = *place, id
 	n.stalled[p.at]++
 	n.channels[p.out].blocked |= p.lanes
-	if l.timed == 0 && n.mayEscape(p) {
-		l.timed, l.deadline = id, n.now+n.patience
-		at = min(at, l.deadline)
+	if l.deadline == never && n.mayEscape(p) {
+		l.deadline = n.now + n.patience
 	}
-	w.wake(p.out, at)
+	w.wake(p.out, min(at, l.deadline))
 }
 
 // asking serves the lines, and returns the packets that ask in this cycle, steered.
@@ -91,29 +101,37 @@ func (w *waitingRoom) asking() []packetID {
 func (w *waitingRoom) serve(out int32) {
 	n := w.n
 	c, l := &n.channels[out], &w.lines[out]
-	id, timed, deadline := l.first, l.timed, l.deadline
-	*l, c.blocked = line{wakeAt: never}, 0
-	for id != 0 {
+	wakeAt, deadline, risk := never, l.deadline, false
+	c.blocked, l.wakeAt = 0, never
+	for place := &l.first; *place != 0; {
+		id := *place
 		p := &n.packets[id]
-		next, lane, at := p.waiter, int32(-1), never
-		n.stalled[p.at]--
+		lane, at := int32(-1), never
 		if open := p.lanes &^ c.blocked; open != 0 {
 			lane, at = w.owner.choose(p, c, open)
 		}
-		switch {
-		case lane >= 0:
+		if lane < 0 && (deadline > n.now || !n.mayEscape(p)) {
+			c.blocked |= p.lanes
+			wakeAt, risk = min(wakeAt, at), risk || n.mayEscape(p)
+			l.last, place = id, &p.waiter
+			continue
+		}
+		*place = p.waiter
+		n.stalled[p.at]--
+		if p.state&escaping == 0 {
+			deadline = n.now + n.patience
+		}
+		if lane >= 0 {
 			w.owner.grant(id, p, c, lane)
-		case id != timed:
-			w.wait(id, at)
-		case deadline > n.now:
-			l.timed, l.deadline = id, deadline
-			w.wait(id, min(at, deadline))
-		default:
+		} else {
 			n.escape(p)
 			w.requests.add(n.now, n.now, id)
 		}
-		id = next
 	}
+	if l.deadline = never; risk {
+		l.deadline = deadline
+	}
+	w.wake(out, min(wakeAt, l.deadline))
 }
 
 func (w *waitingRoom) recall() {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -163,6 +164,28 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 		n.RunUntil(30000)
 		if allocations := testing.AllocsPerRun(20, func() { n.RunUntil(n.Now() + 1000) }); allocations > 0 {
 			t.Errorf("%s: %v allocations in 1000 cycles", switching, allocations)
+		}
+	}
+}
+
+func TestGridsDoNotCollapseOrStarveAtFullLoad(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		graph   topology.Spec
+		routing switchnet.Routing
+		bound   float64 // of the bisection
+	}{
+		{grid(topology.Mesh, 16, 16), switchnet.Tunnel, 0.25}, {grid(topology.Torus, 16, 16), switchnet.Tunnel, 0.5},
+		{grid(topology.Ring, 32), switchnet.DimensionOrder, 0.25},
+	} {
+		m, config := build(t, c.graph, layout(virtualnode.Direct)), switchnet.DefaultConfig()
+		config.Routing = c.routing
+		n := start(t, newNetwork(t, m, config), switchnet.Run{View: viewOf(m, config, nil), Traffic: uniform(1, 5), Warmup: 4000, Cycles: 4000})
+		n.RunUntil(8000)
+		mean := float64(n.Latencies().Count()) / float64(len(n.Flows()))
+		least := slices.MinFunc(n.Flows(), func(a, b switchnet.NodeFlow) int { return int(a.Sent - b.Sent) }).Sent
+		if accepted := 5 * mean / 4000; accepted < 0.7*c.bound || float64(least) < 0.1*mean {
+			t.Errorf("%v, %s: accepted %.3f, and one node sent %d of a mean %.0f", c.graph, c.routing, accepted, least, mean)
 		}
 	}
 }

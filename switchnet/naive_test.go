@@ -17,10 +17,10 @@ type naive struct {
 	turns   []*naiveTurn // in the order of their grants
 	lines   [][]packetID
 	last    []int
-	since   map[packetID]Cycle // when the first of a line that may escape became that
-	tickets map[packetID]int   // order among requests, and among arrivals, of one cycle
-	busy    map[packetID]bool  // waiting or granted
-	rested  map[Device]Cycle   // the cycle after a processor's last relayed flit
+	since   map[int32]Cycle   // by channel, while a packet there could escape: when its line last moved
+	tickets map[packetID]int  // order among requests, and among arrivals, of one cycle
+	busy    map[packetID]bool // waiting or granted
+	rested  map[Device]Cycle  // the cycle after a processor's last relayed flit
 	ticket  int
 	moved   int64
 }
@@ -51,6 +51,7 @@ type naiveTurn struct {
 	device   Device
 	channel  int32 // -1 to throw the flits away
 	sent     int32
+	void     bool
 	ticket   int
 }
 
@@ -65,7 +66,7 @@ func (m *naive) reset() {
 	*m = naive{
 		n: m.n, trace: m.trace, buffers: make([]naiveBuffer, m.queues()+len(h.Devices)),
 		lines: make([][]packetID, len(h.ports)), last: make([]int, len(h.ports)),
-		since: map[packetID]Cycle{}, tickets: map[packetID]int{}, busy: map[packetID]bool{}, rested: map[Device]Cycle{},
+		since: map[int32]Cycle{}, tickets: map[packetID]int{}, busy: map[packetID]bool{}, rested: map[Device]Cycle{},
 	}
 	for i := range m.buffers {
 		m.buffers[i].credits = m.n.config.BufferFlits
@@ -188,35 +189,40 @@ func (m *naive) try(id packetID, ahead []packetID) bool {
 	return false
 }
 
+func (m *naive) mayEscape(id packetID) bool { return m.n.mayEscape(&m.n.packets[id]) }
+
 func (m *naive) join(id packetID) {
-	p := &m.n.packets[id]
-	mayEscape := func(id packetID) bool { return m.n.mayEscape(&m.n.packets[id]) }
-	if _, timed := m.since[id]; !timed && mayEscape(id) && !slices.ContainsFunc(m.lines[p.out], mayEscape) {
-		m.since[id] = m.n.now
+	c := m.n.packets[id].out
+	if _, timed := m.since[c]; !timed && m.mayEscape(id) {
+		m.since[c] = m.n.now
 	}
-	m.lines[p.out], m.busy[id] = append(m.lines[p.out], id), true
+	m.lines[c], m.busy[id] = append(m.lines[c], id), true
+	slices.SortStableFunc(m.lines[c], func(a, b packetID) int { return cmp.Compare(m.n.packets[a].departed, m.n.packets[b].departed) })
 }
 
 func (m *naive) serve(c int32) {
 	line := m.lines[c]
 	m.lines[c] = nil
 	for _, id := range line {
-		if m.try(id, m.lines[c]) {
-			continue
-		}
-		if since, timed := m.since[id]; timed && m.n.now-since >= m.n.patience {
-			m.n.escape(&m.n.packets[id])
+		switch p := &m.n.packets[id]; {
+		case m.try(id, m.lines[c]):
+			if p.state&escaping == 0 {
+				m.since[c] = m.n.now
+			}
+		case m.mayEscape(id) && m.n.now-m.since[c] >= m.n.patience:
+			m.n.escape(p)
 			m.askAgain(id)
-		} else {
-			m.join(id)
+			m.since[c] = m.n.now
+		default:
+			m.lines[c] = append(m.lines[c], id)
 		}
+	}
+	if !slices.ContainsFunc(m.lines[c], m.mayEscape) {
+		delete(m.since, c)
 	}
 }
 
-func (m *naive) askAgain(id packetID) {
-	delete(m.since, id)
-	m.busy[id], m.tickets[id] = false, m.nextTicket()
-}
+func (m *naive) askAgain(id packetID) { m.busy[id], m.tickets[id] = false, m.nextTicket() }
 
 func (m *naive) recall() {
 	for c, line := range m.lines {
@@ -225,12 +231,12 @@ func (m *naive) recall() {
 		}
 		m.lines[c] = nil
 	}
+	clear(m.since)
 }
 
 func (m *naive) grant(id packetID, lane int) {
 	n := m.n
 	p := &n.packets[id]
-	delete(m.since, id)
 	m.busy[id] = false
 	t := &naiveTurn{id: id, from: int(p.buffer), to: -1, device: p.at, channel: p.out}
 	from := &m.buffers[t.from]
@@ -301,10 +307,15 @@ func (m *naive) sendFlit(t *naiveTurn) bool {
 		c := &n.channels[t.channel]
 		m.mustWork(c, p)
 		f.arrives = n.now + Cycle(c.wire)
-		c.carried += int32(n.measured(n.now, n.now+1))
-		if t.from < m.queues() {
-			m.moved++
-		} else if t.sent == 0 {
+		if !t.void {
+			if c.carried += int32(n.measured(n.now, n.now+1)); c.class == broken {
+				panic("a failed channel counts a flit")
+			}
+			if t.from < m.queues() {
+				m.moved++
+			}
+		}
+		if t.from >= m.queues() && t.sent == 0 {
 			p.departed = n.now
 		}
 		if t.sent == 0 {
@@ -340,3 +351,9 @@ func (m *naive) inside(c int32, into []packetID) []packetID {
 func (m *naive) unmoved() int64 { return m.n.tally.FlitHops - m.moved }
 
 func (*naive) jams(func(buffer, channel int32, lanes uint32)) {}
+
+func (m *naive) disown() {
+	for _, t := range m.turns {
+		t.void = t.void || m.n.packets[t.id].state&ghost != 0
+	}
+}

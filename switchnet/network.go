@@ -37,6 +37,8 @@ type mover interface {
 	step()
 	// inside lists packets with flits still in a channel that their head has left.
 	inside(c int32, into []packetID) []packetID
+	// disown takes the flits that dropped packets have yet to move out of all counts.
+	disown()
 	// recall makes every packet that waits for a channel ask again.
 	recall()
 	// unmoved counts the flit-hops that were reported to Network.advance but still lie ahead.
@@ -100,6 +102,7 @@ func (n *Network) Start(r Run) error {
 	n.mover.reset()
 	n.resetCounters()
 	n.resetFailures(r.View.Failed)
+	n.suit(n.offers)
 	n.learn(r.View)
 	n.resetSources()
 	n.resetMessages()
@@ -183,7 +186,7 @@ func (n *Network) advance(p *packet, c *channel) {
 			p.tunnels++
 		}
 	}
-	p.at, p.in = c.to, p.out
+	p.at, p.in, p.ahead = c.to, p.out, c.ahead
 	p.hops++
 }
 

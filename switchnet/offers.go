@@ -16,6 +16,8 @@ type offers struct {
 	sourcesOf []span    // by address
 
 	Traffic
+	usual   float64 // the mean size
+	largest int
 	plain   bool   // uniform, one size and no bursts
 	choices []span // by source, in fixed; nil if the pattern draws from all switches
 	fixed   []Address
@@ -70,9 +72,10 @@ func (o *offers) prepare(t Traffic, c Config, seed uint64) error {
 		meanPause := t.BurstCycles * (t.BurstLoad/t.Load - 1)
 		o.gap, o.burst, o.pause = geometric(t.BurstLoad/t.MeanFlits()), geometric(1/t.BurstCycles), geometric(1/(1+meanPause))
 	}
+	o.usual, o.largest = t.MeanFlits(), int(t.MeanFlits())
 	total, sofar := 0.0, 0.0
 	for _, s := range t.Sizes {
-		total += s.Weight
+		total, o.largest = total+s.Weight, max(o.largest, s.Flits)
 	}
 	for _, s := range t.Sizes {
 		sofar += s.Weight

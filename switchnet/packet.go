@@ -43,6 +43,7 @@ type parcel struct {
 // packet is one attempt to carry a parcel. The fields that every hop reads come first.
 type packet struct {
 	state  state
+	ahead  uint8  // as in the channel in
 	at     Device // where the head is, or is going
 	target int32  // in plan.targets
 	out    int32  // the channel that it asks for, or cleared or held

@@ -119,6 +119,7 @@ func (o *offers) deal(c Config) error {
 		trace = slices.Clone(trace)
 		slices.SortStableFunc(trace, byCycle)
 	}
+	total := 0
 	for _, p := range trace {
 		from, err1 := o.address(p.From, key)
 		to, err2 := o.address(p.To, key)
@@ -130,6 +131,10 @@ func (o *offers) deal(c Config) error {
 		i := own.from + turns[from]%own.len()
 		turns[from]++
 		o.dealt[i] = append(o.dealt[i], dealt{p.Cycle, to, int32(flits)})
+		total, o.largest = total+flits, max(o.largest, flits)
+	}
+	if total > 0 {
+		o.usual = float64(total) / float64(len(trace))
 	}
 	return nil
 }

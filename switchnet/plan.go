@@ -19,6 +19,7 @@ type plan struct {
 	relays   [][]Device // by address
 	ruled    bool       // routes follow a rule, and need ramps in place of exits
 
+	stay    int    // the cycles that a packet of the usual size waits for its tail in each device
 	open    []bool // by channel: believed to work
 	nodes   []nodePlan
 	roles   []role

@@ -16,7 +16,7 @@ type ramp struct {
 // rampsOf lists a role's working ramps. The result is valid until the next call.
 func (p *plan) rampsOf(r *role) []ramp {
 	h, found := p.hardware, p.scratch[:0]
-	hop := int32(p.config.LinkCycles + p.config.SwitchCycles)
+	hop := int32(p.hop())
 	for _, door := range p.doorsOf(r) {
 		peer := h.ports[door].Peer
 		if int(peer) < h.Switches {
@@ -28,7 +28,7 @@ func (p *plan) rampsOf(r *role) []ramp {
 		}
 		for c := h.first[peer]; c < h.first[peer+1]; c++ {
 			if to := h.ports[c].Peer; p.open[c] && int(to) < h.Switches {
-				found = append(found, ramp{to, door, c, hop + int32(p.channels[door].delay)})
+				found = append(found, ramp{to, door, c, hop + int32(p.delay(door))})
 			}
 		}
 	}

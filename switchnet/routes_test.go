@@ -28,6 +28,7 @@ func randomDamage(t *testing.T, r *rand.Rand) damaged {
 	t.Helper()
 	m, c := randomMachine(t, r), randomConfig(r)
 	h := m.Hardware()
+	c.Switching = pick(r, switchnet.CutThrough, switchnet.CutThrough, switchnet.StoreAndForward)
 	v := viewOf(m, c, h.NewPartSet(randomParts(r, h, r.IntN(h.Parts()/4))...))
 	n := newNetwork(t, m, c)
 	if r.IntN(3) == 0 {
@@ -61,6 +62,9 @@ func (d damaged) wire(l switchnet.Link) float64 {
 func (d damaged) passage(at switchnet.Device, from, to switchnet.Address) float64 {
 	spec := d.h.Devices[at]
 	w := float64([]switchnet.Cycle{d.config.SwitchCycles, d.config.ProcessorCycles, d.config.VNSCycles}[spec.Kind])
+	if d.config.Switching == switchnet.StoreAndForward {
+		w += 4 // the packets have five flits
+	}
 	switch tunnel := spec.Relay && spec.Address != from && spec.Address != to; {
 	case !spec.Forwards(), tunnel && d.config.Routing == switchnet.NoTunnel:
 		return math.Inf(1)

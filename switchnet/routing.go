@@ -1,6 +1,10 @@
 package switchnet
 
-import "github.com/tritnet/tritnet/switchnet/rule"
+import (
+	"math"
+
+	"github.com/tritnet/tritnet/switchnet/rule"
+)
 
 // routing is what steer works from. Routes come from a rule if there is one, else from a table,
 // and from the finder if that would be too large.
@@ -18,6 +22,7 @@ type routing struct {
 	lanes      [8]uint32 // that a packet may use, by the class of the channel
 	classLanes []uint32  // by the class that a rule names
 	protected  bool      // deadlock is avoided by an escape route
+	roundTrip  Cycle     // of the slowest credit
 	patience   Cycle
 }
 
@@ -26,7 +31,12 @@ const escapeLane uint32 = 1
 
 func (n *Network) initRouting(r rule.Rule) {
 	h, c := n.hardware, n.config
-	n.rule, n.patience = r, patience(c, n.channels)
+	n.rule = r
+	for _, ch := range n.channels {
+		if ch.class != ejection {
+			n.roundTrip = max(n.roundTrip, Cycle(ch.delay)+Cycle(ch.wire))
+		}
+	}
 	n.plan.init(h, c, n.channels, r != nil)
 	// There is about one row for each processor, with a bit for each channel.
 	processors := 0
@@ -85,14 +95,12 @@ func (n *Network) prepare(target int32) {
 	}
 }
 
-// patience is how long the first packet in a line waits before it escapes. It is several times
-// what a full buffer needs to empty, so that mere congestion seldom exhausts it.
-func patience(c Config, channels []channel) Cycle {
-	slowest := Cycle(0)
-	for _, ch := range channels {
-		if ch.class != ejection {
-			slowest = max(slowest, Cycle(ch.delay)+Cycle(ch.wire))
-		}
+// suit adapts the routing to a run's packet sizes.
+func (n *Network) suit(o *offers) {
+	// The patience is several times what a buffer or a packet needs to pass, so that mere congestion
+	// seldom exhausts it.
+	n.patience = 4 * (Cycle(max(n.config.BufferFlits, o.largest)) + n.roundTrip)
+	if n.config.Switching == StoreAndForward {
+		n.plan.stay = int(math.Round(o.usual)) - 1
 	}
-	return 4 * (Cycle(c.BufferFlits) + slowest)
 }

@@ -79,7 +79,7 @@ func (n *Network) firstRamp(p *packet) int32 {
 		targets = plan.nodes[p.to].targets
 	}
 	door, choice := int32(-1), newBest(p.salt)
-	hop := int(n.config.LinkCycles + n.config.SwitchCycles)
+	hop := plan.hop()
 	for _, ramp := range plan.ramps[r.ramps.from:r.ramps.to] {
 		for t := targets.from; t < targets.to; t++ {
 			goal, delay := plan.targets[t].via, 0

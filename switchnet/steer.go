@@ -12,7 +12,7 @@ func (n *Network) steer(batch []packetID) {
 			n.steerOffTable(id, p)
 			continue
 		}
-		c := n.table.pick(p.target, first[p.at], first[p.at+1], p.salt)
+		c := n.table.pick(p.target, first[p.at], first[p.at+1], p.ahead, p.salt)
 		if c < 0 || n.channels[c].class >= doorway {
 			n.aim(p, c, -1)
 			continue
@@ -23,6 +23,9 @@ func (n *Network) steer(batch []packetID) {
 
 func (n *Network) steerOffTable(id packetID, p *packet) {
 	c, class := int32(-1), -1
+	if p.departed < 0 {
+		p.departed = n.now
+	}
 	switch {
 	case p.state&(ghost|escaping|computed) == 0:
 		c = n.nextGuided(p)
@@ -51,7 +54,7 @@ func (n *Network) nextGuided(p *packet) int32 {
 		return c
 	}
 	p.state &^= guided
-	return n.table.pick(p.target, n.hardware.first[p.at], n.hardware.first[p.at+1], p.salt)
+	return n.table.pick(p.target, n.hardware.first[p.at], n.hardware.first[p.at+1], p.ahead, p.salt)
 }
 
 // nextFound returns a packet's next channel where there is no table, or -1. While the packet is
@@ -93,7 +96,7 @@ func (n *Network) exitPath(p *packet) int32 {
 	case 1:
 	default:
 		base := int32(len(n.hardware.ports))
-		if exit = n.table.pick(p.target, base+r.exits.from, base+r.exits.to, p.salt) - base; exit < 0 {
+		if exit = n.table.pick(p.target, base+r.exits.from, base+r.exits.to, noPort, p.salt) - base; exit < 0 {
 			return -1
 		}
 	}
@@ -131,9 +134,6 @@ func (n *Network) aim(p *packet, c int32, ruleClass int) {
 // on its way. Without this, overload fills the buffers until most packets need the escape route,
 // and throughput collapses.
 func (n *Network) hold(p *packet) {
-	if p.departed < 0 {
-		p.departed = n.now
-	}
 	if n.now-p.departed < n.patience {
 		p.out = held
 	}

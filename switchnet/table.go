@@ -88,10 +88,14 @@ func (t *table) window(target, from, to int32) uint64 {
 	return (w[0]>>shift | w[1]<<1<<(63-shift)) & (^uint64(0) >> (uint(64-(to-from)) & 63))
 }
 
-// pick returns one of the set bits in a range of a target's row, each equally often, or -1.
-func (t *table) pick(target, from, to int32, salt uint32) int32 {
+// pick returns one of the set bits in a range of a target's row, or -1: that of the port
+// ahead if it is set, and else each equally often.
+func (t *table) pick(target, from, to int32, ahead uint8, salt uint32) int32 {
 	if to-from <= 64 {
 		m := t.window(target, from, to)
+		if straight := m & (1 << (ahead & 63)) &^ (1 << noPort); straight != 0 {
+			m = straight
+		}
 		low := bits.TrailingZeros64(m)
 		if m >>= uint(low) & 63; m-1 < 255 {
 			set := &setBits[uint8(m)]

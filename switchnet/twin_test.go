@@ -76,7 +76,6 @@ func playRandomRun(t *testing.T, seed uint64, naive bool, tamper func(*switchnet
 	if r.IntN(5) == 0 {
 		n.DropTable()
 	}
-	n.SetPatience(pick[switchnet.Cycle](r, 1, 6, 40))
 	talk := &chatter{n: n, r: rand.New(rand.NewPCG(seed, 2)), addresses: h.Addresses, until: cycles, open: map[uint32]bool{}}
 	run := switchnet.Run{
 		Seed: seed, Traffic: uniform(pick(r, 0.05, 0.3, 0.6, 1), pick(r, 1, 2, 5)), Warmup: warmup, Cycles: cycles,
@@ -91,6 +90,7 @@ func playRandomRun(t *testing.T, seed uint64, naive bool, tamper func(*switchnet
 		run.Trace = trace
 	}
 	start(t, n, run).After(1, 0)
+	n.SetPatience(pick[switchnet.Cycle](r, 1, 6, 40))
 
 	last := switchnet.Incident(-1)
 	for rest := 0; rest < 20; {

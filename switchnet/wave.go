@@ -53,7 +53,7 @@ func (w *wave) eachArc(do func(into Device, a arc)) {
 		for i, r := range p.roles {
 			for e := r.exits.from; e < r.exits.to && r.exits.len() > 1; e++ {
 				if ch := &p.channels[p.exits[e].last]; tunnels == (ch.toRelay && !p.relaysFor(ch.to, r.node)) {
-					do(ch.to, arc{int32(len(h.Devices) + i), int32(len(h.ports)) + e, p.exits[e].cost + cost(ch.delay), tunnels})
+					do(ch.to, arc{int32(len(h.Devices) + i), int32(len(h.ports)) + e, p.exits[e].cost + p.delay(p.exits[e].last), tunnels})
 				}
 			}
 		}
@@ -62,7 +62,7 @@ func (w *wave) eachArc(do func(into Device, a arc)) {
 	for d, spec := range h.Devices {
 		for c := h.first[d]; c < h.first[d+1] && spec.Forwards(); c++ {
 			if ch := &p.channels[c]; p.open[c] && h.Devices[ch.to].Forwards() {
-				do(ch.to, arc{int32(d), c, cost(ch.delay), ch.toRelay})
+				do(ch.to, arc{int32(d), c, p.delay(c), ch.toRelay})
 			}
 		}
 	}

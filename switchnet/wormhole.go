@@ -39,6 +39,7 @@ type flitBuffer struct {
 	lane   int32 // the buffer at its end, or -1 at the receiver
 	next   int32 // the gate's next stream, in a ring
 	in     int32 // the channel that leads here
+	void   bool  // its flits count for nothing
 	isHead bool  // the next flit is the head
 }
 
@@ -152,7 +153,7 @@ func (m *wormhole) choose(p *packet, c *channel, lanes uint32) (lane int32, at C
 func (m *wormhole) grant(id packetID, p *packet, c *channel, lane int32) {
 	i := p.buffer
 	b := &m.buffers[i]
-	b.left, b.out, b.lane, b.isHead = p.flits, p.out, -1, true
+	b.left, b.out, b.lane, b.isHead, b.void = p.flits, p.out, -1, true, false
 	if i < m.queues {
 		m.pending += int64(p.flits)
 	}
@@ -251,6 +252,26 @@ func (m *wormhole) inside(c int32, into []packetID) []packetID {
 	return into
 }
 
+func (m *wormhole) disown() {
+	m.eachStream(func(i int32, b *flitBuffer) {
+		if !b.void && m.n.packets[b.front].state&ghost != 0 {
+			if b.void = true; i < m.queues {
+				m.n.tally.FlitHops -= int64(b.left)
+				m.pending -= int64(b.left)
+			}
+		}
+	})
+}
+
+func (m *wormhole) eachStream(visit func(int32, *flitBuffer)) {
+	for _, g := range m.active {
+		for i, more := m.gates[g].last, true; more; more = i != m.gates[g].last {
+			visit(i, &m.buffers[i])
+			i = m.buffers[i].next
+		}
+	}
+}
+
 func (m *wormhole) unmoved() int64 { return m.pending }
 
 func (m *wormhole) jams(visit func(buffer, channel int32, lanes uint32)) {
@@ -263,12 +284,9 @@ func (m *wormhole) jams(visit func(buffer, channel int32, lanes uint32)) {
 		}
 		visit(p.buffer, p.out, p.lanes)
 	})
-	for _, g := range m.active {
-		for i, more := m.gates[g].last, true; more; more = i != m.gates[g].last {
-			if b := &m.buffers[i]; b.lane >= 0 && full(b.lane) {
-				visit(i, b.out, 1<<(b.lane%m.lanes))
-			}
-			i = m.buffers[i].next
+	m.eachStream(func(i int32, b *flitBuffer) {
+		if b.lane >= 0 && full(b.lane) {
+			visit(i, b.out, 1<<(b.lane%m.lanes))
 		}
-	}
+	})
 }
