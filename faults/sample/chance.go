@@ -1,39 +1,78 @@
 package sample
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/mathext"
+)
 
 // Chance makes each part fail in each trial with one probability.
+//
+// A part takes a Poisson number of hits in a block, each in a random trial. That leaves the trials
+// independent, costs one draw for nearly every part, and gives a higher probability all the faults
+// of a lower one, up to one half. Above that the hits mark the trials in which it works.
 type Chance struct {
-	// A draw below within[i] puts a fault into the next i+1 trials.
-	within [BlockTrials]uint64
+	more   []uint64 // a draw below more[i] gives more than i hits; the last is 0
+	invert uint64
 }
+
+// quickHits is how many hits are placed without a branch.
+const quickHits = 4
 
 // NewChance prepares a probability from 0 to 1.
 func NewChance(p float64) *Chance {
 	c := new(Chance)
-	for i := range c.within {
-		c.within[i] = uint64(-math.Expm1(float64(i+1)*math.Log1p(-p)) * (1 << 63))
+	if p > 0.5 {
+		p, c.invert = 1-p, math.MaxUint64
+	}
+	mean := -BlockTrials * math.Log1p(-p)
+	for i := 0; i <= quickHits || c.more[i-1] > 0; i++ {
+		c.more = append(c.more, uint64(mathext.GammaIncReg(float64(i+1), mean)*(1<<63-1024)))
 	}
 	return c
 }
 
 // Block returns the trials of a block in which the part with this key fails.
-// It skips from one fault to the next, so it costs one draw more than there are faults.
-func (c *Chance) Block(k Key, block int64) (trials uint64) {
-	s := k.stream(block)
-	for trial := 0; trial < BlockTrials; trial++ {
-		draw := s.next() >> 1
-		if draw >= c.within[BlockTrials-1-trial] {
+func (c *Chance) Block(k Key, block int64) uint64 {
+	var trials [1]uint64
+	c.Fill([]Key{k}, block, trials[:])
+	return trials[0]
+}
+
+// Fill is Block for many parts.
+func (c *Chance) Fill(keys []Key, block int64, trials []uint64) {
+	more, origin := (*[quickHits + 1]uint64)(c.more), Key(0).stream(block)
+	seldom := more[0] < 1<<63/10 // then a branch is well predicted, and cheaper
+	trials = trials[:len(keys)]
+	for i, k := range keys {
+		s := origin ^ stream(k)
+		// The high bits decide how many hits there are, and the lowest 24 where the first ones fall.
+		at := s.next()
+		count := at >> 1
+		if seldom && count >= more[0] {
+			trials[i] = c.invert
+			continue
+		}
+		hits := (count-more[0])>>63<<(at&63) | (count-more[1])>>63<<(at>>6&63) |
+			(count-more[2])>>63<<(at>>12&63) | (count-more[3])>>63<<(at>>18&63)
+		if count < more[quickHits] {
+			hits |= c.rest(s, count)
+		}
+		trials[i] = hits ^ c.invert
+	}
+}
+
+// rest places the hits after the quick ones, ten to a draw.
+func (c *Chance) rest(s stream, count uint64) (hits uint64) {
+	var at uint64
+	for i, more := range c.more[quickHits:] {
+		if count >= more {
 			break
 		}
-		skip := 0
-		for step := BlockTrials / 2; step > 0; step /= 2 {
-			if draw >= c.within[skip+step-1] {
-				skip += step
-			}
+		if at >>= 6; i%10 == 0 {
+			at = s.next()
 		}
-		trial += skip
-		trials |= 1 << trial
+		hits |= 1 << (at & 63)
 	}
-	return trials
+	return hits
 }

@@ -132,3 +132,47 @@ func BenchmarkChanceBlock(b *testing.B) {
 		c.Block(k, block)
 	}
 }
+
+func TestFaultsInABlockAreBinomialAndGrowWithTheChance(t *testing.T) {
+	const blocks = 400
+	all, lower := keys(500), make([]uint64, 500)
+	for _, p := range []float64{0.0005, 0.04, 0.2, 0.5, 0.7} {
+		c, counts, trials := NewChance(p), make([]float64, BlockTrials+1), make([]uint64, len(all))
+		for block := range int64(blocks) {
+			c.Fill(all, block, trials)
+			for _, w := range trials {
+				counts[bits.OnesCount64(w)]++
+			}
+		}
+		// Counts too rare for the test are pooled with the likeliest.
+		binomial, likeliest := distuv.Binomial{N: BlockTrials, P: p}, int((BlockTrials+1)*p)
+		observed, expected := []float64{0}, []float64{0}
+		for n, count := range counts {
+			if want := blocks * 500 * binomial.Prob(float64(n)); want > 10 && n != likeliest {
+				observed, expected = append(observed, count), append(expected, want)
+			} else {
+				observed[0], expected[0] = observed[0]+count, expected[0]+want
+			}
+		}
+		if !fits(observed, func(i int) float64 { return expected[i] }) {
+			t.Errorf("p = %v: counts %v", p, counts)
+		}
+		for i, w := range trials {
+			if p <= 0.5 && lower[i]&^w != 0 {
+				t.Fatalf("p = %v lacks a fault of a lower chance", p)
+			}
+		}
+		lower = trials
+	}
+}
+
+func BenchmarkFill(b *testing.B) {
+	for _, p := range []float64{1e-4, 0.01, 0.1} {
+		b.Run(fmt.Sprint("1000-parts/chance-", p), func(b *testing.B) {
+			c, all, trials := NewChance(p), keys(1000), make([]uint64, 1000)
+			for block := int64(0); b.Loop(); block++ {
+				c.Fill(all, block, trials)
+			}
+		})
+	}
+}

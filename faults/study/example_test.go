@@ -30,6 +30,6 @@ func ExampleCampaign() {
 			t.Cell(row, "case"), t.Cell(row, "survival_low").Float(), t.Cell(row, "survival_high").Float())
 	}
 	// Output:
-	// switched survives with a probability from 0.74 to 0.85
+	// switched survives with a probability from 0.72 to 0.84
 	// hybrid survives with a probability from 0.94 to 0.99
 }

@@ -1,0 +1,220 @@
+package cuts
+
+import (
+	"context"
+	"encoding/binary"
+	"slices"
+
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+// Effort limits a search. A step is about 30 ns.
+type Effort int64
+
+// search walks the tree of fault sets. Every minimal fatal set is either found, or lies under a branch
+// that was given up; missed is at least the probability that one of those happens.
+type search struct {
+	*System
+	ctx      context.Context
+	lines    *virtualnode.Lifelines
+	groupsOf map[switchnet.Part][]Cause
+	bench    *Bench
+	effort   Effort
+	spent    Effort // beside the steps of lines
+
+	most     int     // causes in a set
+	least    float64 // the probability of a branch
+	happened []Cause
+	spared   []bool  // by cause: assumed not to happen, since an earlier branch covers that
+	stack    []Cause // the lifelines of the branches under way
+	path     []switchnet.Part
+
+	found  [][]Cause
+	known  map[string]bool
+	missed float64
+}
+
+func newSearch(ctx context.Context, system *System, effort Effort) *search {
+	s := &search{
+		System: system, ctx: ctx, effort: effort, lines: system.Machine.NewLifelines(system.Tunnels),
+		groupsOf: map[switchnet.Part][]Cause{}, spared: make([]bool, len(system.Chances)),
+	}
+	for _, p := range system.Failed {
+		s.lines.Barred[p]++
+	}
+	for i, group := range system.Groups {
+		for _, p := range group {
+			s.groupsOf[p] = append(s.groupsOf[p], Cause(system.Machine.Hardware().Parts()+i))
+		}
+	}
+	return s
+}
+
+func (s *search) exhausted() bool {
+	return s.spent+Effort(s.lines.Steps) > s.effort || s.ctx.Err() != nil
+}
+
+// run searches afresh, and reports whether the effort sufficed.
+func (s *search) run(most int, least float64) bool {
+	if s.bench == nil {
+		s.bench = NewBench(s.System)
+	}
+	s.most, s.least, s.found, s.known, s.missed = most, least, nil, map[string]bool{}, 0
+	s.judge(1)
+	for _, set := range s.found {
+		slices.Sort(set)
+	}
+	slices.SortFunc(s.found, slices.Compare)
+	return !s.exhausted()
+}
+
+func (s *search) bar(c Cause, by int32) {
+	for _, p := range s.Parts(c) {
+		s.lines.Barred[p] += by
+	}
+}
+
+// push puts on the stack the causes that can still take down one of some parts, and returns their chance.
+func (s *search) push(parts []switchnet.Part) (chance float64) {
+	from := len(s.stack)
+	add := func(c Cause) {
+		if s.Chances[c] > 0 && !s.spared[c] && !slices.Contains(s.stack[from:], c) {
+			s.stack, chance = append(s.stack, c), chance+s.Chances[c]
+		}
+	}
+	// Causes near the processor come first. Their branches end soonest, and are then spared in the others.
+	for _, p := range slices.Backward(parts) {
+		if add(Cause(p)); len(s.groupsOf) > 0 {
+			for _, c := range s.groupsOf[p] {
+				add(c)
+			}
+		}
+	}
+	s.spent += Effort(len(parts) * len(parts) / 64)
+	return min(chance, 1)
+}
+
+// branch lets each cause from a place on the stack happen in turn, with those before it spared.
+// It then calls rest with all of them spared, and pops them. It stops when a call returns false.
+func (s *search) branch(from int, each func(Cause) bool, rest func() bool) bool {
+	to, going := len(s.stack), true
+	for i := from; i < to && going; i++ {
+		c := s.stack[i]
+		s.happened = append(s.happened, c)
+		s.bar(c, 1)
+		going = each(c)
+		s.bar(c, -1)
+		s.happened, s.spared[c] = s.happened[:len(s.happened)-1], true
+	}
+	going = going && rest()
+	for _, c := range s.stack[from:to] {
+		s.spared[c] = false
+	}
+	s.stack = s.stack[:from]
+	return going
+}
+
+// judge goes on from the causes so far, which have this chance. If they are not fatal, any fatal set
+// beyond them takes down some switch of the main island, or cuts a node off from it.
+func (s *search) judge(chance float64) bool {
+	s.spent += Effort(len(s.lines.Barred) / 8)
+	critical, fatal := s.bench.Critical(nil, s.happened)
+	switch {
+	case fatal:
+		if len(critical) == len(s.happened) {
+			s.record(critical)
+		}
+		return true
+	case len(s.happened) >= s.most || chance < s.least:
+		s.missed += chance
+		return true
+	}
+	hub, from := s.hub(), len(s.stack)
+	s.push([]switchnet.Part{switchnet.Part(hub)})
+	return s.branch(from, func(c Cause) bool { return s.judge(chance * s.Chances[c]) }, func() bool {
+		for a := range s.Machine.Nodes() {
+			if !s.cut(switchnet.Address(a), hub, chance, s.judge) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+func (s *search) record(set []Cause) {
+	slices.Sort(set)
+	var key []byte
+	for _, c := range set {
+		key = binary.AppendUvarint(key, uint64(c))
+	}
+	if !s.known[string(key)] {
+		s.known[string(key)], s.found = true, append(s.found, set)
+	}
+}
+
+// hub returns a switch of the main island that is hard to cut off, as the bench last saw the machine.
+func (s *search) hub() switchnet.Device {
+	h, barred := s.Machine.Hardware(), s.lines.Barred
+	s.spent += Effort(len(barred) / 2)
+	best, most := switchnet.NoDevice, -1
+	seen, queue := map[switchnet.Device]bool{}, []switchnet.Device{s.bench.Service(virtualnode.Lanes - 1).Island}
+	for i := 0; i < min(len(queue), 32); i++ {
+		links := 0
+		for _, port := range h.Ports(queue[i]) {
+			if int(port.Peer) < h.Switches && barred[port.Peer] == 0 && barred[h.LinkPart(port.Link)] == 0 {
+				if links++; !seen[port.Peer] {
+					seen[port.Peer], queue = true, append(queue, port.Peer)
+				}
+			}
+		}
+		if links > most {
+			best, most = queue[i], links
+		}
+	}
+	return best
+}
+
+// cut tries the ways to cut a node off from a hub, and calls then after each.
+func (s *search) cut(a switchnet.Address, hub switchnet.Device, chance float64, then func(chance float64) bool) bool {
+	if s.exhausted() {
+		return false
+	}
+	from := len(s.stack)
+	lifelines, bound := s.gather(a, hub, chance)
+	switch {
+	case lifelines == 0:
+		return then(chance)
+	case lifelines > s.most-len(s.happened) || bound <= s.least:
+		s.missed, s.stack = s.missed+bound, s.stack[:from]
+		return true
+	}
+	return s.branch(from, func(c Cause) bool { return s.cut(a, hub, chance*s.Chances[c], then) }, func() bool { return true })
+}
+
+// gather counts lifelines that no cause has in common, until there are enough to give up, and bounds
+// the chance that all are cut. It leaves the causes of the shortest on the stack.
+func (s *search) gather(a switchnet.Address, hub switchnet.Device, chance float64) (lifelines int, bound float64) {
+	from, shortest, length := len(s.stack), len(s.stack), 0
+	for bound = chance; lifelines == 0 || lifelines <= s.most-len(s.happened) && bound > s.least; lifelines++ {
+		if s.path = s.lines.Find(s.path[:0], a, hub); len(s.path) == 0 {
+			break
+		}
+		at := len(s.stack)
+		bound *= s.push(s.path)
+		for _, c := range s.stack[at:] {
+			s.bar(c, 1)
+		}
+		if lifelines == 0 || len(s.stack)-at < length {
+			shortest, length = at, len(s.stack)-at
+		}
+		if len(s.stack) == at { // nothing can cut it
+			lifelines = s.most + 1
+		}
+	}
+	for _, c := range s.stack[from:] {
+		s.bar(c, -1)
+	}
+	s.stack = append(s.stack[:from], s.stack[shortest:shortest+length]...)
+	return lifelines, bound
+}

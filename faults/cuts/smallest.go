@@ -1,0 +1,101 @@
+package cuts
+
+import (
+	"context"
+
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+// Fatal is the outcome of a search for the smallest fatal sets.
+type Fatal struct {
+	// Size is that of the Sets. If there are none, no set of fewer causes is fatal.
+	Size int
+	// Sets are in ascending order. A system that is down before anything happens has the empty set.
+	Sets [][]Cause
+	// Complete is false if the effort ran out, so that there may be more sets of this size.
+	// A complete result without sets means that the system survives all of its causes together.
+	Complete bool
+}
+
+// anyChance keeps products of chances from vanishing where only sizes matter.
+func anyChance(chances []float64) []float64 {
+	ones := make([]float64, len(chances))
+	for c, chance := range chances {
+		if chance > 0 {
+			ones[c] = 1
+		}
+	}
+	return ones
+}
+
+// Smallest finds every fatal set of the least size.
+func Smallest(ctx context.Context, system System, effort Effort) Fatal {
+	system.Chances = anyChance(system.Chances)
+	s := newSearch(ctx, &system, effort)
+	if s.invulnerable() {
+		return Fatal{Complete: true}
+	}
+	for size := 0; ; size++ {
+		if complete := s.run(size, 0); !complete || len(s.found) > 0 {
+			return Fatal{size, s.found, complete}
+		}
+	}
+}
+
+// invulnerable reports whether the system survives all of its causes together.
+func (s *search) invulnerable() bool {
+	s.bench = NewBench(s.System)
+	for c, chance := range s.Chances {
+		if chance > 0 {
+			s.bench.Strike(Cause(c), 1)
+		}
+	}
+	return s.bench.Survivors()&1 != 0
+}
+
+// NodeCuts returns, by address, the fewest parts of any kind whose failure leaves none of a node's
+// processors and backups a way to a switch. It is 0 for a node that takes more than its share of the effort.
+func NodeCuts(ctx context.Context, m *virtualnode.Machine, tunnels bool, effort Effort) []int {
+	system := System{Machine: m, Tunnels: tunnels, Chances: make([]float64, m.Hardware().Parts())}
+	for c := range system.Chances {
+		system.Chances[c] = 1
+	}
+	s, sizes := newSearch(ctx, &system, 0), make([]int, len(m.Nodes()))
+	for a := range sizes {
+		s.effort += (effort - s.effort) / Effort(len(sizes)-a)
+		sizes[a] = s.nodeCut(switchnet.Address(a))
+		s.effort = s.spent + Effort(s.lines.Steps)
+	}
+	return sizes
+}
+
+func (s *search) nodeCut(a switchnet.Address) int {
+	s.most = len(s.Chances)
+	lifelines, _ := s.gather(a, switchnet.NoDevice, 1)
+	s.stack = s.stack[:0]
+	// Most nodes have as many separate lifelines as processors or as switches, which settles it.
+	n := &s.Machine.Nodes()[a]
+	if lifelines == len(n.Candidates) || lifelines == len(n.Switches) && s.cutsOff(a, n.Switches) {
+		return lifelines
+	}
+	for s.most = lifelines; !s.exhausted(); s.most++ {
+		found := false
+		s.cut(a, switchnet.NoDevice, 1, func(float64) bool {
+			found = true
+			return false
+		})
+		if found {
+			return s.most
+		}
+	}
+	return 0
+}
+
+func (s *search) cutsOff(a switchnet.Address, devices []switchnet.Device) bool {
+	for _, d := range devices {
+		s.bar(Cause(d), 1)
+		defer s.bar(Cause(d), -1)
+	}
+	return len(s.lines.Find(s.path[:0], a, switchnet.NoDevice)) == 0
+}

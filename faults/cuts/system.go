@@ -1,0 +1,87 @@
+package cuts
+
+import (
+	"math/bits"
+
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+// Cause is something that happens independently of all else: the failure of one part, which keeps
+// the part's index, or after those that of a group.
+type Cause int32
+
+// System is a machine with the ways in which it can fail.
+type System struct {
+	Machine *virtualnode.Machine
+	Tunnels bool             // as for Machine.Serve
+	Failed  []switchnet.Part // in any case
+	Groups  [][]switchnet.Part
+	// Chances holds each cause's probability. One with 0 never happens.
+	Chances []float64
+}
+
+// Parts lists the parts that a cause takes down. The caller must not change the result.
+func (s *System) Parts(c Cause) []switchnet.Part {
+	if group := int(c) - s.Machine.Hardware().Parts(); group >= 0 {
+		return s.Groups[group]
+	}
+	return []switchnet.Part{switchnet.Part(c)}
+}
+
+// Bench tries sets of causes on a system, 64 at a time. It is not safe for concurrent use.
+type Bench struct {
+	*virtualnode.Batch
+	system  *System
+	touched []switchnet.Part
+}
+
+// NewBench returns a bench on which only System.Failed has failed.
+func NewBench(s *System) *Bench {
+	b := &Bench{Batch: s.Machine.NewBatch(s.Tunnels), system: s}
+	b.Clear()
+	return b
+}
+
+// Clear takes back every Strike.
+func (b *Bench) Clear() {
+	for _, p := range b.touched {
+		b.Failed[p] = 0
+	}
+	b.touched = b.touched[:0]
+	for _, p := range b.system.Failed {
+		b.Failed[p] = ^uint64(0)
+	}
+}
+
+// Strike makes a cause happen in some lanes.
+func (b *Bench) Strike(c Cause, lanes uint64) {
+	for _, p := range b.system.Parts(c) {
+		b.Failed[p] |= lanes
+		b.touched = append(b.touched, p)
+	}
+}
+
+// Critical appends those of some causes without which the machine would survive the others, and
+// reports whether all together are fatal. It clears the bench first.
+func (b *Bench) Critical(critical, causes []Cause) (_ []Cause, fatal bool) {
+	const spared = virtualnode.Lanes - 1 // the last lane keeps every cause
+	for from := 0; from == 0 || from < len(causes); from += spared {
+		b.Clear()
+		for i, c := range causes {
+			lanes := ^uint64(0)
+			if i >= from && i < from+spared {
+				lanes &^= 1 << (i - from)
+			}
+			b.Strike(c, lanes)
+		}
+		survivors := b.Survivors()
+		if survivors>>spared != 0 {
+			return critical, false
+		}
+		for ; survivors != 0; survivors &= survivors - 1 {
+			critical = append(critical, causes[from+bits.TrailingZeros64(survivors)])
+		}
+	}
+	return critical, true
+}
