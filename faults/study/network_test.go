@@ -27,7 +27,7 @@ func grid(kind topology.Kind, size ...int) faults.Experiment {
 func jamming() faults.Experiment {
 	e := grid(topology.Ring, 8)
 	e.Network.DeadlockAvoidance, e.Network.VirtualChannels, e.Network.BufferFlits = switchnet.NoAvoidance, 1, 5
-	e.Traffic.Load, e.Campaign.Trials = 0.8, 8
+	e.Traffic.Load, e.Campaign.Trials = 1, 8
 	return e
 }
 

@@ -85,7 +85,7 @@ func TestReplaysAddUpToTheirCampaign(t *testing.T) {
 
 func TestIntervalsCoverAClosedFormOverManySeeds(t *testing.T) {
 	// Without backups, five nodes need their one processor and two nodes need one of their two.
-	const seeds, trials = 200, 50
+	const seeds, trials = 600, 50
 	e := faults.DefaultExperiment()
 	e.Traffic.Load, e.Run.Warmup, e.Run.Cycles = 0, 0, 10
 	e.Campaign.Parts, e.Campaign.Probability, e.Campaign.Trials = []faults.PartKind{faults.Processors}, 0.1, trials
