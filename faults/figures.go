@@ -117,19 +117,21 @@ func (s *TrafficSums) figures(all *Histograms, above func(d Delay, x switchnet.C
 }
 
 // Figures gives the intervals of a single run by batch means. The run needs Record.Figures.
-// A deadlocked run has no intervals, and nor have the delays of a saturated one, which never level off.
+// A deadlocked run has no intervals, and nor have the delays of a saturated one, which never level off,
+// or of one whose queues are too long for it.
 func (r *Result) Figures(p *Plan) Figures {
 	edges := r.batchEdges(p)
 	var sums TrafficSums
 	for i, to := range edges[1:] {
 		sums.add(to.Tally.Since(edges[i].Tally), p.Capacity(to.Cycle-edges[i].Cycle))
 	}
-	if r.Saturated() {
+	stretch, bounded := r.skew(p, sums.Delays[Latency].Estimate())
+	if r.Saturated() || !bounded {
 		var whole TrafficSums
 		whole.add(r.Measured, 0)
 		sums.Delays, edges = whole.Delays, []*Snapshot{edges[0], edges[len(edges)-1]}
 	}
-	return sums.figures(&r.Delays, func(d Delay, x switchnet.Cycle) (above stats.Ratio) {
+	f := sums.figures(&r.Delays, func(d Delay, x switchnet.Cycle) (above stats.Ratio) {
 		for i, to := range edges[1:] {
 			before, after := &edges[i].Delays[d], &to.Delays[d]
 			packets := after.Count() - before.Count()
@@ -137,6 +139,41 @@ func (r *Result) Figures(p *Plan) Figures {
 		}
 		return above
 	})
+	for d := range f.Delays {
+		d := &f.Delays[d]
+		for _, e := range [...]*stats.Estimate{&d.Mean, &d.P50, &d.P90, &d.P95, &d.P99} {
+			e.High += float64((stretch - 1) * (e.High - e.Value))
+		}
+	}
+	return f
+}
+
+// skew returns by how much the upper margins of a run's delays must grow, and false if none would do.
+//
+// The noise of a busy queue grows about with the square of its length, so a run that happens to see
+// short queues also understates its margin. The upper bound is therefore the true length from which
+// the one seen would lie just one margin below.
+func (r *Result) skew(p *Plan, latency stats.Estimate) (stretch float64, bounded bool) {
+	m, c := r.Measured, &p.Network
+	packets := float64(m.Traffic.Delivered)
+	flits, hop := float64(m.AcceptedFlits)/packets, float64(c.LinkCycles+c.SwitchCycles)
+	if c.Switching == switchnet.StoreAndForward {
+		hop += flits - 1
+	}
+	queueing := latency.Value - flits - hop*float64(m.Hops)/packets
+	// After drops, the margin holds their resends, which are no queue.
+	share := (latency.High - latency.Value) / (queueing + flits)
+	if !(queueing > flits/2 && share > 0) || r.Total.Traffic.Dropped > 0 {
+		return 1, true
+	}
+	// A queue with a mean wait w forgets its length in about 4 w w / flits cycles.
+	const forgettings = 100
+	wait := float64(m.WaitCycles) / packets
+	wait = max(wait, (queueing-wait)*packets/float64(m.Hops))
+	if share > 0.25 || float64(p.Run.Cycles) < forgettings*4*wait*wait/flits {
+		return 1, false
+	}
+	return math.Pow((1-math.Sqrt(1-4*share))/(2*share), 2), true
 }
 
 // batchEdges cuts the measured cycles into batches that are long enough to be independent.

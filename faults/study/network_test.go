@@ -25,9 +25,9 @@ func grid(kind topology.Kind, size ...int) faults.Experiment {
 
 // jamming is a ring that soon deadlocks.
 func jamming() faults.Experiment {
-	e := grid(topology.Ring, 8)
+	e := grid(topology.Ring, 16)
 	e.Network.DeadlockAvoidance, e.Network.VirtualChannels, e.Network.BufferFlits = switchnet.NoAvoidance, 1, 5
-	e.Traffic.Load, e.Campaign.Trials = 1, 8
+	e.Traffic.Load, e.Campaign.Trials = 0.8, 8
 	return e
 }
 
@@ -127,8 +127,8 @@ func TestADeadlockIsAResult(t *testing.T) {
 	summary, cycle := tables[0], tables.Find("deadlock")
 	expect(t, summary, "outcome: deadlocked", "recovered: false", "measured_cycles: 0", "accepted: -", "latency_mean: -", "latency_max: -",
 		"link_utilization_max: -", "relay_cycles: -", "relay_share: -", "deadlock_cycle: "+summary.Cell(0, "cycles_run").String())
-	for i := range 8 {
-		if len(cycle.Rows) != 8 || cycle.Cell(i, "to") != cycle.Cell((i+1)%8, "from") {
+	for i := range 16 {
+		if len(cycle.Rows) != 16 || cycle.Cell(i, "to") != cycle.Cell((i+1)%16, "from") {
 			t.Fatalf("%v", cycle.Rows)
 		}
 	}

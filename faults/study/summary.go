@@ -80,11 +80,17 @@ func runNotes(p *faults.Plan, r *faults.Result) []virtualnode.Note {
 	if !r.Settled && r.Deadlock == nil {
 		note("run.settle", "the run ended before news, packets and protocols came to rest")
 	}
+	if m := r.Measured; m.Escaped*20 > m.Traffic.Delivered {
+		note("network.virtual_channels", "over 5%% of the packets needed the slow escape route, so these figures depend on how deadlock is avoided; "+
+			"try more virtual channels or a lower load")
+	}
 	if r.Saturation != nil {
 		return append(notes, saturationNotes(p, r)...)
 	}
 	if r.Trend == faults.Wandering {
 		note("run.cycles", "the queues swing too slowly for this run, as they do near saturation, so its latency is rough; raise run.cycles")
+	} else if latency := r.Figures(p).Delays[faults.Latency].Mean; r.Trend == faults.Steady && !math.IsNaN(latency.Value) && math.IsNaN(latency.High) {
+		note("run.cycles", "the queues are too long for this run to give its latency an interval; raise run.cycles")
 	}
 	all := r.Total.Traffic
 	if outside := all.Generated - all.LostTotal() - r.Measured.Traffic.Delivered; p.Traffic.Pattern == switchnet.Traced && outside > 0 {
