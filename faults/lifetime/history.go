@@ -1,0 +1,170 @@
+package lifetime
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tritnet/tritnet/faults/sample"
+	"github.com/tritnet/tritnet/switchnet"
+)
+
+// History plays the faults and repairs of one trial after another. It is not safe for concurrent use.
+type History struct {
+	*Model
+	draws   [][]uint64 // by cohort and member: that of its first life, and the key of all later ones
+	horizon int        // all first lives that end before it are in the queue
+	queue   queue
+	script  []Change
+
+	holds    []int32           // by part: how many causes have it down, the script among them
+	scripted switchnet.PartSet // those that the script has down
+	flipped  []switchnet.Part  // each time that one went down or came up, since the caller emptied this
+	events   int64             // random ones so far
+}
+
+// NewHistory returns a history of the model.
+func (m *Model) NewHistory() *History {
+	hardware := m.Machine.Hardware()
+	h := &History{Model: m, holds: make([]int32, hardware.Parts()), scripted: hardware.NewPartSet()}
+	for _, c := range m.cohorts {
+		h.draws = append(h.draws, make([]uint64, len(c.keys)))
+	}
+	return h
+}
+
+// Changes lists what happens in a trial's mission, the script included. There is one change for each time
+// after which other parts are down than before, and its parts are in ascending order.
+func (h *History) Changes(trial int64) (changes []Change) {
+	h.start(trial)
+	for at := h.next(); at < h.Mission; at = h.next() {
+		h.flipped = h.flipped[:0]
+		h.apply(at)
+		slices.Sort(h.flipped)
+		c := Change{At: at}
+		for rest := h.flipped; len(rest) > 0; rest = rest[1:] {
+			switch p := rest[0]; {
+			case len(rest) > 1 && rest[1] == p:
+				rest = rest[1:]
+			case h.holds[p] > 0:
+				c.Fail = append(c.Fail, p)
+			default:
+				c.Repair = append(c.Repair, p)
+			}
+		}
+		if len(c.Fail)+len(c.Repair) > 0 {
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+func (h *History) start(trial int64) {
+	clear(h.holds)
+	clear(h.scripted)
+	h.horizon, h.queue, h.script, h.flipped, h.events = 0, h.queue[:0], h.Script, h.flipped[:0], 0
+	for i, draws := range h.draws {
+		for j, key := range h.cohorts[i].keys {
+			draws[j] = key.Draw(trial)
+		}
+	}
+	h.admit()
+}
+
+// admit queues the first lives that end between the last horizon and this one.
+func (h *History) admit() {
+	for i, draws := range h.draws {
+		c, from := &h.cohorts[i], uint64(0)
+		if h.horizon > 0 {
+			if from = c.limits[h.horizon-1] + 1; from == 0 {
+				continue // all are in
+			}
+		}
+		width := c.limits[h.horizon] + 1 - from // 0 is none, or at the first horizon all
+		if width == 0 && h.horizon > 0 {
+			continue
+		}
+		for j, draw := range draws {
+			if draw-from <= width-1 {
+				h.queue.push(event{at: c.life(draw), key: sample.Key(draw), mortal: c.mortals[j]})
+			}
+		}
+	}
+}
+
+// due returns the time of the next random event, which is infinite if there is none.
+func (h *History) due() float64 {
+	for len(h.queue) == 0 || h.queue[0].at >= h.horizons[h.horizon] {
+		if h.horizon == len(h.horizons)-1 {
+			return math.Inf(1)
+		}
+		h.horizon++
+		h.admit()
+	}
+	if h.InCycles {
+		return math.Floor(h.queue[0].at)
+	}
+	return h.queue[0].at
+}
+
+// next returns the time of the next event of any kind.
+func (h *History) next() float64 {
+	if len(h.script) > 0 {
+		return min(h.due(), h.script[0].At)
+	}
+	return h.due()
+}
+
+// apply lets everything happen that is due at a time.
+func (h *History) apply(at float64) {
+	for ; len(h.script) > 0 && h.script[0].At == at; h.script = h.script[1:] {
+		h.obey(h.script[0].Fail, true, 1)
+		h.obey(h.script[0].Repair, false, -1)
+	}
+	for ; h.due() == at; h.events++ {
+		e := h.queue[0]
+		by := 1 - e.past%2*2 // faults and repairs alternate
+		if cause := int(h.Mortals[e.mortal].Cause); cause < len(h.holds) {
+			h.hold(switchnet.Part(cause), by)
+		} else {
+			for _, p := range h.Groups[cause-len(h.holds)] {
+				h.hold(p, by)
+			}
+		}
+		c := &h.cohorts[h.cohortOf[e.mortal]]
+		if c.mttr == 0 {
+			h.queue.pop()
+			continue
+		}
+		e.past++
+		if draw := e.key.Draw(int64(e.past)); by > 0 {
+			e.at = after(e.at, c.mttr*exponential(draw))
+		} else {
+			e.at = after(e.at, c.life(draw))
+		}
+		h.queue.replace(e)
+	}
+}
+
+// after adds a span to a time, so that no outage is lost in rounding.
+func after(at, span float64) float64 {
+	if at+span == at {
+		return math.Nextafter(at, math.Inf(1))
+	}
+	return at + span
+}
+
+func (h *History) obey(parts []switchnet.Part, down bool, by int32) {
+	for _, p := range parts {
+		if h.scripted.Has(p) != down {
+			h.scripted.Put(p, down)
+			h.hold(p, by)
+		}
+	}
+}
+
+func (h *History) hold(p switchnet.Part, by int32) {
+	before := h.holds[p]
+	if h.holds[p] += by; before == 0 || before+by == 0 {
+		h.flipped = append(h.flipped, p)
+	}
+}

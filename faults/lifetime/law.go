@@ -1,0 +1,48 @@
+package lifetime
+
+import (
+	"cmp"
+	"math"
+)
+
+// Limits of Law.Shape.
+const (
+	MinShape = 0.2
+	MaxShape = 100.0
+)
+
+// clock is a law in the form that draws from it.
+type clock struct {
+	mttf, shape, scale float64
+	mttr               float64 // 0 without repair
+}
+
+func (l Law) clock() clock {
+	mttf, shape := l.MTTF.Length(), cmp.Or(l.Shape, 1)
+	return clock{mttf, shape, mttf / math.Gamma(1+1/shape), l.MTTR.Length()}
+}
+
+// exponential turns a random number into one with a mean of 1. It keeps their order, and is never 0.
+func exponential(draw uint64) float64 { return -math.Log(1 - (float64(draw>>12)+0.5)/(1<<52)) }
+
+func (c *clock) life(draw uint64) float64 {
+	if c.shape == 1 {
+		return c.scale * exponential(draw)
+	}
+	return c.scale * math.Exp(math.Log(exponential(draw))/c.shape)
+}
+
+// died is the chance that a life ends before a time.
+func (c *clock) died(by float64) float64 { return -math.Expm1(-math.Pow(by/c.scale, c.shape)) }
+
+// events bounds the mean number of faults and repairs before a time.
+func (c *clock) events(by float64) float64 {
+	died := c.died(by)
+	if c.mttr == 0 {
+		return died
+	}
+	// Each life must end within the time; and Lorden's bound holds for any renewal process.
+	period := c.mttf + c.mttr
+	variance := c.scale*c.scale*math.Gamma(1+2/c.shape) - c.mttf*c.mttf + c.mttr*c.mttr
+	return 2 * min(died/(1-died), by/period+1+variance/(period*period))
+}

@@ -1,0 +1,165 @@
+package lifetime
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/tritnet/tritnet/faults/cuts"
+	"github.com/tritnet/tritnet/faults/sample"
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+// System is a machine with the lives of its parts. A part is down while its own life, one of its groups
+// or the script has it down. All times are in one unit, and everything is new at time 0.
+type System struct {
+	Machine *virtualnode.Machine
+	Tunnels bool // as for Machine.Serve
+	Groups  [][]switchnet.Part
+	Mortals []Mortal
+	Script  []Change // in order of time
+	Mission float64
+	Steps   int // as in Spec, but never 0
+	// InCycles moves each event to the start of the cycle in which it falls.
+	InCycles bool
+}
+
+// Mortal is a part or a group that can fail.
+type Mortal struct {
+	Cause cuts.Cause
+	Key   sample.Key
+	Law   *Law // with an MTTF. Those that share a law should share the pointer.
+}
+
+// Change is what fails and is repaired at one time.
+type Change struct {
+	At           float64
+	Fail, Repair []switchnet.Part
+}
+
+// Model is a system that is ready for trials. It never changes, so goroutines may share it.
+type Model struct {
+	System
+	// Times lists the ends of the steps, from 0 to the mission.
+	Times []float64
+
+	cohorts  []cohort
+	cohortOf []int32 // by mortal
+	horizons []float64
+	batch    func() *virtualnode.Batch
+}
+
+// cohort is the mortals of one law.
+type cohort struct {
+	clock
+	mortals []int32
+	keys    []sample.Key
+	// By horizon: a first life that ends before it has a draw of at most this.
+	limits []uint64
+}
+
+// NewModel prepares a system.
+func NewModel(s System) *Model {
+	m := &Model{System: s, cohortOf: make([]int32, len(s.Mortals))}
+	m.batch = sync.OnceValue(func() *virtualnode.Batch { return s.Machine.NewBatch(s.Tunnels) })
+	for step := range s.Steps {
+		at := s.Mission * float64(step) / float64(s.Steps)
+		if s.InCycles {
+			at = math.Floor(at)
+		}
+		m.Times = append(m.Times, at)
+	}
+	m.Times = append(slices.Compact(m.Times), s.Mission)
+
+	index := map[*Law]int32{}
+	for i, mortal := range s.Mortals {
+		at, known := index[mortal.Law]
+		if !known {
+			at = int32(len(m.cohorts))
+			index[mortal.Law], m.cohorts = at, append(m.cohorts, cohort{clock: mortal.Law.clock()})
+		}
+		c := &m.cohorts[at]
+		c.mortals, c.keys, m.cohortOf[i] = append(c.mortals, int32(i)), append(c.keys, mortal.Key), at
+	}
+	m.placeHorizons()
+	return m
+}
+
+// sum adds up a figure over all mortals.
+func (m *Model) sum(of func(*clock, float64) float64, by float64) (sum float64) {
+	for i := range m.cohorts {
+		c := &m.cohorts[i]
+		sum += float64(len(c.mortals)) * of(&c.clock, by)
+	}
+	return sum
+}
+
+// placeHorizons finds the times by which about 80, 160, 320... first lives have ended.
+// A trial works out only the lives that end before the horizon that it has come to.
+func (m *Model) placeHorizons() {
+	for deaths := 80; deaths < len(m.Mortals); deaths *= 2 {
+		low, high := -200.0, 200.0 // logarithms
+		for range 20 {
+			if mid := (low + high) / 2; m.sum((*clock).died, math.Exp(mid)) < float64(deaths) {
+				low = mid
+			} else {
+				high = mid
+			}
+		}
+		m.horizons = append(m.horizons, math.Exp(high))
+	}
+	m.horizons = append(m.horizons, math.Inf(1))
+	for i := range m.cohorts {
+		c := &m.cohorts[i]
+		for _, horizon := range m.horizons {
+			const rounding = 1e-9
+			limit := uint64(math.MaxUint64)
+			if share := c.died(horizon) + rounding; share < 1 {
+				limit = uint64(share * (1 << 64))
+			}
+			c.limits = append(c.limits, limit)
+		}
+	}
+}
+
+// Events is at least the mean number of random faults and repairs in the mission.
+func (m *Model) Events() float64 { return m.sum((*clock).events, m.Mission) }
+
+// Repairs reports whether anything that fails at random is repaired.
+func (m *Model) Repairs() bool {
+	return slices.ContainsFunc(m.cohorts, func(c cohort) bool { return c.mttr > 0 })
+}
+
+// Deaths gives each cause its chance of having failed in the mission, on the machine as the script leaves it.
+// If nothing is repaired, that system fails exactly as often as a mission has an outage.
+func (m *Model) Deaths() cuts.System {
+	h := m.Machine.Hardware()
+	failed := h.NewPartSet()
+	for _, c := range m.Script {
+		for _, p := range c.Fail {
+			failed.Put(p, true)
+		}
+		for _, p := range c.Repair {
+			failed.Put(p, false)
+		}
+	}
+	s := cuts.System{Machine: m.Machine, Tunnels: m.Tunnels, Failed: failed.List(), Groups: m.Groups, Chances: make([]float64, h.Parts()+len(m.Groups))}
+	for _, c := range m.cohorts {
+		died := c.died(m.Mission)
+		for _, i := range c.mortals {
+			s.Chances[m.Mortals[i].Cause] = died
+		}
+	}
+	return s
+}
+
+// BoundToFail reports whether every trial has an outage in the end. Otherwise none has one after its script.
+func (m *Model) BoundToFail() bool {
+	deaths := m.Deaths()
+	bench := cuts.NewBench(&deaths)
+	for _, mortal := range m.Mortals {
+		bench.Strike(mortal.Cause, math.MaxUint64)
+	}
+	return bench.Survivors() == 0
+}

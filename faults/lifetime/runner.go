@@ -1,0 +1,126 @@
+package lifetime
+
+import (
+	"context"
+	"math"
+	"math/bits"
+
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+// Runner judges trials. The 64 lanes of its batch are 64 successive states of one trial, so every
+// state is seen, however short. It is not safe for concurrent use.
+type Runner struct {
+	history *History
+	batch   *virtualnode.Batch
+	// Lane i holds the state from ends[i] to ends[i+1].
+	ends              [virtualnode.Lanes + 1]float64
+	nodes, processors int
+}
+
+// NewRunner returns a runner of the model.
+func (m *Model) NewRunner() *Runner {
+	return &Runner{
+		history: m.NewHistory(), batch: m.batch().Clone(),
+		nodes: len(m.Machine.Nodes()), processors: m.Machine.Count(virtualnode.ProcessorClass),
+	}
+}
+
+// Run sums up the trials from one index up to another. Those below followed run on past the mission until their
+// first outage, for which the model must be BoundToFail. The only error is that of the context.
+func (r *Runner) Run(ctx context.Context, from, to, followed int64) (*Totals, error) {
+	t := &Totals{Instants: make([]Instant, len(r.history.Times))}
+	for trial := from; trial < to && ctx.Err() == nil; trial++ {
+		r.trial(ctx, t, trial, trial < followed)
+	}
+	return t, ctx.Err()
+}
+
+// course is what a trial has shown so far.
+type course struct {
+	outage  float64 // the time of the first, or infinite
+	instant int     // the next of Model.Times
+	// Over the mission: the time out of service, and the integrals of lost nodes and idle processors.
+	down, lost, idle float64
+}
+
+func (r *Runner) trial(ctx context.Context, t *Totals, trial int64, follow bool) {
+	h := r.history
+	h.start(trial)
+	clear(r.batch.Failed)
+	c, now := course{outage: math.Inf(1)}, 0.0
+	for now < h.Mission && ctx.Err() == nil {
+		until := h.Mission
+		if follow && math.IsInf(c.outage, 1) {
+			until = math.Inf(1) // spare lanes cost little
+		}
+		lanes := r.fill(now, until)
+		outcomes := r.batch.Serve()
+		c.outage = min(c.outage, r.firstOutage(outcomes.Survives, lanes))
+		r.record(t, &c, outcomes, lanes)
+		now = r.rest(lanes)
+	}
+	t.addMission(trial, c.outage >= h.Mission, 1-c.down/h.Mission, float64(r.nodes)-c.lost/h.Mission, float64(r.processors)-c.idle/h.Mission)
+	if !follow {
+		return
+	}
+	before := h.events
+	for limit := before + h.Cap(); math.IsInf(c.outage, 1) && !math.IsInf(now, 1) && h.events < limit && ctx.Err() == nil; {
+		lanes := r.fill(now, math.Inf(1))
+		c.outage = r.firstOutage(r.batch.Survivors(), lanes)
+		now = r.rest(lanes)
+	}
+	t.EventsBeyond += h.events - before
+	t.ToOutage.Add(min(c.outage, now), 1)
+	if math.IsInf(c.outage, 1) {
+		t.Capped++
+	}
+}
+
+// fill puts the states from one time on into the lanes, until they are full or reach another time.
+func (r *Runner) fill(now, until float64) (lanes int) {
+	h, failed := r.history, r.batch.Failed
+	for r.ends[0] = now; lanes < virtualnode.Lanes && now < until; lanes++ {
+		seen := len(h.flipped)
+		h.apply(now)
+		for _, p := range h.flipped[seen:] {
+			failed[p] ^= math.MaxUint64 << lanes
+		}
+		now = h.next()
+		r.ends[lanes+1] = now
+	}
+	return lanes
+}
+
+// rest gives all lanes the last state, and returns the time at which that ends.
+func (r *Runner) rest(lanes int) float64 {
+	h, failed := r.history, r.batch.Failed
+	for _, p := range h.flipped {
+		failed[p] = -(failed[p] >> (virtualnode.Lanes - 1))
+	}
+	h.flipped = h.flipped[:0]
+	return r.ends[lanes]
+}
+
+func (r *Runner) firstOutage(survives uint64, lanes int) float64 {
+	if lane := bits.TrailingZeros64(^survives); lane < lanes {
+		return r.ends[lane]
+	}
+	return math.Inf(1)
+}
+
+// record counts the lanes that lie in the mission. An instant sees the state that leads up to it.
+func (r *Runner) record(t *Totals, c *course, o *virtualnode.Outcomes, lanes int) {
+	times, mission := r.history.Times, r.history.Mission
+	for lane := 0; lane < lanes && r.ends[lane] < mission; lane++ {
+		from, to := r.ends[lane], min(r.ends[lane+1], mission)
+		lost, idle := 0, o.Idle.Get(lane)
+		if c.idle += (to - from) * float64(idle); o.Survives>>lane&1 == 0 {
+			lost = o.NodesLost.Get(lane)
+			c.down, c.lost = c.down+(to-from), c.lost+(to-from)*float64(lost)
+		}
+		for ; c.instant < len(times) && times[c.instant] <= to; c.instant++ {
+			t.Instants[c.instant].add(c.outage > from, lost == 0, r.nodes-lost, r.processors-idle)
+		}
+	}
+}
