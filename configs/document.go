@@ -20,6 +20,7 @@ type document struct {
 	base    *tree.Node
 	designs []design
 	axes    []axis
+	compare bool // as in Flags
 }
 
 // design is one of the cases.
@@ -52,10 +53,11 @@ func newDocument(r *reader, root *tree.Node, flags Flags) (*document, error) {
 		}
 	}
 
-	d := &document{base: without(without(root, keyCases), keySweep)}
+	d := &document{base: without(without(root, keyCases), keySweep), compare: flags.Compare}
 	if err := d.readCases(root.Get(keyCases)); err != nil {
 		return nil, err
 	}
+	d.addLayouts(root, settings, flags.Sweep)
 	if err := d.keepCases(flags.Cases); err != nil {
 		return nil, err
 	}

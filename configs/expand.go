@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/tritnet/tritnet/configs/internal/tree"
-	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/faults/study"
 	"github.com/tritnet/tritnet/faults/table"
 )
@@ -51,7 +50,7 @@ func (d *document) tree(r *reader, point int) (*tree.Node, error) {
 
 // experiment reads a point.
 func (d *document) experiment(r *reader, point int) (settings, error) {
-	s := settings{Experiment: faults.DefaultExperiment()}
+	s := settings{Experiment: d.defaults()}
 	n, err := d.tree(r, point)
 	if err == nil {
 		err = schema(&s, r.catalogue).read(r, "", n)
@@ -85,7 +84,7 @@ func (d *document) checkSize() error {
 func (p *Plan) readBase() (section, error) {
 	r := p.reader.fresh()
 	r.allKeys = true
-	keys := schema(&settings{Experiment: faults.DefaultExperiment()}, r.catalogue)
+	keys := schema(&settings{Experiment: p.document.defaults()}, r.catalogue)
 	return keys, keys.read(r, "", p.document.base)
 }
 
@@ -140,7 +139,7 @@ func (p *Plan) eachPoint(step func(point int) error) error {
 // only some of its points, such as size beside a sweep of topology.kind, may then go unread.
 func (p *Plan) excuseSharedKeys() {
 	r := p.reader.fresh()
-	file, err := newDocument(r, p.root, Flags{})
+	file, err := newDocument(r, p.root, Flags{Compare: p.document.compare})
 	if err != nil || file.checkSize() != nil {
 		return
 	}

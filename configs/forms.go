@@ -57,6 +57,7 @@ type backups struct{ *virtualnode.Backups }
 
 func (b backups) read(r *reader, name string, n *tree.Node) error {
 	if n.Kind == tree.Map {
+		b.Auto = false
 		err := bindTo(&b.Listed).read(r, name, n)
 		for _, names := range b.Listed {
 			plainSigns(names)

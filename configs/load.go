@@ -81,6 +81,8 @@ type Flags struct {
 	Sweep []string // key=a,b,c
 	Cases []string // the names of the cases to keep; none keeps all
 	Seed  *string
+	// Compare loads the file for study.Compare: with its defaults, and with the five layouts if there are no cases.
+	Compare bool
 }
 
 // Plan is a loaded experiment file.
