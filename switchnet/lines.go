@@ -72,7 +72,7 @@ func (w *waitingRoom) wait(id packetID, at Cycle) {
 		l.last = id
 	}
 	p.waiter, *place = *place, id
-	n.stalled[p.at]++
+	n.stall(p)
 	n.channels[p.out].blocked |= p.lanes
 	if l.deadline == never && n.mayEscape(p) {
 		l.deadline = n.now + n.patience

@@ -173,18 +173,23 @@ func TestGridsDoNotCollapseOrStarveAtFullLoad(t *testing.T) {
 	for _, c := range []struct {
 		graph   topology.Spec
 		routing switchnet.Routing
-		bound   float64 // of the bisection
+		failed  int     // one link in so many
+		least   float64 // 70% of what the bisection allows; half of that with faults
 	}{
-		{grid(topology.Mesh, 16, 16), switchnet.Tunnel, 0.25}, {grid(topology.Torus, 16, 16), switchnet.Tunnel, 0.5},
-		{grid(topology.Ring, 32), switchnet.DimensionOrder, 0.25},
+		{grid(topology.Mesh, 16, 16), switchnet.Tunnel, 0, 0.175}, {grid(topology.Torus, 16, 16), switchnet.Tunnel, 0, 0.35},
+		{grid(topology.Ring, 32), switchnet.DimensionOrder, 0, 0.175}, {grid(topology.Mesh, 16, 16), switchnet.Tunnel, 19, 0.0875},
 	} {
 		m, config := build(t, c.graph, layout(virtualnode.Direct)), switchnet.DefaultConfig()
 		config.Routing = c.routing
-		n := start(t, newNetwork(t, m, config), switchnet.Run{View: viewOf(m, config, nil), Traffic: uniform(1, 5), Warmup: 4000, Cycles: 4000})
+		failed := m.Hardware().NewPartSet()
+		for l := c.failed; 0 < l && l < len(m.Graph().Links()); l += c.failed {
+			failed.Put(m.Hardware().LinkPart(switchnet.Link(l)), true)
+		}
+		n := start(t, newNetwork(t, m, config), switchnet.Run{View: viewOf(m, config, failed), Traffic: uniform(1, 5), Warmup: 4000, Cycles: 4000})
 		n.RunUntil(8000)
 		mean := float64(n.Latencies().Count()) / float64(len(n.Flows()))
 		least := slices.MinFunc(n.Flows(), func(a, b switchnet.NodeFlow) int { return int(a.Sent - b.Sent) }).Sent
-		if accepted := 5 * mean / 4000; accepted < 0.7*c.bound || float64(least) < 0.1*mean {
+		if accepted := 5 * mean / 4000; accepted < c.least || float64(least) < 0.1*mean {
 			t.Errorf("%v, %s: accepted %.3f, and one node sent %d of a mean %.0f", c.graph, c.routing, accepted, least, mean)
 		}
 	}

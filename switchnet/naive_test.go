@@ -193,6 +193,7 @@ func (m *naive) mayEscape(id packetID) bool { return m.n.mayEscape(&m.n.packets[
 
 func (m *naive) join(id packetID) {
 	c := m.n.packets[id].out
+	m.n.stall(&m.n.packets[id])
 	if _, timed := m.since[c]; !timed && m.mayEscape(id) {
 		m.since[c] = m.n.now
 	}

@@ -97,7 +97,8 @@ func (n *Network) Start(r Run) error {
 	if err := n.offers.prepare(r.Traffic, n.config, r.Seed); err != nil {
 		return err
 	}
-	n.run, n.now, n.end, n.serial, n.busyUntil = r, 0, r.Warmup+r.Cycles, 0, 0
+	n.run, n.now, n.end, n.serial = r, 0, r.Warmup+r.Cycles, 0
+	n.busyUntil, n.jammedUntil = 0, 0
 	n.resetPool()
 	n.mover.reset()
 	n.resetCounters()

@@ -19,11 +19,12 @@ type routing struct {
 	rule     rule.Rule
 	question rule.Packet
 
-	lanes      [8]uint32 // that a packet may use, by the class of the channel
-	classLanes []uint32  // by the class that a rule names
-	protected  bool      // deadlock is avoided by an escape route
-	roundTrip  Cycle     // of the slowest credit
-	patience   Cycle
+	lanes       [8]uint32 // that a packet may use, by the class of the channel
+	classLanes  []uint32  // by the class that a rule names
+	protected   bool      // deadlock is avoided by an escape route
+	roundTrip   Cycle     // of the slowest credit
+	patience    Cycle
+	jammedUntil Cycle // a patience after the escape route was last full
 }
 
 // escapeLane is the virtual channel that is kept for escape routes.

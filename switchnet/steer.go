@@ -124,18 +124,28 @@ func (n *Network) aim(p *packet, c int32, ruleClass int) {
 			p.lanes = escapeLane
 		case ruleClass >= 0 && len(n.classLanes) > 0:
 			p.lanes = n.classLanes[min(ruleClass, len(n.classLanes)-1)]
-		case p.state&atSource != 0 && n.protected && n.stalled[n.channels[c].to] > 0:
-			n.hold(p)
+		case p.state&atSource != 0 && n.protected:
+			n.hold(p, n.channels[c].to)
 		}
 	}
 }
 
+// longestHold is how many patiences a packet waits for a jam to clear before it goes anyway.
+const longestHold = 64
+
 // hold keeps a packet at its source, for a limited time, while others are stuck in the first device
-// on its way. Without this, overload fills the buffers until most packets need the escape route,
-// and throughput collapses.
-func (n *Network) hold(p *packet) {
-	if n.now-p.departed < n.patience {
+// on its way or on the escape route anywhere. Without this, overload fills the buffers until most
+// packets need the escape route, and throughput collapses for good.
+func (n *Network) hold(p *packet, first Device) {
+	if waited := n.now - p.departed; n.stalled[first] > 0 && waited < n.patience || n.now < n.jammedUntil && waited/longestHold < n.patience {
 		p.out = held
+	}
+}
+
+// stall notes that a packet begins to wait for room.
+func (n *Network) stall(p *packet) {
+	if n.stalled[p.at]++; p.state&escaping != 0 {
+		n.jammedUntil = n.now + n.patience
 	}
 }
 
