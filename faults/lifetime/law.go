@@ -23,7 +23,7 @@ func (l Law) clock() clock {
 }
 
 // exponential turns a random number into one with a mean of 1. It keeps their order, and is never 0.
-func exponential(draw uint64) float64 { return -math.Log(1 - (float64(draw>>12)+0.5)/(1<<52)) }
+func exponential(draw uint64) float64 { return -math.Log1p(-(float64(draw>>12) + 0.5) / (1 << 52)) }
 
 func (c *clock) life(draw uint64) float64 {
 	if c.shape == 1 {

@@ -15,21 +15,21 @@ type Runner struct {
 	batch   *virtualnode.Batch
 	// Lane i holds the state from ends[i] to ends[i+1].
 	ends              [virtualnode.Lanes + 1]float64
-	nodes, processors int
+	nodes, processors float64
 }
 
 // NewRunner returns a runner of the model.
 func (m *Model) NewRunner() *Runner {
 	return &Runner{
 		history: m.NewHistory(), batch: m.batch().Clone(),
-		nodes: len(m.Machine.Nodes()), processors: m.Machine.Count(virtualnode.ProcessorClass),
+		nodes: float64(len(m.Machine.Nodes())), processors: float64(m.Machine.Count(virtualnode.ProcessorClass)),
 	}
 }
 
 // Run sums up the trials from one index up to another. Those below followed run on past the mission until their
 // first outage, for which the model must be BoundToFail. The only error is that of the context.
 func (r *Runner) Run(ctx context.Context, from, to, followed int64) (*Totals, error) {
-	t := &Totals{Instants: make([]Instant, len(r.history.Times))}
+	t := &Totals{Instants: make([]Losses, len(r.history.Times))}
 	for trial := from; trial < to && ctx.Err() == nil; trial++ {
 		r.trial(ctx, t, trial, trial < followed)
 	}
@@ -60,7 +60,11 @@ func (r *Runner) trial(ctx context.Context, t *Totals, trial int64, follow bool)
 		r.record(t, &c, outcomes, lanes)
 		now = r.rest(lanes)
 	}
-	t.addMission(trial, c.outage >= h.Mission, 1-c.down/h.Mission, float64(r.nodes)-c.lost/h.Mission, float64(r.processors)-c.idle/h.Mission)
+	if t.Trials++; t.Mission.Failures == 0 {
+		t.FirstFailure = trial
+	}
+	// Rounding could take a mean past the end of its range.
+	t.Mission.add(c.outage < h.Mission, min(c.down/h.Mission, 1), min(c.lost/h.Mission, r.nodes), min(c.idle/h.Mission, r.processors))
 	if !follow {
 		return
 	}
@@ -114,13 +118,13 @@ func (r *Runner) record(t *Totals, c *course, o *virtualnode.Outcomes, lanes int
 	times, mission := r.history.Times, r.history.Mission
 	for lane := 0; lane < lanes && r.ends[lane] < mission; lane++ {
 		from, to := r.ends[lane], min(r.ends[lane+1], mission)
-		lost, idle := 0, o.Idle.Get(lane)
-		if c.idle += (to - from) * float64(idle); o.Survives>>lane&1 == 0 {
-			lost = o.NodesLost.Get(lane)
-			c.down, c.lost = c.down+(to-from), c.lost+(to-from)*float64(lost)
+		lost, idle := 0.0, float64(o.Idle.Get(lane))
+		if c.idle += float64((to - from) * idle); o.Survives>>lane&1 == 0 {
+			lost = float64(o.NodesLost.Get(lane))
+			c.down, c.lost = c.down+(to-from), c.lost+float64((to-from)*lost)
 		}
 		for ; c.instant < len(times) && times[c.instant] <= to; c.instant++ {
-			t.Instants[c.instant].add(c.outage > from, lost == 0, r.nodes-lost, r.processors-idle)
+			t.Instants[c.instant].add(c.outage <= from, min(lost, 1), lost, idle)
 		}
 	}
 }

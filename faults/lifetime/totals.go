@@ -9,13 +9,11 @@ import (
 // Totals sums trials up in memory that does not grow with their number. For the same bytes however the
 // work was divided, run the same ranges of trials and merge them in ascending order. The zero value is empty.
 type Totals struct {
-	Trials   int64
-	Survived int64 // those without an outage in the mission
-	// FirstFailure is the first trial that did not survive, if there is one.
+	Trials int64
+	// FirstFailure is the first trial with an outage in the mission, if there is one.
 	FirstFailure int64
-	// Each trial's means over the mission.
-	Availability, NodesServed, Performance stats.Ratio
-	Instants                               []Instant // by Model.Times
+	Mission      Losses   // each trial counts with its means over the mission
+	Instants     []Losses // by Model.Times
 
 	// ToOutage has the time of the first outage in each trial that was followed. For the Capped ones
 	// it has the time at which they were given up.
@@ -24,59 +22,59 @@ type Totals struct {
 	EventsBeyond int64 // that following them took
 }
 
-// Instant sums up the trials at one time.
-type Instant struct {
-	Unbroken, Up             int64 // those without an outage so far, and now
-	NodesServed, Performance stats.Ratio
+// Losses sums up what trials lack. That keeps the digits which sums of what is left would round away.
+type Losses struct {
+	Failures int64 // the trials that have had an outage
+	// Down is 1 in an outage. Idle counts the processors without a role.
+	Down, NodesLost, Idle stats.Ratio
 }
 
-func (i *Instant) add(unbroken, up bool, nodes, performance int) {
-	if unbroken {
-		i.Unbroken++
+func (l *Losses) add(failed bool, down, lost, idle float64) {
+	if failed {
+		l.Failures++
 	}
-	if up {
-		i.Up++
-	}
-	i.NodesServed.Add(float64(nodes), 1)
-	i.Performance.Add(float64(performance), 1)
+	l.Down.Add(down, 1)
+	l.NodesLost.Add(lost, 1)
+	l.Idle.Add(idle, 1)
 }
 
-func (t *Totals) addMission(trial int64, survived bool, availability, nodes, performance float64) {
-	if survived {
-		t.Survived++
-	} else if t.Survived == t.Trials {
-		t.FirstFailure = trial
-	}
-	t.Trials++
-	t.Availability.Add(max(availability, 0), 1) // rounding may pass the end of the range
-	t.NodesServed.Add(max(nodes, 0), 1)
-	t.Performance.Add(max(performance, 0), 1)
+func (l *Losses) merge(o *Losses) {
+	l.Failures += o.Failures
+	l.Down.Merge(o.Down)
+	l.NodesLost.Merge(o.NodesLost)
+	l.Idle.Merge(o.Idle)
 }
 
 // Merge adds the totals of later trials.
 func (t *Totals) Merge(o *Totals) {
 	if t.Trials == 0 {
-		t.Instants = make([]Instant, len(o.Instants))
+		t.Instants = make([]Losses, len(o.Instants))
 	}
-	if t.Survived == t.Trials {
+	if t.Mission.Failures == 0 {
 		t.FirstFailure = o.FirstFailure
 	}
 	t.Trials += o.Trials
-	t.Survived += o.Survived
+	t.Mission.merge(&o.Mission)
+	for i := range o.Instants {
+		t.Instants[i].merge(&o.Instants[i])
+	}
+	t.ToOutage.Merge(o.ToOutage)
 	t.Capped += o.Capped
 	t.EventsBeyond += o.EventsBeyond
-	t.Availability.Merge(o.Availability)
-	t.NodesServed.Merge(o.NodesServed)
-	t.Performance.Merge(o.Performance)
-	t.ToOutage.Merge(o.ToOutage)
-	for i, other := range o.Instants {
-		own := &t.Instants[i]
-		own.Unbroken += other.Unbroken
-		own.Up += other.Up
-		own.NodesServed.Merge(other.NodesServed)
-		own.Performance.Merge(other.Performance)
-	}
 }
+
+// Reliability estimates the chance of no outage up to one of Model.Times.
+func (t *Totals) Reliability(instant int) stats.Estimate {
+	return stats.Proportion(t.Trials-t.Instants[instant].Failures, t.Trials)
+}
+
+// Availability estimates the chance of no outage at one of Model.Times.
+func (t *Totals) Availability(instant int) stats.Estimate {
+	return stats.Proportion(t.Trials-int64(t.Instants[instant].Down.Y), t.Trials)
+}
+
+// Unavailability estimates the mean share of the mission that is spent in outages.
+func (t *Totals) Unavailability() stats.Estimate { return t.Mission.Down.Within(0, 1) }
 
 // MTTF estimates the mean time to the first outage. If any trial was given up, only the lower bound is known.
 // That is still valid, as such a trial counts with less than its true time.
