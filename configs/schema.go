@@ -20,7 +20,7 @@ func bareSchema() section { return schema(new(settings), new(catalogue)) }
 // schema binds every key of the experiment file to its field. Keys are read in this order,
 // so a key that depends on another stands below it.
 func schema(e *settings, known *catalogue) section {
-	n, c := &e.Nodes, &e.Campaign
+	n := &e.Nodes
 	return section{
 		field("name", &e.Name).nullable(),
 		field("seed", &e.Seed),
@@ -69,16 +69,7 @@ func schema(e *settings, known *catalogue) section {
 			field("settle", &e.Run.Settle),
 		),
 		field("faults", &e.Script),
-		group("campaign",
-			field("method", &c.Method),
-			field("model", &c.Model),
-			field("parts", &c.Parts),
-			custom("probability", probability{c}).only(when("model", &c.Model, faults.ByProbability)),
-			field("count", &c.Count).required().only(when("model", &c.Model, faults.ByCount)),
-			custom("strike", strike{&c.Strike}),
-			field("corrupt", &c.Corrupt),
-			field("trials", &c.Trials),
-		),
+		custom("campaign", campaignKeys(&e.Campaign)),
 		custom(keyCases, topLevelOnly{}),
 		custom(keySweep, topLevelOnly{}),
 	}

@@ -82,13 +82,18 @@ func (e *Experiment) checkScript() error {
 
 func (c *Campaign) check() error {
 	if err := cmp.Or(
-		topology.CheckChoice("campaign.method", c.Method, Emulate),
-		topology.CheckChoice("campaign.model", c.Model, ByProbability, ByCount),
+		topology.CheckChoice("campaign.method", c.Method, Emulate, Structural),
+		topology.CheckChoice("campaign.model", c.Model, ByProbability, ByCount, Exhaustive, ByLifetime),
 		within("campaign.probability", c.Probability, 0, 1),
 		within("campaign.corrupt", c.Corrupt, 0, 1),
 		within("campaign.trials", c.Trials, 1, MaxTrials),
+		within("campaign.max_trials", c.MaxTrials, 0, MaxTrials),
+		c.checkGroups(),
 	); err != nil {
 		return err
+	}
+	if !(c.Precision >= 0 && c.Precision < 1) {
+		return topology.Refuse("campaign.precision", "%v is out of range; give a relative error between 0 and 1, such as 0.1 for 10%%", c.Precision)
 	}
 	if c.Count < 0 {
 		return topology.Refuse("campaign.count", "%d is negative; give the number of parts that fail in each trial", c.Count)

@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"github.com/tritnet/tritnet/faults/lifetime"
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
@@ -50,8 +51,11 @@ type Event struct {
 // Method says how a campaign judges a trial.
 type Method string
 
-// Emulate runs every trial cycle by cycle.
-const Emulate Method = "emulate"
+// The methods.
+const (
+	Emulate    Method = "emulate"    // cycle by cycle
+	Structural Method = "structural" // by the service that the failed parts leave
+)
 
 // Model says how a campaign chooses the parts that fail.
 type Model string
@@ -60,6 +64,8 @@ type Model string
 const (
 	ByProbability Model = "probability" // each part fails on its own
 	ByCount       Model = "count"       // a fixed number of parts, all equally likely
+	Exhaustive    Model = "exhaustive"  // every set of a fixed number of parts, once
+	ByLifetime    Model = "lifetime"    // parts wear out, and may be repaired
 )
 
 // PartKind names a class of parts that can fail.
@@ -96,9 +102,23 @@ type Campaign struct {
 	Probability       float64
 	ProbabilityByKind map[PartKind]float64
 	Count             int
+	Lifetime          lifetime.Spec
+	Groups            []Group // in ascending order of name
 	Strike            Strike
 	Corrupt           float64 // the chance per node and trial that its protocol state is scrambled
 	Trials            int64
+	// Precision, unless it is 0, applies instead of Trials: go on until the 95% interval of the
+	// failure probability lies within this share of its value, or for MaxTrials.
+	Precision float64
+	MaxTrials int64 // 0 for the default of Plan.MostTrials
+}
+
+// Group is some parts that fail together, such as those of a board. They can still fail on their own.
+type Group struct {
+	Name        string
+	Parts       []string // names of parts, or node/N for all the devices of a node
+	Probability float64
+	Life        lifetime.Law
 }
 
 // Limits on an experiment.

@@ -18,8 +18,10 @@ type Plan struct {
 	// Notes tells of everything in the machine and the script that was skipped or ignored.
 	Notes []virtualnode.Note
 
-	script        []Disturbance // in order of time
-	largestPacket int           // flits
+	script        []Disturbance      // in order of time
+	groups        [][]switchnet.Part // of Campaign.Groups
+	groupNotes    []virtualnode.Note
+	largestPacket int // flits
 	longestLink   switchnet.Cycle
 }
 
@@ -61,7 +63,7 @@ func NewPlans(experiments []Experiment) (plans []*Plan, culprit int, err error) 
 		if err := host.Check(p.Machine, p.Network, p.Protocols); err != nil {
 			return nil, i, err
 		}
-		if err := p.resolveScript(built); err != nil {
+		if err := cmp.Or(p.resolveScript(built), p.resolveGroups(built)); err != nil {
 			return nil, i, err
 		}
 	}
@@ -120,24 +122,15 @@ func (p *Plan) CheckEmulation() error { return p.Network.CheckOn(p.Machine.Hardw
 // CheckCampaign returns a *switchnet.SettingError if the campaign does not fit the machine or the run.
 // NewPlan leaves this out, as a plan need not run its campaign.
 func (p *Plan) CheckCampaign() error {
-	if p.FindSaturation {
+	c := &p.Campaign
+	if p.FindSaturation && c.Method == Emulate {
 		return topology.Refuse("traffic.load", "a campaign needs a number, since each trial's faults would have a saturation load of their own; "+
 			"find that of the healthy machine with run, or sweep the load and read saturated_share")
 	}
-	c := &p.Campaign
-	if c.Model == ByCount {
-		parts := 0
-		for class := range virtualnode.Class(virtualnode.Classes) {
-			if c.canFail(class) {
-				parts += p.Machine.Count(class)
-			}
-		}
-		if c.Count > parts {
-			return topology.Refuse("campaign.count", "%d parts cannot fail, since the machine has only %d of the kinds in campaign.parts; lower the count",
-				c.Count, parts)
-		}
+	if err := p.checkCount(); err != nil {
+		return err
 	}
-	if !c.Strike.During {
+	if !c.Strike.During && c.Method == Emulate {
 		return p.Run.checkCycle("campaign.strike", c.Strike.At)
 	}
 	return nil

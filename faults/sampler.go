@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tritnet/tritnet/faults/cuts"
 	"github.com/tritnet/tritnet/faults/sample"
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode"
@@ -40,6 +41,7 @@ func (c *Campaign) probability(class virtualnode.Class) float64 {
 
 // CampaignNotes tells of the campaign's settings that do nothing on this machine.
 func (p *Plan) CampaignNotes() (notes []virtualnode.Note) {
+	notes = slices.Clone(p.groupNotes)
 	if p.Campaign.Corrupt > 0 && len(p.Protocols) == 0 {
 		notes = append(notes, virtualnode.Note{Key: "campaign.corrupt", Text: noStateToCorrupt})
 	}
@@ -47,28 +49,19 @@ func (p *Plan) CampaignNotes() (notes []virtualnode.Note) {
 }
 
 // Sampler draws the random faults of a campaign. They depend only on the seed, the trial's index
-// and the parts' names. It is not safe for concurrent use.
+// and the names of parts and groups. It is not safe for concurrent use.
 type Sampler struct {
-	plan *Plan
-	// The parts that can fail, and by the same index their keys and chances.
-	parts   []switchnet.Part
-	keys    []sample.Key
-	chances []*sample.Chance
+	plan   *Plan
+	keys   []sample.Key // by cause
+	spans  []span
+	choice sample.Chooser // nil unless a fixed number of causes happens
 	// By address, if states can be corrupted.
 	states  []sample.Key
 	corrupt *sample.Chance
 
-	block   int64 // the one that hits and mangled hold, or -1
-	hits    []Hit
-	mangled []uint64 // by address, the trials in which its state is corrupted
-}
-
-// Hit is a part that fails in some trials of a block.
-type Hit struct {
-	Part   switchnet.Part
-	Trials uint64 // bit i stands for trial i of the block
-
-	key sample.Key
+	block    int64    // the one that happened and mangled hold, or -1
+	happened []uint64 // by cause, the trials in which it does
+	mangled  []uint64 // by address, the trials in which its state is corrupted
 }
 
 // NewSampler returns the sampler of a plan, or the error of its CheckCampaign.
@@ -76,69 +69,67 @@ func NewSampler(p *Plan) (*Sampler, error) {
 	if err := p.CheckCampaign(); err != nil {
 		return nil, err
 	}
-	s := &Sampler{plan: p, block: -1}
-	m, h, c := p.Machine, p.Machine.Hardware(), &p.Campaign
-	devices := make([]sample.Key, len(h.Devices))
-	for d := range devices {
-		devices[d] = sample.NewKey(p.Seed, m.Name(switchnet.Part(d)))
-	}
-	var chances [virtualnode.Classes]*sample.Chance
-	for class := range virtualnode.Class(virtualnode.Classes) {
-		if c.canFail(class) {
-			chances[class] = sample.NewChance(c.probability(class))
-		}
-	}
-	for part := range switchnet.Part(h.Parts()) {
-		chance := chances[m.Class(part)]
-		if chance == nil {
-			continue
-		}
-		s.parts, s.chances = append(s.parts, part), append(s.chances, chance)
-		if l, isLink := h.PartLink(part); isLink {
-			s.keys = append(s.keys, devices[h.Links[l].A].Join(devices[h.Links[l].B]))
-		} else {
-			s.keys = append(s.keys, devices[part])
-		}
+	s, c := &Sampler{plan: p, keys: p.causeKeys(), spans: p.spans()}, &p.Campaign
+	for i := range s.spans {
+		s.spans[i].chance = sample.NewChance(s.spans[i].probability)
 	}
 	if c.Corrupt > 0 && len(p.Protocols) > 0 {
-		s.corrupt, s.mangled = sample.NewChance(c.Corrupt), make([]uint64, len(m.Nodes()))
-		for _, n := range m.Nodes() {
+		s.corrupt = sample.NewChance(c.Corrupt)
+		for _, n := range p.Machine.Nodes() {
 			s.states = append(s.states, sample.NewKey(p.Seed, fmt.Sprint("state/", n.Number)))
 		}
 	}
-	return s, nil
+	return s.clone(), nil
 }
 
-// Block lists, in ascending order, the parts that fail in a block of sample.BlockTrials trials.
-// The result is valid until the sampler is asked about another block.
-func (s *Sampler) Block(block int64) []Hit {
-	if block == s.block {
-		return s.hits
+// clone returns a sampler for another goroutine. It shares what never changes.
+func (s *Sampler) clone() *Sampler {
+	c := &Sampler{plan: s.plan, keys: s.keys, spans: s.spans, states: s.states, corrupt: s.corrupt, block: -1}
+	switch campaign := &s.plan.Campaign; campaign.Model {
+	case ByCount:
+		c.choice = sample.NewCount(s.keys, s.plan.possibleCauses(), campaign.Count)
+	case Exhaustive:
+		c.choice = sample.NewEvery(s.plan.possibleCauses(), campaign.Count)
 	}
-	s.block, s.hits = block, s.hits[:0]
-	trialsOf := func(i int) uint64 { return s.chances[i].Block(s.keys[i], block) }
-	if c := &s.plan.Campaign; c.Model == ByCount {
-		chosen := sample.Count(s.keys, c.Count, block)
-		trialsOf = func(i int) uint64 { return chosen[i] }
+	return c
+}
+
+// fill gives each cause the trials of a block in which it happens.
+func (s *Sampler) fill(block int64, happened []uint64) {
+	if s.choice != nil {
+		s.choice.Fill(block, happened)
+		return
 	}
-	for i, part := range s.parts {
-		if trials := trialsOf(i); trials != 0 {
-			s.hits = append(s.hits, Hit{part, trials, s.keys[i]})
+	for _, span := range s.spans {
+		if span.probability == 0 {
+			clear(happened[span.from:span.to])
+		} else {
+			span.chance.Fill(s.keys[span.from:span.to], block, happened[span.from:span.to])
 		}
 	}
+}
+
+// Block gives each cause the trials of a block in which it happens. Bit i stands for trial i of
+// the block. The result is valid until the sampler is asked about another block.
+func (s *Sampler) Block(block int64) []uint64 {
+	if block == s.block {
+		return s.happened
+	}
+	s.block, s.happened, s.mangled = block, grown(s.happened, len(s.keys)), grown(s.mangled, len(s.states))
+	s.fill(block, s.happened)
 	for a, key := range s.states {
 		s.mangled[a] = s.corrupt.Block(key, block)
 	}
-	return s.hits
+	return s.happened
 }
 
 // Trial returns the random disturbances of a trial in order of time, one for each cycle that has any.
 func (s *Sampler) Trial(trial int64) []Disturbance {
 	var single []Disturbance
-	bit := uint64(1) << (trial % sample.BlockTrials)
-	for _, hit := range s.Block(trial / sample.BlockTrials) {
-		if hit.Trials&bit != 0 {
-			single = append(single, Disturbance{At: s.strike(hit.key, trial), Fail: []switchnet.Part{hit.Part}})
+	bit, system := uint64(1)<<(trial%sample.BlockTrials), cuts.System{Machine: s.plan.Machine, Groups: s.plan.groups}
+	for c, trials := range s.Block(trial / sample.BlockTrials) {
+		if trials&bit != 0 {
+			single = append(single, Disturbance{At: s.strike(s.keys[c], trial), Fail: slices.Clone(system.Parts(cuts.Cause(c)))})
 		}
 	}
 	for a, trials := range s.mangled {
@@ -155,6 +146,10 @@ func (s *Sampler) Trial(trial int64) []Disturbance {
 		} else {
 			merged = append(merged, d)
 		}
+	}
+	for i := range merged { // a part may fail both on its own and with a group
+		slices.Sort(merged[i].Fail)
+		merged[i].Fail = slices.Compact(merged[i].Fail)
 	}
 	return merged
 }

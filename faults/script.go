@@ -109,8 +109,18 @@ func (p *Plan) resolveNodes(key string, numbers []topology.Node, compared design
 	})
 }
 
-// resolve looks names up. It skips, with a note, those that only other compared designs have.
+// resolve is resolveEach in ascending order, and without repeats.
 func resolve[Name any, ID cmp.Ordered](
+	p *Plan, key string, names []Name, compared designs,
+	find func(*virtualnode.Machine, Name) (id ID, absent bool, err error),
+) ([]ID, error) {
+	ids, err := resolveEach(p, key, names, compared, find)
+	slices.Sort(ids)
+	return slices.Compact(ids), err
+}
+
+// resolveEach looks names up. It skips, with a note, those that only other compared designs have.
+func resolveEach[Name, ID any](
 	p *Plan, key string, names []Name, compared designs,
 	find func(*virtualnode.Machine, Name) (id ID, absent bool, err error),
 ) ([]ID, error) {
@@ -130,6 +140,5 @@ func resolve[Name any, ID cmp.Ordered](
 			return nil, topology.Refuse(item, "%v", err)
 		}
 	}
-	slices.Sort(ids)
-	return slices.Compact(ids), nil
+	return ids, nil
 }

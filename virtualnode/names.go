@@ -100,6 +100,29 @@ func (m *Machine) Part(name string) (switchnet.Part, error) {
 	return 0, err
 }
 
+// Parts is like Part, but also takes node/N for all the switches, own processors and VNS units of a node.
+func (m *Machine) Parts(name string) ([]switchnet.Part, error) {
+	prefix, rest, _ := strings.Cut(name, "/")
+	if !strings.EqualFold(strings.TrimSpace(prefix), "node") {
+		part, err := m.Part(name)
+		return []switchnet.Part{part}, err
+	}
+	fields := unitPattern.FindStringSubmatch(strings.TrimSpace(rest))
+	if fields == nil || fields[2] != "" {
+		return nil, &NameError{Name: name, Problem: "write node/NUMBER, with the node's number and not a code, as in node/-1"}
+	}
+	number, _ := strconv.Atoi(fields[1])
+	n := &m.nodes[m.nearestNode(topology.Node(number))]
+	if n.Number != topology.Node(number) {
+		return nil, &NameError{Name: name, Absent: true, Problem: fmt.Sprintf("there is no node %d", number), Nearest: fmt.Sprint("node/", n.Number)}
+	}
+	var parts []switchnet.Part
+	for _, d := range slices.Concat(n.Switches, n.Processors, n.VNS) {
+		parts = append(parts, switchnet.Part(d))
+	}
+	return parts, nil
+}
+
 // nearestLink returns the link between two devices and true, or else a's link to the peer
 // whose name is most like b's, or -1.
 func (m *Machine) nearestLink(a, b switchnet.Device) (switchnet.Link, bool) {

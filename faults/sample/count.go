@@ -1,61 +1,102 @@
 package sample
 
-import (
-	"cmp"
-	"math"
-	"slices"
-)
+import "math"
 
-// Count makes exactly count of the parts with these keys fail in each trial of a block, all sets
-// being equally likely. It returns each part's trials. count must not exceed len(keys).
-//
-// Every part has a random rank in every trial, and the lowest ranks fail. A machine with more
-// parts therefore loses some of the parts that a smaller one loses, and some of its extra ones.
-// Only low ranks are ever drawn, so the time is about linear in len(keys) + 64*count.
-func Count(keys []Key, count int, block int64) []uint64 {
-	trials := make([]uint64, len(keys))
-	if count == 0 {
-		return trials
-	}
-	expected := float64(count) + 4*math.Sqrt(float64(count)) + 4 // nearly always enough
-	limit := BlockTrials * expected / float64(len(keys))
-	for {
-		ranked := ranksBelow(limit, keys, block)
-		if slices.ContainsFunc(ranked, func(parts []rank) bool { return len(parts) < count }) {
-			limit *= 2
-			continue
-		}
-		for trial, parts := range ranked {
-			slices.SortFunc(parts, func(a, b rank) int { return cmp.Or(cmp.Compare(a.value, b.value), a.part-b.part) })
-			for _, r := range parts[:count] {
-				trials[r.part] |= 1 << trial
-			}
-		}
-		return trials
-	}
+// lowest keeps the lowest ranks of each trial.
+type lowest struct {
+	keys  []Key
+	parts []int32
+	count int
+	limit uint64 // nearly always, every trial has count ranks below it
+	heaps []rank // count for each trial, the highest first
 }
 
 type rank struct {
-	value float64
-	part  int
+	value uint64
+	part  int32
 }
 
-// ranksBelow lists, by trial, the parts whose rank is below limit. A part's stream is a Poisson
+// rankBits is the number of binary places in a rank, which counts the halvings of a product.
+const rankBits = 44
+
+// NewCount returns a chooser of count among some parts, all sets being equally likely.
+// The parts are indexes of keys, and there must be at least count.
+//
+// Every part has a random rank in every trial, and the lowest ranks fail. A machine with more
+// parts therefore loses some of the parts that a smaller one loses, and some of its extra ones.
+// Only low ranks are ever drawn, so a block takes a time about linear in len(parts) + 64*count.
+func NewCount(keys []Key, parts []int32, count int) Chooser {
+	expected := float64(count) + 3*math.Sqrt(float64(count)) + 2.5
+	halvings := BlockTrials * expected / float64(max(len(parts), 1)) / math.Ln2
+	limit := rankOf(math.Exp2(math.Floor(halvings)-halvings)) + uint64(halvings)<<rankBits
+	return &lowest{keys, parts, count, limit, make([]rank, BlockTrials*count)}
+}
+
+// rankOf rises as a product falls from 1, about as the negative of its binary logarithm does.
+func rankOf(product float64) uint64 {
+	return (math.Float64bits(1) - math.Float64bits(product)) >> (52 - rankBits)
+}
+
+func (l *lowest) Fill(block int64, trials []uint64) {
+	clear(trials)
+	if l.count == 0 {
+		return
+	}
+	for limit := l.limit; !l.ranksBelow(limit, block); {
+		limit += limit/2 + 1
+	}
+	for trial := range BlockTrials {
+		for _, r := range l.heaps[trial*l.count:][:l.count] {
+			trials[r.part] |= 1 << trial
+		}
+	}
+}
+
+// ranksBelow reports whether every trial has enough ranks below a limit. A part's stream is a Poisson
 // process that hits random trials, and its rank in a trial is the time of its first hit there.
-func ranksBelow(limit float64, keys []Key, block int64) [][]rank {
-	ranked := make([][]rank, BlockTrials)
-	for part, k := range keys {
-		s, time := k.stream(block), 0.0
+// Times are kept as products of uniform numbers, which saves the logarithms.
+func (l *lowest) ranksBelow(limit uint64, block int64) bool {
+	const rescale = 256 // halvings, lest a product vanish
+	for i := range l.heaps {
+		l.heaps[i] = rank{limit, -1}
+	}
+	origin := Key(0).stream(block)
+	for _, part := range l.parts {
+		s, product, earlier := origin^stream(l.keys[part]), 1.0, uint64(0)
 		for hit := uint64(0); hit != math.MaxUint64; {
 			draw := s.next()
-			if time -= math.Log(float64(draw>>11+1) / (1 << 53)); time > limit {
+			product *= float64(int64(draw>>11+1)) / (1 << 53)
+			value := earlier + rankOf(product)
+			if value >= limit {
 				break
 			}
-			if trial := draw % BlockTrials; hit>>trial&1 == 0 {
-				hit |= 1 << trial
-				ranked[trial] = append(ranked[trial], rank{time, part})
+			trial := draw % BlockTrials
+			if heap := l.heaps[int(trial)*l.count:][:l.count]; value|-(hit>>trial&1) < heap[0].value {
+				replaceHighest(heap, rank{value, part})
+			}
+			if hit |= 1 << trial; product < 1.0/(1<<rescale) {
+				product, earlier = product*(1<<rescale), earlier+rescale<<rankBits
 			}
 		}
 	}
-	return ranked
+	for trial := range BlockTrials {
+		if l.heaps[trial*l.count].part < 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func replaceHighest(heap []rank, r rank) {
+	at := 0
+	for child := 1; child < len(heap); at, child = child, 2*child+1 {
+		if child+1 < len(heap) {
+			child += int((heap[child].value - heap[child+1].value) >> 63)
+		}
+		if heap[child].value <= r.value {
+			break
+		}
+		heap[at] = heap[child]
+	}
+	heap[at] = r
 }

@@ -96,7 +96,7 @@ func TestCountChoosesEverySetEquallyOften(t *testing.T) {
 	const blocks = 500
 	seen := make([]float64, 1<<7)
 	for block := range int64(blocks) {
-		trials := Count(keys(7), 3, block)
+		trials := countBlock(keys(7), 3, block)
 		for trial := range BlockTrials {
 			seen[failedIn(trials, trial)]++
 		}
@@ -116,7 +116,7 @@ func TestCountChoosesEverySetEquallyOften(t *testing.T) {
 
 func TestCountSharesFaultsWithALargerMachine(t *testing.T) {
 	for count := range 41 {
-		small, large := Count(keys(40), count, 5), Count(keys(60), count, 5)
+		small, large := countBlock(keys(40), count, 5), countBlock(keys(60), count, 5)
 		for trial := range BlockTrials {
 			a, b := failedIn(small, trial), failedIn(large, trial)
 			if bits.OnesCount64(a) != count || bits.OnesCount64(b) != count || b&(1<<40-1)&^a != 0 {
@@ -174,5 +174,45 @@ func BenchmarkFill(b *testing.B) {
 				c.Fill(all, block, trials)
 			}
 		})
+	}
+}
+
+func indexes(n int) []int32 {
+	parts := make([]int32, n)
+	for i := range parts {
+		parts[i] = int32(i)
+	}
+	return parts
+}
+
+func countBlock(keys []Key, count int, block int64) []uint64 {
+	trials := make([]uint64, len(keys))
+	NewCount(keys, indexes(len(keys)), count).Fill(block, trials)
+	return trials
+}
+
+func TestEveryGivesEachSetOnceFromAnyBlock(t *testing.T) {
+	const parts = 11
+	for count := range parts + 1 {
+		seen, inOrder := map[uint]int{}, NewEvery(indexes(parts), count)
+		trials, alone := make([]uint64, parts), make([]uint64, parts)
+		for block := range int64(9) {
+			inOrder.Fill(block, trials)
+			NewEvery(indexes(parts), count).Fill(block, alone)
+			for lane := range BlockTrials {
+				set := uint(0)
+				for part := range parts {
+					if set |= uint(trials[part]>>lane&1) << part; trials[part] != alone[part] {
+						t.Fatalf("count %d: block %d depends on the one before", count, block)
+					}
+				}
+				seen[set]++
+			}
+		}
+		for set := uint(1); set < 1<<parts; set++ {
+			if (bits.OnesCount(set) == count) != (seen[set] == 1) || seen[set] > 1 {
+				t.Fatalf("count %d: set %b came %d times", count, set, seen[set])
+			}
+		}
 	}
 }

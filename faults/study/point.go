@@ -26,6 +26,8 @@ type Options struct {
 	// Progress, if set, hears how many trials, or else points, are done. It is first called, with
 	// none done, once all points have passed their checks. Calls come from the caller's goroutine.
 	Progress func(done, total int64)
+	// Announce, if set, hears what a user should know before the work starts, such as how much there is.
+	Announce func(message string)
 	// Table names the table that the user has asked for, if any. It is then in the result, even if it
 	// has no rows, and even if it is one that comes only on request: timeline, or a table
 	// with a row per part of a large machine.

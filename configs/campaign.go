@@ -1,0 +1,71 @@
+package configs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tritnet/tritnet/configs/internal/tree"
+	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/topology/notation"
+)
+
+func campaignKeys(c *faults.Campaign) section {
+	sampled, emulated := unless("model", &c.Model, faults.Exhaustive), when("method", &c.Method, faults.Emulate)
+	return slices.Concat(section{
+		field("method", &c.Method),
+		field("model", &c.Model),
+		field("parts", &c.Parts),
+	}, section{
+		custom("probability", probability{c}).only(when("model", &c.Model, faults.ByProbability)),
+		field("count", &c.Count).required().only(when("model", &c.Model, faults.ByCount, faults.Exhaustive)),
+		custom("groups", groups{c}),
+		custom("strike", strike{&c.Strike}).only(emulated),
+		field("corrupt", &c.Corrupt).only(emulated),
+		field("precision", &c.Precision).nullable().only(sampled),
+		field("trials", &c.Trials).only(sampled, absent("precision", &c.Precision)),
+		field("max_trials", &c.MaxTrials).nullable().only(sampled, with("precision", &c.Precision)),
+	})
+}
+
+// groups is a map from a name to a group. A name is text, whatever it looks like.
+type groups struct{ *faults.Campaign }
+
+func (g groups) keys(group *faults.Group) section {
+	return section{
+		custom("parts", partNames{&group.Parts}).required(),
+		field("probability", &group.Probability).required().only(when("model", &g.Model, faults.ByProbability)),
+	}
+}
+
+func (g groups) read(r *reader, name string, n *tree.Node) error {
+	const example = "{parts: [node/1, switch/00], probability: 0.001}"
+	if n.Kind != tree.Map && n.Kind != tree.Null {
+		return mistake(name, n, n.Mismatch("a map of names, as {board: "+example+"}"))
+	}
+	g.Groups = make([]faults.Group, len(n.Entries))
+	for i, e := range n.Entries {
+		g.Groups[i].Name = e.Key.Text
+		key := join(name, notation.Shorten(e.Key.Text))
+		if e.Value.Kind != tree.Map {
+			return mistake(key, e.Value, e.Value.Mismatch("a map, as "+example))
+		}
+		if err := g.keys(&g.Groups[i]).read(r, key, e.Value); err != nil {
+			return err
+		}
+	}
+	// The order in the file must not reach the result.
+	slices.SortFunc(g.Groups, func(a, b faults.Group) int { return strings.Compare(a.Name, b.Name) })
+	return nil
+}
+
+func (g groups) write() *tree.Node {
+	n := &tree.Node{Kind: tree.Map}
+	for i := range g.Groups {
+		keys := g.keys(&g.Groups[i])
+		for _, k := range keys {
+			k.given = true
+		}
+		n.Entries = append(n.Entries, tree.Entry{Key: tree.Text(g.Groups[i].Name), Value: keys.write()})
+	}
+	return n
+}

@@ -1,0 +1,136 @@
+package faults
+
+import (
+	"context"
+	"math/bits"
+
+	"github.com/tritnet/tritnet/faults/cuts"
+	"github.com/tritnet/tritnet/faults/sample"
+	"github.com/tritnet/tritnet/faults/stats"
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+// Evaluator runs structural trials, a block at a time. Each has the faults of the emulated trial with
+// its index, beside those that the script leaves. It is not safe for concurrent use.
+type Evaluator struct {
+	sampler  *Sampler
+	system   cuts.System
+	batch    *virtualnode.Batch
+	happened []uint64 // by cause; it begins with batch.Failed
+}
+
+// NewEvaluator returns the evaluator of a plan, or the error of its CheckCampaign.
+// It draws no faults under ByLifetime.
+func NewEvaluator(p *Plan) (*Evaluator, error) {
+	sampler, err := NewSampler(p)
+	if err != nil {
+		return nil, err
+	}
+	system := p.fixedSystem()
+	return newEvaluator(sampler, system, p.Machine.NewBatch(system.Tunnels)), nil
+}
+
+func newEvaluator(sampler *Sampler, system cuts.System, batch *virtualnode.Batch) *Evaluator {
+	happened := grown(batch.Failed, len(sampler.keys))
+	batch.Failed = happened[:len(batch.Failed)]
+	return &Evaluator{sampler, system, batch, happened}
+}
+
+// Clone returns an evaluator for another goroutine. It shares what never changes, and may be called while e is in use.
+func (e *Evaluator) Clone() *Evaluator {
+	return newEvaluator(e.sampler.clone(), e.system, e.batch.Clone())
+}
+
+func (e *Evaluator) strike(block int64) {
+	e.sampler.fill(block, e.happened)
+	failed := e.batch.Failed
+	for i, trials := range e.happened[len(failed):] {
+		if trials != 0 {
+			for _, part := range e.system.Groups[i] {
+				failed[part] |= trials
+			}
+		}
+	}
+	for _, part := range e.system.Failed {
+		failed[part] = ^uint64(0)
+	}
+}
+
+// Block evaluates the trials from 64*block on, one in each lane. The result is valid until the next call.
+func (e *Evaluator) Block(block int64) *virtualnode.Outcomes {
+	e.strike(block)
+	return e.batch.Serve()
+}
+
+// Run sums up the trials from the start of a block up to end. It stops early if the context is done.
+func (e *Evaluator) Run(ctx context.Context, block, end int64) Service {
+	var s Service
+	var lost, idle moments
+	for done := ctx.Done(); block*sample.BlockTrials < end; block++ {
+		select {
+		case <-done:
+			return s
+		default:
+		}
+		trials := min(end-block*sample.BlockTrials, sample.BlockTrials)
+		o, lanes := e.Block(block), uint64(1)<<trials-1
+		if failures := lanes &^ o.Survives; failures != 0 {
+			if s.Failures == 0 {
+				s.FirstFailure = block*sample.BlockTrials + int64(bits.TrailingZeros64(failures))
+			}
+			s.Failures += int64(bits.OnesCount64(failures))
+			lost.add(&o.NodesLost, lanes)
+		}
+		idle.add(&o.Idle, lanes)
+		s.Trials += trials
+	}
+	s.NodesLost, s.Idle = lost.over(s.Trials), idle.over(s.Trials)
+	return s
+}
+
+type moments struct{ sum, squares float64 }
+
+func (m *moments) add(c *virtualnode.Counts, lanes uint64) {
+	m.sum += float64(c.Sum(lanes))
+	m.squares += float64(c.Dot(c, lanes))
+}
+
+func (m moments) over(trials int64) stats.Ratio {
+	n := float64(trials)
+	return stats.Ratio{Units: trials, Y: m.sum, X: n, YY: m.squares, YX: m.sum, XX: n}
+}
+
+// Service sums up structural trials. The zero value is empty.
+type Service struct {
+	Trials, Failures int64
+	FirstFailure     int64 // if there is one
+	// The nodes without a server and the processors without a role, per trial, without their extremes.
+	// Losses keep the digits that sums of what is left would round away.
+	NodesLost, Idle stats.Ratio
+}
+
+// Merge adds later trials.
+func (s *Service) Merge(o Service) {
+	if s.Failures == 0 {
+		s.FirstFailure = o.FirstFailure
+	}
+	s.Trials, s.Failures = s.Trials+o.Trials, s.Failures+o.Failures
+	s.NodesLost.Merge(o.NodesLost)
+	s.Idle.Merge(o.Idle)
+}
+
+// NodesServed estimates the mean number of a machine's nodes that are served.
+func (s *Service) NodesServed(m *virtualnode.Machine) stats.Estimate {
+	return remaining(len(m.Nodes()), s.NodesLost)
+}
+
+// Performance estimates the mean performance of a machine, in P.
+func (s *Service) Performance(m *virtualnode.Machine) stats.Estimate {
+	return remaining(m.Count(virtualnode.ProcessorClass), s.Idle)
+}
+
+func remaining(count int, lost stats.Ratio) stats.Estimate {
+	all := float64(count)
+	e, value := lost.Within(0, all), (all*lost.X-lost.Y)/lost.X
+	return stats.Estimate{Value: value, Low: min(value, all-e.High), High: max(value, all-e.Low)}
+}
