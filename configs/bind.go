@@ -24,6 +24,8 @@ func bind(v reflect.Value) value {
 		return overrideKeys(p)
 	case *protocol.Spec:
 		return protocolEntry{p}
+	case *protocol.Channel:
+		return channelKeys(p)
 	}
 	if v.Kind() == reflect.Struct {
 		return taggedKeys(v)
@@ -37,7 +39,10 @@ func bindTo[T any](p *T) value { return bind(reflect.ValueOf(p).Elem()) }
 func taggedKeys(v reflect.Value) section {
 	var s section
 	for f, field := range v.Fields() {
-		name, _, _ := strings.Cut(f.Tag.Get("yaml"), ",")
+		name, option, _ := strings.Cut(f.Tag.Get("yaml"), ",")
+		if option == "inline" {
+			s = append(s, taggedKeys(field)...)
+		}
 		if name == "" || name == "-" {
 			continue
 		}

@@ -122,3 +122,11 @@ func (in *instance) enabled() []protocol.Action {
 	p.enabled = in.automaton.Enabled(in, p.enabled[:0])
 	return p.enabled
 }
+
+func (in *instance) Broadcast(payload []byte) {
+	for n, served := range in.host.served {
+		if served && protocol.Node(n) != in.node {
+			in.Send(protocol.Node(n), payload)
+		}
+	}
+}

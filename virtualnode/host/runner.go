@@ -92,3 +92,7 @@ func (p *runner) Note(f protocol.Finding, n protocol.Node) {
 		Kind: kind, Node: switchnet.Address(n), From: switchnet.NoDevice, To: switchnet.NoDevice, Protocol: p.kind,
 	})
 }
+
+func (p *runner) Idle() bool { return false }
+
+func (p *runner) Halted() protocol.Mishap { return 0 }

@@ -19,6 +19,7 @@ type Survivors struct {
 	Neighbours [][]Node // by Node, each ascending; empty for a lost node
 
 	graph   *Graph
+	served  []bool
 	leader  []Node // a union-find forest over the served nodes
 	visited []bool
 	stack   []Node
@@ -34,6 +35,7 @@ func NewSurvivors(g *Graph) *Survivors {
 // nodes. A bridge joins two nodes that border the same cluster of lost ones. Pieces that were
 // apart even in the healthy graph are joined to the first served node. It takes linear time.
 func (s *Survivors) Update(served []bool) {
+	s.served = append(s.served[:0], served...)
 	for n := range s.leader {
 		s.leader[n], s.visited[n], s.Neighbours[n] = Node(n), false, s.Neighbours[n][:0]
 	}

@@ -26,6 +26,11 @@ type World interface {
 	InFlight() iter.Seq[Message]
 	// Sent counts the protocol's messages so far.
 	Sent() int64
+	// Idle reports whether nothing more can happen: no message waits, no action is enabled and no
+	// timer runs. After a halt it keeps the answer of that moment.
+	Idle() bool
+	// Halted returns the mishap of Needs.Excludes that has stopped the protocol, or 0.
+	Halted() Mishap
 	// Note records a finding at a node, for the replay of a trial.
 	Note(f Finding, n Node)
 }

@@ -16,6 +16,8 @@ type Result struct {
 	Kind       string
 	Verdict    Verdict
 	Violations int64
+	// Excused marks a stall outside the protocol's stated assumptions, which is no defect.
+	Excused bool
 	// Figures are the columns of the protocol's table, "violations" among them. Every result of one
 	// kind has the same names and types in the same order.
 	Figures []Figure

@@ -1,5 +1,7 @@
 package protocol
 
+import "math/rand/v2"
+
 // Spec is the settings of one protocol: a pointer to a plain struct whose `yaml` tags name its keys.
 // Goroutines may share it.
 type Spec interface {
@@ -13,19 +15,19 @@ type Spec interface {
 	Build(g *Graph) System
 }
 
-// Needs is what a protocol asks of whatever runs it.
-type Needs struct {
-	Timers       int // per automaton
-	MessageFlits int // the size of a message on the hardware; its key is message_flits
-	// Window bounds the messages in flight from one node to another. Any more are lost at once,
-	// so that no protocol can flood a saturated network.
-	Window int
-}
-
 // System is a protocol on one machine.
 type System struct {
 	Automata []Automaton // by Node
 	Observer Observer
+
+	// Prepare, if set, comes first in every run. It draws what the run takes as given, such as
+	// identifiers or weights. The checker calls it once.
+	Prepare func(r *rand.Rand)
+	// Starts, if set, lists encoded states of a node. The checker then starts from every
+	// combination of them, and not from empty memory.
+	Starts func(n Node) [][]byte
+	// Describe, if set, puts a message into words for a counterexample.
+	Describe func(payload []byte) string
 }
 
 // KeyError is a setting that cannot be used. Key is its name within the protocol's entry.

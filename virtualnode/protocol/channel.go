@@ -1,0 +1,110 @@
+package protocol
+
+import (
+	"fmt"
+	"slices"
+)
+
+// ChannelKind says what may happen to a message between two nodes.
+type ChannelKind string
+
+// The kinds of channel. Those from Lossy on differ from FIFO in one way each.
+const (
+	Datagram    ChannelKind = "datagram"    // bare packets, which overtake one another and are lost in faults
+	FIFO        ChannelKind = "fifo"        // every message, once, in order
+	Lossy       ChannelKind = "lossy"       // loses a share of them
+	Duplicating ChannelKind = "duplicating" // repeats a share of them
+	Reorder     ChannelKind = "reordering"  // holds each back for a random time
+	Partitioned ChannelKind = "partitioned" // loses those sent between groups of nodes for a while
+)
+
+// ChannelKinds lists the kinds.
+func ChannelKinds() []ChannelKind {
+	return []ChannelKind{FIFO, Lossy, Duplicating, Reorder, Partitioned, Datagram}
+}
+
+// MaxCycle bounds the times in a Channel and in Needs.
+const MaxCycle Cycle = 1_000_000_000
+
+// Channel is the settings of all of a protocol's channels. The zero value is Datagram.
+type Channel struct {
+	Kind        ChannelKind
+	Loss        float64 // Lossy: the chance per message
+	Duplication float64 // Duplicating: the chance per message of one more copy
+	Delay       Cycle   // Reorder: the longest that a message is held back
+	// Groups are the sides of a partition, as node numbers. The nodes left out form one more.
+	Groups      [][]int
+	From, Until Cycle // the partition lasts from From to just before Until; an Until of 0 is never
+}
+
+// NewChannel returns the default settings of a kind.
+func NewChannel(kind ChannelKind) Channel {
+	return Channel{Kind: kind, Loss: 0.1, Duplication: 0.1, Delay: 100}
+}
+
+// Is reports whether the channel is of a kind.
+func (c Channel) Is(kind ChannelKind) bool { return c.Kind == kind || c.Kind == "" && kind == Datagram }
+
+// Ordered reports whether messages are received in the order in which they were sent.
+func (c Channel) Ordered() bool { return !c.Is(Datagram) && !c.Is(Reorder) }
+
+// Sides returns, by Node, the side of the partition that each node is on. The channel has passed Check.
+func (c Channel) Sides(g *Graph) []int {
+	sides := make([]int, len(g.Numbers))
+	for i, group := range c.Groups {
+		for _, number := range group {
+			if n, ok := g.Find(number); ok {
+				sides[n] = i + 1
+			}
+		}
+	}
+	return sides
+}
+
+// Refuse returns a *KeyError.
+func Refuse(key, format string, args ...any) error {
+	return &KeyError{Key: key, Problem: fmt.Sprintf(format, args...)}
+}
+
+// Check returns a *KeyError for the first need that cannot be met on a graph.
+func (n Needs) Check(g *Graph) error {
+	switch c := n.Channel; {
+	case n.MessageFlits < 1:
+		return Refuse("message_flits", "%d is too small; use 1 or more", n.MessageFlits)
+	case n.Start < 0 || n.Start > MaxCycle:
+		return Refuse("start", "%d is out of range; use 0 to %d", n.Start, MaxCycle)
+	case c.Kind != "" && !slices.Contains(ChannelKinds(), c.Kind):
+		return Refuse("channel.kind", "%q is not a kind of channel; use one of %v", c.Kind, ChannelKinds())
+	case c.Is(Lossy) && !(c.Loss >= 0 && c.Loss <= 1):
+		return Refuse("channel.loss", "%v is not a chance; use 0 to 1", c.Loss)
+	case c.Is(Duplicating) && !(c.Duplication >= 0 && c.Duplication <= 1):
+		return Refuse("channel.duplication", "%v is not a chance; use 0 to 1", c.Duplication)
+	case c.Is(Reorder) && (c.Delay < 0 || c.Delay > MaxCycle):
+		return Refuse("channel.delay", "%d is out of range; use 0 to %d cycles", c.Delay, MaxCycle)
+	case c.Is(Partitioned):
+		return c.checkPartition(g)
+	}
+	return nil
+}
+
+func (c Channel) checkPartition(g *Graph) error {
+	listed := map[int]bool{}
+	for _, number := range slices.Concat(c.Groups...) {
+		if _, ok := g.Find(number); !ok {
+			return Refuse("channel.groups", "there is no node %d; the nodes run from %d to %d",
+				number, g.Numbers[0], g.Numbers[len(g.Numbers)-1])
+		} else if listed[number] {
+			return Refuse("channel.groups", "node %d is listed twice; put it in one group", number)
+		}
+		listed[number] = true
+	}
+	switch sides := c.Sides(g); {
+	case slices.Min(sides) == slices.Max(sides):
+		return Refuse("channel.groups", "all nodes are on one side; list those to cut off, as in [[0, 1]]")
+	case c.From < 0:
+		return Refuse("channel.from", "%d is out of range; use a cycle from 0 up", c.From)
+	case c.Until != 0 && c.Until <= c.From:
+		return Refuse("channel.until", "the partition must end after cycle %d, when it begins; remove the key if it never ends", c.From)
+	}
+	return nil
+}

@@ -1,0 +1,66 @@
+package protocol
+
+import (
+	"encoding/binary"
+	"slices"
+)
+
+// Codec writes variables to bytes or reads them back, so that one list of an automaton's variables
+// serves both Encode and Decode. It suits messages too. Small numbers take one byte.
+type Codec struct {
+	bytes   []byte
+	reading bool
+}
+
+// Writer returns a codec that appends to b.
+func Writer(b []byte) *Codec { return &Codec{bytes: b} }
+
+// Reader returns a codec that reads what a Writer gave.
+func Reader(b []byte) *Codec { return &Codec{bytes: b, reading: true} }
+
+// Bytes returns what has been written, or is left to read.
+func (c *Codec) Bytes() []byte { return c.bytes }
+
+// Whole is any whole number.
+type Whole interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64
+}
+
+// Int writes or reads whole numbers.
+func Int[T Whole](c *Codec, vars ...*T) {
+	for _, v := range vars {
+		if c.reading {
+			x, size := binary.Varint(c.bytes)
+			*v, c.bytes = T(x), c.bytes[size:]
+		} else {
+			c.bytes = binary.AppendVarint(c.bytes, int64(*v))
+		}
+	}
+}
+
+// Bool writes or reads booleans.
+func Bool(c *Codec, vars ...*bool) {
+	for _, v := range vars {
+		var bit uint8
+		if *v {
+			bit = 1
+		}
+		Int(c, &bit)
+		*v = bit != 0
+	}
+}
+
+// Len writes the length of a slice, or reads it and resizes the slice. The elements come next.
+func Len[T any](c *Codec, s *[]T) {
+	n := len(*s)
+	Int(c, &n)
+	*s = slices.Grow((*s)[:0], n)[:n]
+}
+
+// Ints writes or reads a slice of whole numbers.
+func Ints[T Whole](c *Codec, s *[]T) {
+	Len(c, s)
+	for i := range *s {
+		Int(c, &(*s)[i])
+	}
+}

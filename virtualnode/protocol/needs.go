@@ -1,0 +1,92 @@
+package protocol
+
+import "math/bits"
+
+// Needs is what a protocol asks of whatever runs it.
+type Needs struct {
+	Timers       int // per automaton
+	MessageFlits int // the least size of a message on the hardware; its key is message_flits
+	// Window bounds the messages in flight from one node to another, so that no protocol can flood
+	// a saturated network. A Datagram channel loses any more at once, and the others queue them.
+	Window  int
+	Channel Channel
+	Shape   Shape
+	Start   Cycle // at which the protocol begins, on the nodes that are served then
+	// Excludes is the protocol's fault assumptions. The first of these mishaps halts it, before any
+	// automaton has felt the effect.
+	Excludes Mishap
+}
+
+// Options is the keys that most protocols share. Embed it in a Spec with the tag `yaml:",inline"`.
+type Options struct {
+	Channel      Channel `yaml:"channel"`
+	MessageFlits int     `yaml:"message_flits"`
+	Start        Cycle   `yaml:"start"`
+}
+
+// DefaultOptions asks for reliable FIFO channels from cycle 0.
+func DefaultOptions() Options { return Options{Channel: NewChannel(FIFO), MessageFlits: 1} }
+
+// Needs returns the needs of a protocol with no timers that tolerates no mishap.
+func (o Options) Needs() Needs {
+	return Needs{MessageFlits: o.MessageFlits, Window: 4, Channel: o.Channel, Start: o.Start, Excludes: AnyMishap}
+}
+
+// Mishap is a set of things that can go wrong for a protocol. A fault that the machine hides is
+// none of them, and nor is a handover of the state to a new host.
+type Mishap uint8
+
+// The mishaps.
+const (
+	NodeLoss    Mishap = 1 << iota // a node that took part is no longer served
+	NodeReturn                     // a lost node is served again
+	Restart                        // a node's memory died with its host
+	Corruption                     // a node's state was scrambled
+	MessageLoss                    // a message to a served node will never be received
+	Duplication                    // a message is about to be received a second time
+	Reordering                     // a message is about to be received before an older one of its channel
+
+	AnyMishap Mishap = 1<<iota - 1
+)
+
+// String names the first mishap of the set.
+func (m Mishap) String() string {
+	return [...]string{
+		"node lost", "node returned", "node restarted empty", "state corrupted",
+		"message lost", "message duplicated", "messages reordered", "", "none",
+	}[bits.TrailingZeros8(uint8(m))]
+}
+
+// Shape says which nodes Automaton.Connect gives as neighbours.
+type Shape uint8
+
+// The shapes.
+const (
+	Linked   Shape = iota // those of the Graph, bridged over lost nodes, in ascending order
+	Ring                  // exactly two: the served node before this one and the one after, wrapping round
+	Complete              // all other served nodes, in ascending order
+)
+
+// Around appends the neighbours of a served node in a shape, as of the last Update.
+func (s *Survivors) Around(n Node, shape Shape, neighbours []Node) []Node {
+	switch shape {
+	case Ring:
+		return append(neighbours, s.nextServed(n, len(s.served)-1), s.nextServed(n, 1))
+	case Complete:
+		for m, served := range s.served {
+			if served && Node(m) != n {
+				neighbours = append(neighbours, Node(m))
+			}
+		}
+		return neighbours
+	}
+	return append(neighbours, s.Neighbours[n]...)
+}
+
+func (s *Survivors) nextServed(n Node, step int) Node {
+	for {
+		if n = Node((int(n) + step) % len(s.served)); s.served[n] {
+			return n
+		}
+	}
+}

@@ -1,0 +1,128 @@
+package protocol
+
+import "slices"
+
+// The values of the figure "status" that a Watch gives. A violation is followed by the monitor's
+// name, and a stall by the Mishap.
+const (
+	StatusFinished   = "finished"
+	StatusUnfinished = "not finished"
+	StatusViolated   = "violated: "
+	StatusStalled    = "stalled: "
+)
+
+// Watch is an observer made of monitors. Its figures are violations, finished, cycles_to_finish,
+// messages, those of Figures, and status.
+//
+// A protocol has finished when all monitors are met and nothing more can happen. Coming to rest
+// with a monitor unmet is a violation.
+type Watch struct {
+	Kind     string
+	Monitors []Monitor
+	// Perpetual marks a protocol that never comes to rest. It has finished whenever all monitors are met.
+	Perpetual bool
+
+	// These three may be nil. They keep figures of the protocol's own, which the checker ignores.
+	Clear   func()                          // at the start of a run
+	Tally   func(w World, n Node, a Action) // after each action
+	Figures func(w World) []Figure
+
+	monitors     Monitors
+	started      bool
+	start, metAt Cycle
+	unmet        int // an index into Monitors, or -1
+	violations   int64
+	firstBroken  int
+}
+
+// Properties returns the monitors.
+func (o *Watch) Properties() []Monitor { return o.Monitors }
+
+// Reset implements Observer.
+func (o *Watch) Reset() {
+	if o.monitors.List == nil {
+		o.monitors = NewMonitors(o.Monitors)
+	}
+	clear(o.monitors.Vars)
+	o.started, o.unmet, o.violations = false, 0, 0
+	if o.Clear != nil {
+		o.Clear()
+	}
+}
+
+// Disturb implements Observer.
+func (o *Watch) Disturb(w World) {
+	if !o.started {
+		o.started, o.start = true, w.Now()
+	}
+	o.follow(w)
+}
+
+// Observe implements Observer.
+func (o *Watch) Observe(w World, n Node, a Action) {
+	if o.Tally != nil {
+		o.Tally(w, n, a)
+	}
+	if broken := o.monitors.Step(w, n, a); broken >= 0 {
+		if o.violations++; o.violations == 1 {
+			o.firstBroken = broken
+		}
+		w.Note(Violation, n)
+	}
+	o.follow(w)
+}
+
+func (o *Watch) follow(w World) {
+	was := o.unmet
+	if o.unmet = o.monitors.Unmet(w, 0); o.unmet < 0 && was >= 0 {
+		o.metAt = w.Now()
+	}
+}
+
+func (o *Watch) finished(w World) bool {
+	return o.started && o.unmet < 0 && (w.Idle() || o.Perpetual && w.Halted() == 0)
+}
+
+// Settled implements Observer.
+func (o *Watch) Settled(w World) bool {
+	return o.violations > 0 || w.Halted() != 0 || o.finished(w) || w.Idle()
+}
+
+// Result implements Observer.
+func (o *Watch) Result(w World) Result {
+	r, finished := Result{Kind: o.Kind, Violations: o.violations}, false
+	status := StatusUnfinished
+	switch {
+	case o.violations > 0:
+		r.Verdict, status = Broken, StatusViolated+o.Monitors[o.firstBroken].Name
+	case o.finished(w):
+		r.Verdict, status, finished = Holds, StatusFinished, true
+	case w.Halted() != 0:
+		r.Verdict, status, r.Excused = Stalled, StatusStalled+w.Halted().String(), true
+	case o.started && w.Idle():
+		r.Verdict, status, r.Violations = Broken, StatusViolated+o.Monitors[o.unmet].Name, 1
+	}
+	took := Figure{Name: "cycles_to_finish", Type: Count, Missing: !finished}
+	if finished {
+		took.Number = int64(o.metAt - o.start)
+	}
+	r.Figures = []Figure{
+		{Name: "violations", Type: Total, Number: r.Violations},
+		{Name: "finished", Type: Flag, Yes: finished},
+		took,
+		{Name: "messages", Type: Count, Number: w.Sent()},
+	}
+	if o.Figures != nil {
+		r.Figures = append(r.Figures, o.Figures(w)...)
+	}
+	r.Figures = append(r.Figures, Figure{Name: "status", Type: Text, Text: status})
+	return r
+}
+
+// Figure returns the figure with a name, which is Missing if there is none.
+func (r Result) Figure(name string) Figure {
+	if i := slices.IndexFunc(r.Figures, func(f Figure) bool { return f.Name == name }); i >= 0 {
+		return r.Figures[i]
+	}
+	return Figure{Name: name, Missing: true}
+}
