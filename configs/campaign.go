@@ -15,7 +15,7 @@ func campaignKeys(c *faults.Campaign) section {
 		field("method", &c.Method),
 		field("model", &c.Model),
 		field("parts", &c.Parts),
-	}, section{
+	}, lifetimeKeys(c), section{
 		custom("probability", probability{c}).only(when("model", &c.Model, faults.ByProbability)),
 		field("count", &c.Count).required().only(when("model", &c.Model, faults.ByCount, faults.Exhaustive)),
 		custom("groups", groups{c}),
@@ -31,10 +31,10 @@ func campaignKeys(c *faults.Campaign) section {
 type groups struct{ *faults.Campaign }
 
 func (g groups) keys(group *faults.Group) section {
-	return section{
+	return append(section{
 		custom("parts", partNames{&group.Parts}).required(),
 		field("probability", &group.Probability).required().only(when("model", &g.Model, faults.ByProbability)),
-	}
+	}, lawKeys(g.Campaign, &group.Life)...)
 }
 
 func (g groups) read(r *reader, name string, n *tree.Node) error {

@@ -62,7 +62,7 @@ func (e *Emulator) Trial(ctx context.Context, p *Plan, index int64, record Recor
 	if err != nil {
 		return nil, err
 	}
-	disturbances := slices.Concat(p.script, e.sampler.Trial(index))
+	disturbances := slices.Concat(p.scriptBesideSampler(), e.sampler.Trial(index))
 	slices.SortStableFunc(disturbances, byTime)
 	t, err := e.begin(ctx, p, sample.NewKey(p.Seed, "trial").Draw(index), disturbances, record)
 	if err != nil {

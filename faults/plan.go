@@ -127,7 +127,7 @@ func (p *Plan) CheckCampaign() error {
 		return topology.Refuse("traffic.load", "a campaign needs a number, since each trial's faults would have a saturation load of their own; "+
 			"find that of the healthy machine with run, or sweep the load and read saturated_share")
 	}
-	if err := p.checkCount(); err != nil {
+	if err := cmp.Or(p.checkCount(), p.checkLives()); err != nil {
 		return err
 	}
 	if !c.Strike.During && c.Method == Emulate {

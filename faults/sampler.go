@@ -41,7 +41,7 @@ func (c *Campaign) probability(class virtualnode.Class) float64 {
 
 // CampaignNotes tells of the campaign's settings that do nothing on this machine.
 func (p *Plan) CampaignNotes() (notes []virtualnode.Note) {
-	notes = slices.Clone(p.groupNotes)
+	notes = slices.Concat(p.groupNotes, p.lifetimeNotes())
 	if p.Campaign.Corrupt > 0 && len(p.Protocols) == 0 {
 		notes = append(notes, virtualnode.Note{Key: "campaign.corrupt", Text: noStateToCorrupt})
 	}
@@ -55,6 +55,7 @@ type Sampler struct {
 	keys   []sample.Key // by cause
 	spans  []span
 	choice sample.Chooser // nil unless a fixed number of causes happens
+	lives  *Lives         // nil unless trials are emulated under ByLifetime
 	// By address, if states can be corrupted.
 	states  []sample.Key
 	corrupt *sample.Chance
@@ -88,6 +89,10 @@ func (s *Sampler) clone() *Sampler {
 	switch campaign := &s.plan.Campaign; campaign.Model {
 	case ByCount:
 		c.choice = sample.NewCount(s.keys, s.plan.possibleCauses(), campaign.Count)
+	case ByLifetime:
+		if campaign.Method == Emulate {
+			c.lives = NewLives(s.plan)
+		}
 	case Exhaustive:
 		c.choice = sample.NewEvery(s.plan.possibleCauses(), campaign.Count)
 	}
@@ -126,6 +131,9 @@ func (s *Sampler) Block(block int64) []uint64 {
 // Trial returns the random disturbances of a trial in order of time, one for each cycle that has any.
 func (s *Sampler) Trial(trial int64) []Disturbance {
 	var single []Disturbance
+	if s.lives != nil {
+		single = s.lives.Disturbances(trial)
+	}
 	bit, system := uint64(1)<<(trial%sample.BlockTrials), cuts.System{Machine: s.plan.Machine, Groups: s.plan.groups}
 	for c, trials := range s.Block(trial / sample.BlockTrials) {
 		if trials&bit != 0 {

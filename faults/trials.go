@@ -13,12 +13,12 @@ import (
 )
 
 // Limits on the trials that a user does not count out. Structural ones are limited by their work:
-// trials times causes, of which a core does about 10^10 a second.
+// trials times TrialWork, of which a core does about 10^10 a second.
 const (
 	exhaustiveEmulations = 1_000_000
 	exhaustiveWork       = 4e13
 	preciseEmulations    = 100_000
-	preciseWork          = 2e11
+	preciseWork          = 1e11
 )
 
 func (p *Plan) possibleCount() (count int) {
@@ -44,7 +44,7 @@ func (p *Plan) checkCount() error {
 		return topology.Refuse("campaign.count", "%d parts cannot fail, since the machine has only %d %s; lower the count", c.Count, n, of)
 	}
 	digits := combin.LogGeneralizedBinomial(float64(n), float64(c.Count)) / math.Ln10
-	limit, remedy := min(MaxTrials, int64(exhaustiveWork)/int64(p.Causes())), "lower the count, name fewer kinds in campaign.parts, or sample with `model: count`"
+	limit, remedy := min(MaxTrials, int64(exhaustiveWork/p.TrialWork())), "lower the count, name fewer kinds in campaign.parts, or sample with `model: count`"
 	sets := fmt.Sprintf("about %.1fe%.0f", math.Pow(10, digits-math.Floor(digits)), math.Floor(digits))
 	if c.Model == ByCount {
 		return nil
@@ -82,7 +82,16 @@ func (p *Plan) MostTrials() int64 {
 }
 
 // trialsFor returns the structural trials, in whole blocks, that make up so much work.
-func (p *Plan) trialsFor(work float64) int64 { return wholeBlocks(work / float64(p.Causes())) }
+func (p *Plan) trialsFor(work float64) int64 { return wholeBlocks(work / p.TrialWork()) }
+
+// TrialWork guesses the time of a structural trial, in units of what one part adds to it.
+func (p *Plan) TrialWork() float64 {
+	const fixed, ranking, perFault = 50, 500, 250
+	if c := &p.Campaign; c.Model == ByCount {
+		return float64(p.Causes() + ranking + perFault*c.Count)
+	}
+	return float64(p.Causes() + fixed)
+}
 
 func wholeBlocks(trials float64) int64 {
 	return int64(math.Ceil(min(trials, MaxTrials)/sample.BlockTrials)) * sample.BlockTrials

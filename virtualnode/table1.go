@@ -18,6 +18,9 @@ type Wiring struct {
 	AccessDelay          Access  // row 8
 	MinCost              float64 // row 9: the links of rows 1, 3 and 4 and the VNS units, if M were MinVNS
 	FaultTolerance       int     // row 10: the links of rows 1 and 4, but 1 if all of them end at one VNS. It is not a minimum cut.
+	// ConnectionCut is the minimum cut that row 10 aims at: the fewest of those links and VNS units
+	// whose loss parts all of the node's processors from all of its switches.
+	ConnectionCut int
 
 	InnerLinks int // between its own processors
 	OuterLinks int // between its devices and other nodes', for tunnels and backups
@@ -72,6 +75,7 @@ func (m *Machine) Wiring(a switchnet.Address, c Costs) Wiring {
 
 	w.MinCost = times(w.ProcessorSwitchLinks+w.MinVNS*w.VNSDegree, c.Link) + times(w.MinVNS, c.VNS)
 	w.FaultTolerance = w.ProcessorSwitchLinks + w.VNSSwitchLinks
+	w.ConnectionCut = w.ProcessorSwitchLinks + w.M // each is a way of its own, and there is no other
 	if w.ProcessorSwitchLinks > 0 {
 		w.AccessDelay = OverLink
 	} else if w.M == 1 {

@@ -66,14 +66,23 @@ run:
 #   - {at: 6000, repair: [switch/00]}
 #   - {at: 7000, corrupt: all}
 campaign:
-  method: emulate
-  model: probability         # probability | count
+  method: emulate            # emulate | structural (service alone, millions of trials a second)
+  model: probability         # probability | count | exhaustive | lifetime
   parts: [switch, proc, vns, link]   # also switch-link and node-link, the two halves of link
   probability: 0.01          # or per kind, such as {switch: 0.01, link: 0.001}
-  # count: 3                 # in place of probability, under model: count
+  # count: 3                 # in place of probability, under count and exhaustive
+  # mission: 10y             # lifetime: h, d or y if structural, `cycles` if emulated
+  # mttf: {switch: 500000h, link: 50FIT}
+  # mttr: {switch: 24h}      # kinds left out are never repaired
+  # shape: {switch: 1.5}     # Weibull
+  # steps: 10                # rows of the lifetime table
+  # groups:                  # parts that fail together
+  #   board: {parts: [node/1, switch/00], probability: 0.001}
   strike: during             # during | start | a cycle
   corrupt: 0                 # chance per node and trial that its protocol state is scrambled
   trials: 1000
+  # precision: 0.1           # in place of trials: the relative error of failure_probability
+  # max_trials: 1000000      # the most that a precision may take
 # cases:                     # named designs, each a change to this file
 #   lean: {nodes.layout: simple, nodes.spares: 1}
 #   plain: {topology: {kind: debruijn, radix: 3, rank: 2}}   # a map replaces its section

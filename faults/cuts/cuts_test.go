@@ -139,11 +139,14 @@ func TestProbabilityCoversTheExactValue(t *testing.T) {
 	for seed := range uint64(systems) {
 		s, live := randomSystem(t, rand.New(rand.NewPCG(seed, 2)), 11)
 		want, precision := exactly(s, live), []float64{0.3, 0.02}[seed%2]
-		got := cuts.Probability(t.Context(), s, precision, seed, plenty, func(failure []cuts.Cause) {
-			if !fatal(s, failure) {
-				t.Fatalf("seed %d: %v is no failure", seed, failure)
-			}
-		}, 20)
+		got := cuts.Probability(t.Context(), s, precision, seed, plenty)
+		if got.Sets > 0 {
+			got.Draw(func(failure []cuts.Cause) {
+				if !fatal(s, failure) {
+					t.Fatalf("seed %d: %v is no failure", seed, failure)
+				}
+			})
+		}
 		if got.High > got.Value*(1+precision) || got.Low < got.Value*(1-precision) || math.Abs(got.Value-want) > precision*want {
 			t.Errorf("seed %d: %+v is not within %v of %v", seed, got, precision, want)
 		}
@@ -165,7 +168,7 @@ func TestProbabilityStaysValidWithoutEnoughEffort(t *testing.T) {
 	wide := 0
 	for seed := range uint64(150) {
 		s, live := randomSystem(t, rand.New(rand.NewPCG(seed, 3)), 11)
-		got := cuts.Probability(t.Context(), s, 0.01, seed, cuts.Effort(40<<(seed%6)), nil, 0)
+		got := cuts.Probability(t.Context(), s, 0.01, seed, cuts.Effort(40<<(seed%6)))
 		if want := exactly(s, live); want > got.High*1.01 || want < got.Low*0.99 {
 			t.Errorf("seed %d: %+v leaves out %v", seed, got, want)
 		}
@@ -244,7 +247,7 @@ func BenchmarkProbability(b *testing.B) {
 			s := guarded(b, c.rank, virtualnode.Hybrid, virtualnode.NodeTunnels, 0, c.chance)
 			var r cuts.Rare
 			for b.Loop() {
-				r = cuts.Probability(b.Context(), s, 0.1, 1, plenty, nil, 0)
+				r = cuts.Probability(b.Context(), s, 0.1, 1, plenty)
 			}
 			b.Logf("%+v", r)
 		})

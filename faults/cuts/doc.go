@@ -5,6 +5,6 @@
 // must each be cut, which bounds the size and the probability of whatever lies further down.
 //
 // [Smallest] lists the smallest fatal sets, [Probability] estimates failure probabilities that are too
-// small to sample, and [NodeCut] measures single nodes. Effort is counted in steps, never in time, so
+// small to sample, and [NodeCuts] measures single nodes. Effort is counted in steps, never in time, so
 // results are reproducible.
 package cuts

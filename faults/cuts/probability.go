@@ -18,6 +18,11 @@ type Rare struct {
 	Sets    int     // the minimal fatal sets that were used
 	Missed  float64 // a certain bound on the probability of failing in any other way
 	Samples int64   // drawn to find how much the sets overlap; 0 if there was no need
+	// Sum adds up the chances of the sets. Any kind of failure in which one of them happens has
+	// this chance times the share of the draws that show it.
+	Sum float64
+
+	draws *draws
 }
 
 // Probability estimates the chance that a system fails, until the 95% interval lies within a relative
@@ -25,41 +30,50 @@ type Rare struct {
 //
 // It lists the likely minimal fatal sets, and bounds the others. The chance of their union is then
 // sampled as Karp and Luby did: draw a set by its chance, make it happen, let all else happen by chance,
-// and count the draw if no earlier set has happened too. The counted draws are a fair sample of
-// failures, and failure, unless it is nil, is shown up to most of them.
-func Probability(ctx context.Context, system System, precision float64, seed uint64, effort Effort, failure func([]Cause), most int) Rare {
+// and count the draw if no earlier set has happened too.
+func Probability(ctx context.Context, system System, precision float64, seed uint64, effort Effort) Rare {
 	s := newSearch(ctx, &system, effort)
 	if s.invulnerable() {
 		return Rare{}
 	}
-	u, missed := union{}, 1.0
-	for least := 1e-2; missed > precision/2*u.total() && least > 0 && s.run(math.MaxInt32, least); least /= 16 {
-		u, missed = newUnion(&system, s.found), s.missed
-	}
-	if len(u.sets) == 0 {
-		return Rare{Estimate: stats.Estimate{Value: math.NaN(), High: min(missed, 1)}, Missed: missed}
-	}
-	r := Rare{Sets: len(u.sets), Missed: missed}
-	d := newDraws(&u, seed)
-	// Each round is judged on its own draws, and the first has so many that a second is seldom needed.
-	for blocks := int64(max(64, most/sample.BlockTrials)); ; blocks *= 4 {
-		counted := int64(0)
-		for range blocks {
-			lanes := d.next()
-			counted += int64(bits.OnesCount64(lanes))
-			for ; lanes != 0 && most > 0 && failure != nil; lanes, most = lanes&(lanes-1), most-1 {
-				failure(d.lane(bits.TrailingZeros64(lanes)))
-			}
+	r, u := Rare{Estimate: stats.Estimate{Value: math.NaN(), High: 1}, Missed: 1}, union{}
+	// The sets overlap, so their sum only says when it is worth sampling.
+	for least, overlap := 1e-2, 1.0; ; overlap = r.Value / r.Sum {
+		for ; r.Missed > precision/2*overlap*u.total() && least > 0 && s.run(math.MaxInt32, least); least /= 16 {
+			u, r.Missed = newUnion(&system, s.found), s.missed
 		}
-		r.Samples = blocks * sample.BlockTrials
-		share := stats.Proportion(counted, r.Samples)
-		r.Estimate = stats.Estimate{Value: min(1, u.total()*share.Value), Low: min(1, u.total()*share.Low), High: min(1, u.total()*share.High+missed)}
-		s.spent += Effort(blocks) * Effort(len(system.Chances)+len(u.sets)) / 8
-		if share.High-share.Low <= precision*share.Value/2 || s.exhausted() {
+		if len(u.sets) == 0 {
+			r.High = min(r.Missed, 1)
+			return r
+		}
+		if r.measure(s, &u, precision, seed); r.High <= (1+precision)*r.Value || s.exhausted() || least == 0 {
 			return r
 		}
 	}
 }
+
+// measure samples a union until its interval takes up half of the precision.
+func (r *Rare) measure(s *search, u *union, precision float64, seed uint64) {
+	r.Sets, r.Sum, r.draws = len(u.sets), u.total(), newDraws(u, seed)
+	// Each round is judged on its own draws, and the first has so many that a second is seldom needed.
+	for blocks := int64(64); ; blocks *= 4 {
+		counted := int64(0)
+		for i := int64(0); i < blocks && s.ctx.Err() == nil; i++ {
+			counted += int64(bits.OnesCount64(r.draws.next()))
+		}
+		r.Samples = blocks * sample.BlockTrials
+		share := stats.Proportion(counted, r.Samples)
+		r.Estimate = stats.Estimate{Value: min(1, r.Sum*share.Value), Low: min(1, r.Sum*share.Low), High: min(1, r.Sum*share.High+r.Missed)}
+		s.spent += Effort(blocks) * Effort(len(s.Chances)+len(u.sets)) / 8
+		if share.High-share.Low <= precision*share.Value/2 || s.exhausted() {
+			return
+		}
+	}
+}
+
+// Draw makes 64 more draws, and shows the causes of those that count. They are a fair sample of
+// the failures in which one of the sets happens. There must be Sets.
+func (r Rare) Draw(failure func([]Cause)) { EachLane(r.draws.happened, r.draws.next(), failure) }
 
 // union is a list of fatal sets, the most likely first.
 type union struct {
@@ -98,7 +112,6 @@ type draws struct {
 	block    int64
 	odds     []*sample.Chance // by cause
 	happened []uint64         // by cause: the lanes
-	scratch  []Cause
 }
 
 func newDraws(u *union, seed uint64) *draws {
@@ -143,12 +156,3 @@ func (d *draws) next() (counted uint64) {
 	return counted
 }
 
-func (d *draws) lane(lane int) []Cause {
-	d.scratch = d.scratch[:0]
-	for c, lanes := range d.happened {
-		if lanes>>lane&1 != 0 {
-			d.scratch = append(d.scratch, Cause(c))
-		}
-	}
-	return d.scratch
-}

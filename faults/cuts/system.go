@@ -85,3 +85,17 @@ func (b *Bench) Critical(critical, causes []Cause) (_ []Cause, fatal bool) {
 	}
 	return critical, true
 }
+
+// EachLane shows the causes that have happened in each of some lanes, in a slice that it then reuses.
+func EachLane(happened []uint64, lanes uint64, visit func([]Cause)) {
+	var causes []Cause
+	for ; lanes != 0; lanes &= lanes - 1 {
+		causes = causes[:0]
+		for c, in := range happened {
+			if in&lanes&-lanes != 0 {
+				causes = append(causes, Cause(c))
+			}
+		}
+		visit(causes)
+	}
+}

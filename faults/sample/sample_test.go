@@ -216,3 +216,18 @@ func TestEveryGivesEachSetOnceFromAnyBlock(t *testing.T) {
 		}
 	}
 }
+
+func TestFillAgreesWithBlock(t *testing.T) {
+	k, trials := keys(5000), make([]uint64, 5000)
+	for _, p := range []float64{0, 1e-5, 2e-4, 1e-3, 0.01, 0.04, 0.08, 0.5, 0.99, 0.99999, 1} {
+		c := NewChance(p)
+		for block := range int64(20) {
+			c.Fill(k, block, trials)
+			for i, got := range trials {
+				if want := c.Block(k[i], block); got != want {
+					t.Fatalf("probability %v, block %d, part %d: %x, want %x", p, block, i, got, want)
+				}
+			}
+		}
+	}
+}

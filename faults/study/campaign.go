@@ -13,83 +13,152 @@ import (
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
-// Campaign runs each point's trials with random faults. Its tables are campaign, one for each
-// protocol, findings and notes. Its memory does not grow with the number of trials.
+// Campaign runs each point's trials with random faults. Its tables are campaign, lifetime, findings,
+// fatal_sets, importance and one for each protocol where they apply, and notes.
+// Its memory does not grow with the number of trials.
 func Campaign(ctx context.Context, points []Point, o Options) (table.Set, error) {
-	r, err := newReport(points, o, (*faults.Plan).CheckEmulation, (*faults.Plan).CheckCampaign)
+	canEmulate := func(p *faults.Plan) error {
+		if p.Campaign.Method == faults.Structural {
+			return nil
+		}
+		return p.CheckEmulation()
+	}
+	r, err := newReport(points, o, canEmulate, (*faults.Plan).CheckCampaign)
 	if err != nil {
 		return nil, err
 	}
 	for _, name := range CampaignTables() {
 		r.table(name)
 	}
-	// The trials of all points form one list of jobs, so no worker waits for a point to end.
-	firstJob := make([]int64, len(points)+1)
+	r.announceSets()
+	if err := r.countMissions(ctx); err != nil {
+		return nil, err
+	}
+	// Each list has a plan or nil for every point.
+	emulated, structural := make([]*faults.Plan, len(points)), make([]*faults.Plan, len(points))
 	for i, p := range r.plans {
-		firstJob[i+1] = firstJob[i] + p.Campaign.Trials
+		if p.Campaign.Method == faults.Emulate {
+			emulated[i] = p
+		} else if p.Campaign.Model != faults.ByLifetime {
+			structural[i] = p
+		}
 	}
-	locate := func(job int64) (point int, trial int64) {
-		next, _ := slices.BinarySearch(firstJob, job+1)
-		return next - 1, job - firstJob[next-1]
-	}
-	mayDeadlock := slices.ContainsFunc(r.plans, func(p *faults.Plan) bool { return p.Network.DeadlockAvoidance == switchnet.NoAvoidance })
-	var block, all faults.Totals
-	err = jobs[*faults.Result]{
-		total: firstJob[len(points)],
-		plan: func(job int64) *faults.Plan {
-			point, _ := locate(job)
-			return r.plans[point]
-		},
-		compute: func(ctx context.Context, e *faults.Emulator, job int64) (*faults.Result, error) {
-			point, trial := locate(job)
-			return e.Trial(ctx, r.plans[point], trial, faults.Record{})
-		},
-		take: func(job int64, result *faults.Result) {
-			point, trial := locate(job)
-			block.Add(r.plans[point], trial, result)
-			last := job+1 == firstJob[point+1]
-			if last || block.Trials == sample.BlockTrials {
-				all.Merge(&block)
-				block = faults.Totals{}
-			}
-			if last {
-				r.addCampaign(point, &all, mayDeadlock)
-				all = faults.Totals{}
-			}
-		},
-	}.do(ctx, o)
+	m := newMeter(o, r.plans)
+	emulations, err := m.emulate(ctx, emulated)
 	if err != nil {
 		return nil, err
 	}
+	structures, err := m.sampleStructure(ctx, structural)
+	if err != nil {
+		return nil, err
+	}
+	weaknesses, err := r.findWeaknesses(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for point := range points {
+		switch w := &weaknesses[point]; {
+		case emulated[point] != nil:
+			err = r.addEmulated(ctx, point, emulations[point], w)
+		case structural[point] != nil:
+			r.addStructural(point, &structures[point], w)
+		default:
+			err = r.addLifetime(ctx, point, m)
+		}
+		if err != nil {
+			return nil, err
+		}
+		r.addWeakness(point, &weaknesses[point])
+	}
+	m.finish()
 	return r.finish(), nil
 }
 
-func (r *report) addCampaign(point int, t *faults.Totals, mayDeadlock bool) {
-	p := r.plans[point]
-	r.note(point, p.Notes...)
-	r.note(point, p.TrafficNotes()...)
-	r.note(point, p.CampaignNotes()...)
-	columns := campaignFields(p, t)
-	// A second label or the deadlocks take the room of two columns, so that the comparison stays one table.
-	cramped := len(r.points[point].Labels) > 1 || mayDeadlock
-	for i, c := range columns {
-		if cramped && (c.Name == "cost" || c.Name == "recovery_cycles_mean") {
-			columns[i].Heading = ""
+// announceSets says how much an exhaustive campaign has to do.
+func (r *report) announceSets() {
+	for i, p := range r.plans {
+		if p.Campaign.Model == faults.Exhaustive && r.options.Announce != nil {
+			r.options.Announce(fmt.Sprintf("exhaustive: trying all %d sets of size %d%s", p.MostTrials(), p.Campaign.Count, whichPoint(r.points[i].Labels)))
 		}
 	}
+}
+
+// emulatedResult is what the tables need of a point's totals, which are large.
+type emulatedResult struct {
+	columns      []table.Field
+	protocols    []faults.ProtocolTotals
+	findings     []faults.Finding
+	findingCount int64
+	trials       int64
+	failure      stats.Estimate
+}
+
+// emulate runs the trials of all plans that are not nil.
+func (m *meter) emulate(ctx context.Context, plans []*faults.Plan) ([]emulatedResult, error) {
+	type sums struct{ block, all faults.Totals }
+	running, results := make([]*sums, len(plans)), make([]emulatedResult, len(plans))
+	work := rounds[*faults.Result]{
+		plans: plans, jobTrials: func(*faults.Plan) int64 { return 1 },
+		compute: func(ctx context.Context, e *faults.Emulator, point int, trial, _ int64) (*faults.Result, error) {
+			return e.Trial(ctx, plans[point], trial, faults.Record{})
+		},
+		take: func(point int, trial int64, result *faults.Result) {
+			if running[point] == nil {
+				running[point] = new(sums)
+			}
+			s := running[point]
+			if s.block.Add(plans[point], trial, result); s.block.Trials == sample.BlockTrials {
+				s.all.Merge(&s.block)
+				s.block = faults.Totals{}
+			}
+		},
+		next: func(point int) int64 {
+			p, s := plans[point], running[point]
+			t := &s.all
+			if s.block.Trials > 0 { // only the last round ends within a block
+				t.Merge(&s.block)
+			}
+			end := p.NextRound(t.Trials, t.Trials-t.Survived)
+			if end == t.Trials {
+				running[point], results[point] = nil, emulatedResult{
+					campaignFields(p, t), t.Protocols, t.Findings, t.FindingCount, t.Trials, stats.Proportion(t.Trials-t.Survived, t.Trials),
+				}
+			}
+			return end
+		},
+	}
+	return results, work.do(ctx, m, firstRounds(plans))
+}
+
+func (r *report) addEmulated(ctx context.Context, point int, e emulatedResult, w *weakPoints) error {
+	p := r.plans[point]
+	r.note(point, slices.Concat(p.Notes, p.TrafficNotes(), p.CampaignNotes(), precisionNotes(p, e.failure, e.trials))...)
+	// A second label or the deadlocks take the room of two columns, so that the comparison stays one table.
+	cramped := len(r.points[point].Labels) > 1 ||
+		slices.ContainsFunc(r.plans, func(p *faults.Plan) bool { return p.Network.DeadlockAvoidance == switchnet.NoAvoidance })
+	for i, c := range e.columns {
+		if cramped && (c.Name == "cost" || c.Name == "recovery_cycles_mean") {
+			e.columns[i].Heading = ""
+		}
+	}
+	columns, err := r.withLifetime(ctx, point, row(e.columns, w.fields()))
+	if err != nil {
+		return err
+	}
 	r.add("campaign", point, columns...)
-	for _, protocol := range t.Protocols {
-		r.add(protocol.Kind, point, protocolTotalFields(t.Trials, protocol)...)
+	for _, protocol := range e.protocols {
+		r.add(protocol.Kind, point, protocolTotalFields(e.trials, protocol)...)
 		r.table(protocol.Kind).Detail = true
 	}
 	r.declare("findings", point, findingFields(faults.Finding{})...)
-	for _, f := range t.Findings {
+	for _, f := range e.findings {
 		r.add("findings", point, findingFields(f)...)
 	}
-	if t.FindingCount > faults.MaxFindings {
+	if e.findingCount > faults.MaxFindings {
 		r.note(point, virtualnode.Note{Key: "campaign", Text: fmt.Sprintf(
-			"only the first %d of %d findings are listed", faults.MaxFindings, t.FindingCount)})
+			"only the first %d of %d findings are listed", faults.MaxFindings, e.findingCount)})
 	}
+	return nil
 }
 
 func findingFields(f faults.Finding) []table.Field {
@@ -106,21 +175,21 @@ func campaignFields(p *faults.Plan, t *faults.Totals) []table.Field {
 	for _, packets := range t.Lost {
 		lost += packets
 	}
+	view := map[string]string{"cost": "cost", "trials": "trials", "performance_mean": "perf"}
+	if p.Campaign.Precision > 0 {
+		showFigure(view, "failure_probability", "failure", true)
+	} else {
+		showFigure(view, "survival", "survival", !p.Exact())
+	}
 	deadlocked := share("deadlocked_share", t.Deadlocked)
 	if t.Deadlocked > 0 {
 		deadlocked.as("deadlocked")
 	}
 	return row(
-		fields(
-			table.Show("cost", table.Float(m.Cost(p.Costs))),
-			table.Show("trials", table.Int(t.Trials)),
-			table.Keep("survived", table.Int(t.Survived)),
-		),
-		share("survival", t.Survived).as("survival").withBounds(),
-		share("failure_probability", t.Trials-t.Survived),
-		fields(table.Keep("exact", table.Bool(false))),
-		sampled("nodes_served_mean", t.NodesServed.Within(0, nodes), table.Float),
-		sampled("performance_mean", t.Performance.Within(0, processors), table.Performance).as("perf"),
+		headed(dependability{
+			trials: t.Trials, failures: t.Trials - t.Survived, failure: stats.Proportion(t.Trials-t.Survived, t.Trials),
+			nodesServed: t.NodesServed.Within(0, nodes), performance: t.Performance.Within(0, processors),
+		}.fields(p), view),
 		fields(table.Show("recovered", table.Int(t.Recovered))),
 		share("recovered_share", t.Recovered),
 		sampled("delivered_share", t.DeliveredShare.Within(0, 1), table.Float).as("delivered"),
@@ -133,7 +202,9 @@ func campaignFields(p *faults.Plan, t *faults.Totals) []table.Field {
 		fields(
 			table.Show("violations", table.Int(t.Violations)),
 			table.Keep("findings", table.Int(t.FindingCount)),
-			table.Keep("first_failure", table.Int(t.FirstFailure).If(t.Survived < t.Trials)),
+		),
+		firstFailureFields(t.FirstFailure, t.Trials-t.Survived),
+		fields(
 			table.Keep("generated", table.Int(t.Generated)),
 			table.Keep("delivered", table.Int(t.Delivered)),
 			table.Keep("lost", table.Int(lost)),

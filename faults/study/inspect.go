@@ -2,6 +2,7 @@ package study
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
 
@@ -23,8 +24,9 @@ func Inspect(ctx context.Context, points []Point, o Options) (table.Set, error) 
 	for _, p := range r.plans {
 		shapes[p.Machine.Graph()] = sync.OnceValue(func() shape { return shapeOf(p.Machine.Graph()) })
 	}
-	inspect := func(_ context.Context, _ *faults.Emulator, p *faults.Plan) (inspection, error) {
-		return inspection{p.Serve(nil), p.Serve(p.ScriptedFailures()), shapes[p.Machine.Graph()]()}, nil
+	inspect := func(ctx context.Context, _ *faults.Emulator, p *faults.Plan) (inspection, error) {
+		minCuts := p.NodeCuts(ctx, o.Table == "wiring")
+		return inspection{p.Serve(nil), p.Serve(p.ScriptedFailures()), minCuts, shapes[p.Machine.Graph()]()}, ctx.Err()
 	}
 	if err := eachPoint(ctx, r, inspect, r.addInspection); err != nil {
 		return nil, err
@@ -34,6 +36,7 @@ func Inspect(ctx context.Context, points []Point, o Options) (table.Set, error) 
 
 type inspection struct {
 	healthy, service virtualnode.Service
+	minCuts          []int // by address; 0 where it was not found
 	shape
 }
 
@@ -117,7 +120,10 @@ func (r *report) addInspection(point int, in inspection) {
 	for i := range m.Nodes() {
 		a := switchnet.Address(i)
 		r.add("nodes", point, nodeFields(p, a, in.healthy, in.service)...)
-		r.add("wiring", point, wiringFields(p, a)...)
+		r.add("wiring", point, append(wiringFields(p, a), table.Keep("min_cut", table.Int(in.minCuts[a]).If(in.minCuts[a] > 0)).As("min cut"))...)
+	}
+	if slices.Contains(in.minCuts, 0) {
+		r.note(point, virtualnode.Note{Key: "min_cut", Text: r.searchNote("the search gave up on some nodes", "wiring")})
 	}
 }
 
@@ -159,10 +165,11 @@ func wiringFields(p *faults.Plan, a switchnet.Address) []table.Field {
 		table.Keep("independent_routing", table.Bool(w.IndependentRouting)).As("indep"),
 		table.Keep("access_delay", table.Text(string(w.AccessDelay))).As("delay"),
 		table.Keep("cost_min", table.Float(w.MinCost)).As("cost"),
-		table.Keep("fault_tolerance", table.Int(w.FaultTolerance)).As("tolerance"),
+		table.Keep("fault_tolerance", table.Int(w.FaultTolerance)).As("tol"),
 		table.Keep("access_cycles", table.Int(w.AccessDelay.Cycles(p.Network))),
 		table.Keep("inner_links", table.Int(w.InnerLinks)),
 		table.Keep("outer_links", table.Int(w.OuterLinks)),
 		table.Keep("vns_ports", table.Int(w.VNSPorts)),
+		table.Keep("connection_cut", table.Int(w.ConnectionCut)).As("cut"),
 	)
 }

@@ -42,15 +42,18 @@ type PointError struct {
 	Err    error
 }
 
-func (e *PointError) Error() string {
-	if len(e.Labels) == 0 {
-		return e.Err.Error()
+func (e *PointError) Error() string { return e.Err.Error() + whichPoint(e.Labels) }
+
+// whichPoint names a point at the end of a message.
+func whichPoint(labels []Label) string {
+	if len(labels) == 0 {
+		return ""
 	}
-	labels := make([]string, len(e.Labels))
-	for i, l := range e.Labels {
-		labels[i] = l.Name + "=" + l.Value.String()
+	texts := make([]string, len(labels))
+	for i, l := range labels {
+		texts[i] = l.Name + "=" + l.Value.String()
 	}
-	return e.Err.Error() + " (with " + strings.Join(labels, ", ") + ")"
+	return " (with " + strings.Join(texts, ", ") + ")"
 }
 
 func (e *PointError) Unwrap() error { return e.Err }

@@ -27,9 +27,18 @@ func Run(ctx context.Context, points []Point, o Options) (table.Set, error) {
 // Replay reruns one trial of each point's campaign. Its tables are events, and then those of Run.
 func Replay(ctx context.Context, points []Point, trial int64, o Options) (table.Set, error) {
 	hasTrial := func(p *faults.Plan) error {
-		if trial < 0 || trial >= p.Campaign.Trials {
-			return topology.Refuse("--replay", "the campaign has no trial %d; use one from 0 to %d, or raise campaign.trials",
-				trial, p.Campaign.Trials-1)
+		switch {
+		case p.FindSaturation:
+			return topology.Refuse("traffic.load", "a replay emulates the trial, so it needs a number")
+		case p.Campaign.Method == faults.Structural && p.Campaign.Model == faults.ByLifetime:
+			return topology.Refuse("--replay", "a structural mission lasts hours and not cycles, so it cannot be emulated; use `method: emulate`")
+		}
+		if trial < 0 || trial >= p.MostTrials() {
+			remedy := ", or raise campaign.trials"
+			if p.Campaign.Model == faults.Exhaustive || p.Campaign.Precision > 0 {
+				remedy = ""
+			}
+			return topology.Refuse("--replay", "the campaign has no trial %d; use one from 0 to %d%s", trial, p.MostTrials()-1, remedy)
 		}
 		return nil
 	}

@@ -1,0 +1,48 @@
+package faults
+
+import (
+	"context"
+	"math"
+
+	"github.com/tritnet/tritnet/faults/cuts"
+	"github.com/tritnet/tritnet/faults/stats"
+)
+
+// Estimator says where a failure probability comes from.
+type Estimator string
+
+// The estimators.
+const (
+	Sampled       Estimator = "sampled"    // the share of random trials that failed
+	Counted       Estimator = "counted"    // the share of all sets
+	FromFatalSets Estimator = "fatal-sets" // see cuts.Probability
+)
+
+// Work, as in Plan.TrialWork, that decides between trials and fatal sets.
+const (
+	pilotWork   = 2e8 // of the trials that come first in any case, and measure the service
+	slowWork    = 5e9
+	workPerStep = 600 // lets the search take half as long as the trials would
+)
+
+// FailsRarely reports whether a structural campaign that has come this far should turn to RareFailure.
+func (p *Plan) FailsRarely(s *Service) bool {
+	if c := &p.Campaign; c.Model != ByProbability || c.Precision == 0 || s.Trials < min(p.trialsFor(pilotWork), p.MostTrials()) {
+		return false
+	}
+	needed := p.trialsNeeded(s.Trials, s.Failures)
+	return needed > float64(s.Trials) && needed > float64(min(p.trialsFor(slowWork), p.MostTrials()))
+}
+
+// RareFailure estimates the failure probability from fatal sets, to the campaign's precision if its effort allows.
+// It also reports whether more trials could still do better.
+func (p *Plan) RareFailure(ctx context.Context, s *Service) (failure stats.Estimate, goOn bool) {
+	effort, most := float64(thoroughSearch), float64(p.MostTrials())
+	if needed := p.trialsNeeded(s.Trials, s.Failures); needed < most {
+		effort = min(effort, needed*p.TrialWork()/workPerStep)
+	}
+	failure = cuts.Probability(ctx, p.System(), p.Campaign.Precision, p.Seed, cuts.Effort(effort)).Estimate
+	const z = 2 // standard deviations to a bound
+	reached := RelativeError(failure)
+	return failure, reached > p.Campaign.Precision && z/math.Sqrt(failure.High*most) < min(reached, 1)
+}

@@ -1,0 +1,80 @@
+package study
+
+import (
+	"fmt"
+
+	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/stats"
+	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+// dependability is the figures that emulated and structural campaigns share.
+type dependability struct {
+	trials, failures                  int64
+	failure, nodesServed, performance stats.Estimate
+	rare                              bool // failure comes from fatal sets, and not from the trials
+}
+
+func certain(e stats.Estimate) stats.Estimate {
+	return stats.Estimate{Value: e.Value, Low: e.Value, High: e.Value}
+}
+
+// fields returns the columns, none of them for the terminal.
+func (d dependability) fields(p *faults.Plan) []table.Field {
+	survival, estimator := stats.Proportion(d.trials-d.failures, d.trials), faults.Sampled
+	switch {
+	case d.rare:
+		survival, estimator = stats.Estimate{Value: 1 - d.failure.Value, Low: 1 - d.failure.High, High: 1 - d.failure.Low}, faults.FromFatalSets
+	case p.Exact():
+		survival, d.failure, estimator = certain(survival), certain(d.failure), faults.Counted
+		d.nodesServed, d.performance = certain(d.nodesServed), certain(d.performance)
+	}
+	return row(
+		fields(
+			table.Keep("cost", table.Float(p.Machine.Cost(p.Costs))),
+			table.Keep("trials", table.Int(d.trials)),
+			table.Keep("survived", table.Int(d.trials-d.failures)),
+			table.Keep("failures", table.Int(d.failures)),
+		),
+		sampled("survival", survival, table.Float),
+		sampled("failure_probability", d.failure, table.Float),
+		fields(table.Keep("exact", table.Bool(p.Exact())), table.Keep("estimator", table.Text(string(estimator)))),
+		sampled("nodes_served_mean", d.nodesServed, table.Float),
+		sampled("performance_mean", d.performance, table.Performance),
+	)
+}
+
+func firstFailureFields(trial, failures int64) []table.Field {
+	return fields(table.Keep("first_failure", table.Int(trial).If(failures > 0)))
+}
+
+// showFigure adds a figure to the headings of the terminal.
+func showFigure(view map[string]string, name, heading string, withBounds bool) {
+	if view[name] = heading; withBounds {
+		view[name+table.LowSuffix], view[name+table.HighSuffix] = "low", "high"
+	}
+}
+
+// precisionNotes tells if a campaign stopped short of its precision.
+func precisionNotes(p *faults.Plan, failure stats.Estimate, trials int64) []virtualnode.Note {
+	c, reached := &p.Campaign, faults.RelativeError(failure)
+	if c.Precision == 0 || reached <= c.Precision {
+		return nil
+	}
+	text := fmt.Sprintf("not reached: the relative error is %.2g after %d trials", reached, trials)
+	if failure.Value == 0 {
+		text = fmt.Sprintf("not reached: none of %d trials failed, so there is only an upper bound", trials)
+	}
+	switch {
+	case c.Method == faults.Emulate:
+		text += "; raise campaign.max_trials, or use `method: structural`"
+	case c.Model == faults.ByCount:
+		text += "; raise campaign.max_trials, or use `model: exhaustive`"
+	case trials < p.MostTrials():
+		text += " and a search for fatal sets that reached its limit of effort"
+	default:
+		text += " and a search for fatal sets; raise campaign.max_trials"
+	}
+	return []virtualnode.Note{{Key: "campaign.precision", Text: text}}
+}
