@@ -87,24 +87,7 @@ func (m *cutThrough) step() {
 			}
 		}
 	}
-	for _, id := range m.asking() {
-		p := &n.packets[id]
-		switch {
-		case p.out == cleared:
-			m.clear(id)
-		case p.out == held:
-			m.requests.add(n.now, n.now+1, id)
-		case p.lanes == 0:
-			m.grant(id, p, &n.channels[p.out], -1)
-		default:
-			c := &n.channels[p.out]
-			if lane, at := m.choose(p, c, p.lanes&^c.blocked); lane >= 0 {
-				m.grant(id, p, c, lane)
-			} else {
-				m.wait(id, at)
-			}
-		}
-	}
+	m.allocate()
 }
 
 func (m *cutThrough) choose(p *packet, c *channel, lanes uint32) (lane int32, at Cycle) {
@@ -225,13 +208,9 @@ func (m *cutThrough) expect(c, buffer int32) {
 	m.wake(c, max(m.n.now+1, m.buffers[buffer].roomAt(p.flits)))
 }
 
-// clear throws away the flits of a dropped packet.
-func (m *cutThrough) clear(id packetID) {
-	n := m.n
-	p := &n.packets[id]
-	m.leave(p, 0, n.now)
-	n.unqueue(p)
-	m.arrivals.add(n.now, n.now+Cycle(p.flits), id)
+func (m *cutThrough) clear(id packetID, p *packet) {
+	m.leave(p, 0, m.n.now)
+	m.arrivals.add(m.n.now, m.n.now+Cycle(p.flits), id)
 }
 
 func (m *cutThrough) inside(c int32, into []packetID) []packetID {

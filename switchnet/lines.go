@@ -9,6 +9,8 @@ type allocator interface {
 	choose(p *packet, c *channel, lanes uint32) (lane int32, at Cycle)
 	// grant sends a packet into a lane or, if that is -1, to its receiver.
 	grant(id packetID, p *packet, c *channel, lane int32)
+	// clear throws away the flits of a dropped packet.
+	clear(id packetID, p *packet)
 }
 
 // waitingRoom holds the packets that are to ask for a channel, and those that found no room, in a
@@ -80,9 +82,9 @@ func (w *waitingRoom) wait(id packetID, at Cycle) {
 	w.wake(p.out, min(at, l.deadline))
 }
 
-// asking serves the lines, and returns the packets that ask in this cycle, steered.
-func (w *waitingRoom) asking() []packetID {
-	now := w.n.now
+// allocate serves the lines, and then the packets that ask in this cycle.
+func (w *waitingRoom) allocate() {
+	n, now := w.n, w.n.now
 	if due := w.wakes.take(now); len(due) > 0 {
 		slices.Sort(due)
 		for _, c := range due {
@@ -92,10 +94,28 @@ func (w *waitingRoom) asking() []packetID {
 		}
 	}
 	batch := w.requests.take(now)
-	if len(batch) > 0 {
-		w.n.steer(batch)
+	if len(batch) == 0 {
+		return
 	}
-	return batch
+	n.steer(batch)
+	for _, id := range batch {
+		switch p := &n.packets[id]; {
+		case p.out == cleared:
+			n.unqueue(p)
+			w.owner.clear(id, p)
+		case p.out == held:
+			w.requests.add(now, now+1, id)
+		case p.lanes == 0:
+			w.owner.grant(id, p, &n.channels[p.out], -1)
+		default:
+			c := &n.channels[p.out]
+			if lane, at := w.owner.choose(p, c, p.lanes&^c.blocked); lane >= 0 {
+				w.owner.grant(id, p, c, lane)
+			} else {
+				w.wait(id, at)
+			}
+		}
+	}
 }
 
 func (w *waitingRoom) serve(out int32) {

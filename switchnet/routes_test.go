@@ -75,7 +75,9 @@ func (d damaged) passage(at switchnet.Device, from, to switchnet.Address) float6
 }
 
 // best asks gonum for the weight of the best route from a sender to any of some receivers.
-func (d damaged) best(from, to switchnet.Address, sender switchnet.Endpoint, receivers []switchnet.Endpoint) float64 {
+// doublesBack says that the route returns to a relay of the source from one of the destination,
+// which tables do not consider.
+func (d damaged) best(from, to switchnet.Address, sender switchnet.Endpoint, receivers []switchnet.Endpoint) (weight float64, doublesBack bool) {
 	const source, sink = -1, -2
 	g := simple.NewWeightedDirectedGraph(0, math.Inf(1))
 	edge := func(a, b int64, w float64) {
@@ -101,7 +103,15 @@ func (d damaged) best(from, to switchnet.Address, sender switchnet.Endpoint, rec
 			}
 		}
 	}
-	return path.DijkstraFrom(simple.Node(source), g).WeightTo(sink)
+	route, weight := path.DijkstraFrom(simple.Node(source), g).To(sink)
+	arrived := false
+	for _, n := range route {
+		if n.ID() >= 0 && d.h.Devices[n.ID()].Relay {
+			owner := d.h.Devices[n.ID()].Address
+			arrived, doublesBack = arrived || owner == to, doublesBack || arrived && owner == from
+		}
+	}
+	return weight, doublesBack
 }
 
 // weigh checks that a walk is allowed, and returns its weight and its receiver.
@@ -143,11 +153,11 @@ func TestRoutesAreTheBestThatGonumFinds(t *testing.T) {
 					}
 				}
 			}
-			want := d.best(from, to, sender, receivers)
+			want, doublesBack := d.best(from, to, sender, receivers)
 			if switches > 1 { // the choice of a switch may add delay, but no tunnel
 				got, want = math.Floor(got/tunnelWeight), math.Floor(want/tunnelWeight)
 			}
-			if got != want {
+			if got < want || got > want && !doublesBack {
 				t.Fatalf("seed %d, %+v: route %v from %d to %d weighs %v, the best %v", seed, d.config, w.Devices, from, to, got, want)
 			}
 		})
@@ -195,7 +205,8 @@ func TestEmptyNetworkLatencyIsTheSumOfDelays(t *testing.T) {
 			j, err := switchnet.Follow(d.h, d.config, d.view, from, to, flits)
 			want := math.Inf(1)
 			for _, sender := range d.servers(from) {
-				want = min(want, d.best(from, to, sender, d.servers(to))+float64(flits-1))
+				delay, _ := d.best(from, to, sender, d.servers(to))
+				want = min(want, delay+float64(flits-1))
 			}
 			// A processor that relays its own packet must first finish sending it.
 			loops := slices.ContainsFunc(j.Steps[1:], func(s switchnet.Step) bool {

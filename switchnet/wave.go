@@ -7,7 +7,7 @@ import "slices"
 type wave struct {
 	plan  *plan
 	first []int32 // by device: its arcs
-	arcs  []arc   // empty until a run needs them
+	arcs  []arc   // empty until a run needs them, and followed by those of its seeds
 
 	columns []uint64 // by channel and exit: the targets whose best routes take it
 	done    []uint64 // by vertex: targets whose cost is final
@@ -23,16 +23,14 @@ type wave struct {
 type arc struct {
 	vertex, column int32
 	cost           cost
-	tunnel         bool // the device is a relay, and not the source's
+	alike          int32 // where the arcs end that follow it with the same cost and kind
+	tunnel         bool  // the device is a relay, and not the source's
 }
 
-// postponed is the column of a reach that stands for all the tunnels into its vertex.
-const postponed = -1
-
-// reach says that some targets are reached from a vertex, by the channel or exit of a column.
+// reach says that some targets are reached over some arcs.
 type reach struct {
-	vertex, column int32
-	targets        uint64
+	arcs    span
+	targets uint64
 }
 
 func (w *wave) reset(p *plan, width int) {
@@ -53,7 +51,7 @@ func (w *wave) eachArc(do func(into Device, a arc)) {
 		for i, r := range p.roles {
 			for e := r.exits.from; e < r.exits.to && r.exits.len() > 1; e++ {
 				if ch := &p.channels[p.exits[e].last]; tunnels == (ch.toRelay && !p.relaysFor(ch.to, r.node)) {
-					do(ch.to, arc{int32(len(h.Devices) + i), int32(len(h.ports)) + e, p.exits[e].cost + p.delay(p.exits[e].last), tunnels})
+					do(ch.to, arc{vertex: int32(len(h.Devices) + i), column: int32(len(h.ports)) + e, cost: p.exits[e].cost + p.delay(p.exits[e].last), tunnel: tunnels})
 				}
 			}
 		}
@@ -62,7 +60,7 @@ func (w *wave) eachArc(do func(into Device, a arc)) {
 	for d, spec := range h.Devices {
 		for c := h.first[d]; c < h.first[d+1] && spec.Forwards(); c++ {
 			if ch := &p.channels[c]; p.open[c] && h.Devices[ch.to].Forwards() {
-				do(ch.to, arc{int32(d), c, p.delay(c), ch.toRelay})
+				do(ch.to, arc{vertex: int32(d), column: c, cost: p.delay(c), tunnel: ch.toRelay})
 			}
 		}
 	}
@@ -81,6 +79,15 @@ func (w *wave) indexArcs() {
 		w.arcs[w.first[into+1]] = a
 		w.first[into+1]++
 	})
+	for d := range w.plan.hardware.Devices {
+		for i, end := w.first[d+1]-1, w.first[d+1]; i >= w.first[d]; i-- {
+			a, last := &w.arcs[i], w.arcs[end-1]
+			if a.cost != last.cost || a.tunnel != last.tunnel {
+				end = i + 1
+			}
+			a.alike = end
+		}
+	}
 }
 
 // run returns the columns for up to 64 targets. They are valid until the next run.
@@ -90,10 +97,17 @@ func (w *wave) run(targets []target) []uint64 {
 	}
 	clear(w.columns)
 	clear(w.done)
+	w.arcs = w.arcs[:w.first[len(w.first)-1]]
 	w.seed(targets)
-	for len(w.levels.list) > 0 {
+	for checked := false; len(w.levels.list) > 0; {
 		at, reaches := w.levels.take()
-		w.settle(at, reaches)
+		if at >= tunnelCost && !checked {
+			if checked = true; !w.wantsTunnels(1<<len(targets) - 1) {
+				w.levels.reset()
+				break
+			}
+		}
+		w.settle(reaches)
 		for _, v := range w.touched {
 			w.done[v] |= w.fresh[v]
 		}
@@ -107,20 +121,26 @@ func (w *wave) run(targets []target) []uint64 {
 	return w.columns
 }
 
+// wantsTunnels reports whether any vertex that a tunnel leads from has no route yet. Mostly none does.
+func (w *wave) wantsTunnels(targets uint64) bool {
+	return slices.ContainsFunc(w.arcs, func(a arc) bool { return a.tunnel && w.done[a.vertex] != targets })
+}
+
 // settle records the reaches of a level that are the first for their targets, and lists their vertices.
 // Which ones are is as good as random, so it avoids branches.
-func (w *wave) settle(at cost, reaches []reach) {
+func (w *wave) settle(reaches []reach) {
 	touched, count := w.touched[:cap(w.touched)], 0
+	done, fresh, columns := w.done, w.fresh[:len(w.done)], w.columns
 	for _, r := range reaches {
-		if r.column == postponed {
-			w.spread(w.tunnelsInto(Device(r.vertex)), r.targets, at)
-			continue
+		arcs := w.arcs[r.arcs.from:r.arcs.to]
+		for i := range arcs {
+			v := arcs[i].vertex
+			m := r.targets &^ done[v]
+			touched[count] = v
+			count += nonzero(m) &^ nonzero(fresh[v])
+			fresh[v] |= m
+			columns[arcs[i].column] |= m
 		}
-		m, fresh := r.targets&^w.done[r.vertex], w.fresh[r.vertex]
-		touched[count] = r.vertex
-		count += nonzero(m) &^ nonzero(fresh)
-		w.fresh[r.vertex] = fresh | m
-		w.columns[r.column] |= m
 	}
 	w.touched = touched[:count]
 }
@@ -148,11 +168,11 @@ func (w *wave) seed(targets []target) {
 			for _, door := range p.doorsOf(&p.roles[r.from]) {
 				peer, c := h.ports[door].Peer, h.reverse[door]
 				wire := cost(p.channels[c].wire)
-				w.enter(wire, reach{int32(peer), c, 1 << i})
+				w.enter(wire, w.extraArc(int32(peer), c), 1<<i)
 				for from := p.roleOf[peer]; from >= 0; from = p.roles[from].next {
 					for e := p.roles[from].exits; e.from < e.to; e.from++ {
 						if p.exits[e.from].last == c {
-							w.add(p.exits[e.from].cost+wire, reach{int32(len(h.Devices)) + from, int32(len(h.ports)) + e.from, 1 << i})
+							w.enter(p.exits[e.from].cost+wire, w.extraArc(int32(len(h.Devices))+from, int32(len(h.ports))+e.from), 1<<i)
 						}
 					}
 				}
@@ -161,65 +181,42 @@ func (w *wave) seed(targets []target) {
 	}
 }
 
-// enter adds a step into the targets' own node. It costs more from one of the node's switches
+func (w *wave) extraArc(vertex, column int32) int32 {
+	w.arcs = append(w.arcs, arc{vertex: vertex, column: column})
+	return int32(len(w.arcs) - 1)
+}
+
+// enter adds an arc into the targets' own node. It costs more from one of the node's switches
 // that is not the one they want.
-func (w *wave) enter(c cost, r reach) {
-	if h := w.plan.hardware; int(r.vertex) < h.Switches {
-		stray := r.targets & w.owned[h.Devices[r.vertex].Address] & w.picky &^ w.wanted[r.vertex]
-		w.add(c+strayCost, reach{r.vertex, r.column, stray})
-		r.targets &^= stray
+func (w *wave) enter(c cost, i int32, targets uint64) {
+	h, v, stray := w.plan.hardware, w.arcs[i].vertex, uint64(0)
+	if targets &^= w.done[v]; int(v) < h.Switches {
+		stray = targets & w.owned[h.Devices[v].Address] & w.picky &^ w.wanted[v]
 	}
-	w.add(c, r)
+	if stray != 0 {
+		w.levels.add(c+strayCost, reach{span{i, i + 1}, stray})
+	}
+	if targets != stray {
+		w.levels.add(c, reach{span{i, i + 1}, targets &^ stray})
+	}
 }
 
 func (w *wave) expand(d Device, targets uint64, sofar cost) {
-	arcs, spec := w.arcs[w.first[d]:w.first[d+1]], w.plan.hardware.Devices[d]
-	if spec.Relay {
-		if own := targets & w.owned[spec.Address]; own != 0 {
-			for _, a := range arcs {
-				w.enter(sofar+a.cost, reach{a.vertex, a.column, own})
-			}
-			targets &^= own
+	from, to := w.first[d], w.first[d+1]
+	if h := w.plan.hardware; int(d) >= h.Switches {
+		own := targets & w.owned[h.Devices[d].Address]
+		for i := from; i < to && own != 0; i++ {
+			w.enter(sofar+w.arcs[i].cost, i, own)
 		}
-		arcs = arcs[:len(arcs)-len(w.tunnelsInto(d))]
-		// By the time that a dear tunnel is due, few of its arcs still matter.
-		if price, tunnels := w.plan.tunnelPrice(); price > 0 {
-			w.levels.add(sofar+price, reach{int32(d), postponed, targets})
-		} else if tunnels {
-			w.spread(w.tunnelsInto(d), targets, sofar)
-		}
+		targets &^= own
 	}
-	w.spread(arcs, targets, sofar)
-}
-
-func (w *wave) tunnelsInto(relay Device) []arc {
-	arcs := w.arcs[w.first[relay]:w.first[relay+1]]
-	for len(arcs) > 0 && !arcs[0].tunnel {
-		arcs = arcs[1:]
-	}
-	return arcs
-}
-
-// spread is add for each of some arcs, without branches among those of one cost.
-func (w *wave) spread(arcs []arc, targets uint64, sofar cost) {
-	for len(arcs) > 0 {
-		c, level := arcs[0].cost, w.levels.at(sofar+arcs[0].cost)
-		count := len(*level)
-		if cap(*level) < count+len(arcs) {
-			*level = slices.Grow(*level, len(arcs))
+	for from < to && targets != 0 {
+		a := &w.arcs[from]
+		if !a.tunnel {
+			w.levels.add(sofar+a.cost, reach{span{from, a.alike}, targets})
+		} else if price, tunnels := w.plan.tunnelPrice(); tunnels {
+			w.levels.add(sofar+a.cost+price, reach{span{from, a.alike}, targets})
 		}
-		reaches := (*level)[:cap(*level)]
-		for ; len(arcs) > 0 && arcs[0].cost == c; arcs = arcs[1:] {
-			a := &arcs[0]
-			reaches[count] = reach{a.vertex, a.column, targets}
-			count += nonzero(targets &^ w.done[a.vertex])
-		}
-		*level = (*level)[:count]
-	}
-}
-
-func (w *wave) add(c cost, r reach) {
-	if r.targets&^w.done[r.vertex] != 0 {
-		w.levels.add(c, r)
+		from = a.alike
 	}
 }

@@ -106,26 +106,8 @@ func (m *wormhole) step() {
 			m.wake(b.in, n.now)
 		}
 	}
-	for _, id := range m.asking() {
-		switch p := &n.packets[id]; {
-		case p.out == cleared:
-			n.unqueue(p)
-			m.buffers[p.buffer].left = p.flits
-			m.clearing = append(m.clearing, p.buffer)
-		case p.out == held:
-			m.requests.add(n.now, n.now+1, id)
-		case p.lanes == 0:
-			m.grant(id, p, &n.channels[p.out], -1)
-		default:
-			c := &n.channels[p.out]
-			if lane, at := m.choose(p, c, p.lanes&^c.blocked); lane >= 0 {
-				m.grant(id, p, c, lane)
-			} else {
-				m.wait(id, at)
-			}
-		}
-	}
-	m.clear()
+	m.allocate()
+	m.drain()
 	m.cross()
 }
 
@@ -230,8 +212,13 @@ func (m *wormhole) frontCycles(b *flitBuffer) Cycle {
 	return max(0, Cycle(c.delay-c.wire)-2)
 }
 
-// clear throws away a flit of each dropped packet.
-func (m *wormhole) clear() {
+func (m *wormhole) clear(_ packetID, p *packet) {
+	m.buffers[p.buffer].left = p.flits
+	m.clearing = append(m.clearing, p.buffer)
+}
+
+// drain throws away a flit of each packet that is being cleared.
+func (m *wormhole) drain() {
 	kept := m.clearing[:0]
 	for _, i := range m.clearing {
 		b := &m.buffers[i]
