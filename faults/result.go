@@ -27,7 +27,9 @@ type Result struct {
 	Settled bool
 	// Shortfall says why the machine has not recovered. It is empty if it has.
 	Shortfall string
-	End       switchnet.Cycle // the cycles that the trial ran
+	// Excused says that the only shortfall is a protocol outside its fault assumptions, which is no finding.
+	Excused bool
+	End     switchnet.Cycle // the cycles that the trial ran
 
 	MeasuredCycles  switchnet.Cycle // Run.Cycles, unless a deadlock came first
 	Total, Measured switchnet.Tally

@@ -143,7 +143,7 @@ func finding(p *Plan, r *Result) string {
 	if i := slices.IndexFunc(r.Protocols, func(p protocol.Result) bool { return p.Violations > 0 }); i >= 0 {
 		return fmt.Sprintf("%s %s", r.Protocols[i].Kind, verdictText[protocol.Broken])
 	}
-	if r.Deadlock != nil || r.Service.Survives && p.Network.Routing == switchnet.Tunnel {
+	if r.Deadlock != nil || r.Service.Survives && p.Network.Routing == switchnet.Tunnel && !r.Excused {
 		return r.Shortfall
 	}
 	return ""

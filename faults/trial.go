@@ -166,10 +166,15 @@ func (t *trial) shortfall() string {
 	if !r.Settled {
 		return t.unrest() + " when run.settle ends"
 	}
-	if i := slices.IndexFunc(r.Protocols, func(p protocol.Result) bool { return p.Verdict != protocol.Holds }); i >= 0 {
+	if i := slices.IndexFunc(r.Protocols, func(p protocol.Result) bool { return p.Verdict != protocol.Holds && !p.Excused }); i >= 0 {
 		return r.Protocols[i].Kind + " " + verdictText[r.Protocols[i].Verdict]
 	}
-	return t.probe()
+	text := t.probe()
+	if i := slices.IndexFunc(r.Protocols, func(p protocol.Result) bool { return p.Excused }); i >= 0 && text == "" {
+		r.Excused = true
+		return r.Protocols[i].Kind + " has stalled outside its fault assumptions"
+	}
+	return text
 }
 
 var verdictText = [...]string{

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode"
+	"github.com/tritnet/tritnet/virtualnode/protocol"
 )
 
 // EventKind says what happened. Its values are short enough for a column.
@@ -17,6 +18,7 @@ const (
 	Restart     EventKind = "restart"     // To has started with empty memory
 	Stabilized  EventKind = "stabilized"
 	Violation   EventKind = "violation"
+	Halt        EventKind = "halt" // at no one node
 )
 
 // Event is one line of a trial's replay.
@@ -26,7 +28,8 @@ type Event struct {
 	Node        switchnet.Address
 	From, To    switchnet.Device // processors, where the kind has them, and otherwise NoDevice
 	Incarnation uint32           // the node's, from 0
-	Protocol    string           // for Stabilized and Violation
+	Protocol    string           // for Stabilized, Violation and Halt
+	Mishap      protocol.Mishap  // for Halt
 }
 
 // Describe puts the event into words, with the machine's names.
@@ -36,6 +39,8 @@ func (e Event) Describe(m *virtualnode.Machine) string {
 	switch {
 	case e.Kind == Stabilized:
 		return e.Protocol + " has stabilized"
+	case e.Kind == Halt:
+		return fmt.Sprintf("%s is outside its assumptions from here on: %v", e.Protocol, e.Mishap)
 	case e.Kind == Violation:
 		return fmt.Sprintf("%s breaks its specification at node %d", e.Protocol, node)
 	case e.Kind == Handover:

@@ -2,8 +2,10 @@ package host
 
 import "github.com/tritnet/tritnet/switchnet"
 
-// FlitBytes is the state that one flit of a handover carries.
+// FlitBytes is what one flit of a message or a handover carries.
 const FlitBytes = 16
+
+func flitsOf(bytes int) int { return (bytes + FlitBytes - 1) / FlitBytes }
 
 // timerBytes is the size of a timer in a handover.
 const timerBytes = 4
@@ -13,19 +15,20 @@ const timerBytes = 4
 func (h *Host) handOver(a switchnet.Address) {
 	s := &h.seats[a]
 	size := 0
-	for _, p := range h.runners {
-		in := &p.instances[a]
-		in.saved = in.automaton.Encode(in.saved[:0])
-		size += len(in.saved) + timerBytes*p.needs.Timers
+	for in := range h.active(a) {
+		if in.connected {
+			in.saved = in.automaton.Encode(in.saved[:0])
+			size += len(in.saved) + timerBytes*in.runner.needs.Timers + in.runner.channels.HeldBytes(in.node)
+		}
 	}
 	s.sender = s.holder
 	if size == 0 {
 		h.resume(a)
 		return
 	}
-	for flits := (size + FlitBytes - 1) / FlitBytes; flits > 0; flits -= h.bufferFlits {
+	for flits := flitsOf(size); flits > 0; flits -= h.bufferFlits {
 		tag, p := h.newPacket()
-		p.owner, p.to, p.toIncarnation = nil, a, s.incarnation
+		*p = packet{to: a, toIncarnation: s.incarnation}
 		s.awaited++
 		h.net.Send(switchnet.Message{
 			From: h.sendsAs[s.holder], To: a, Sender: s.holder, Receiver: s.host,
@@ -46,9 +49,10 @@ func (h *Host) statePacketArrived(a switchnet.Address) {
 	if s.awaited--; s.awaited > 0 {
 		return
 	}
-	for _, p := range h.runners {
-		in := &p.instances[a]
-		in.automaton.Decode(in.saved)
+	for in := range h.active(a) {
+		if in.connected {
+			in.automaton.Decode(in.saved)
+		}
 	}
 	h.log(Event{Kind: Handover, Node: a, From: s.sender, To: s.host})
 	h.resume(a)

@@ -3,6 +3,7 @@ package host
 import (
 	"errors"
 	"fmt"
+	"iter"
 
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode"
@@ -20,6 +21,7 @@ type Host struct {
 	seats     []seat // by address
 	served    []bool
 	survivors *protocol.Survivors
+	around    []protocol.Node // scratch
 	// sendsAs holds, by device, an address for which it is an endpoint now, or noAddress.
 	sendsAs []switchnet.Address
 
@@ -70,7 +72,7 @@ func check(g *protocol.Graph, c switchnet.Config, specs []protocol.Spec) error {
 		}
 		listed[spec.Kind()] = true
 		prefix := "protocols." + spec.Kind()
-		if err := spec.Check(g); err != nil {
+		if err := protocol.Check(spec, g); err != nil {
 			if bad, ok := errors.AsType[*protocol.KeyError](err); ok {
 				return &switchnet.SettingError{Key: prefix + "." + bad.Key, Problem: bad.Problem}
 			}
@@ -114,15 +116,18 @@ func (h *Host) Start(r Run) {
 	}
 	h.survey(r.Service)
 	for a := range h.seats {
-		s := &h.seats[a]
-		*s = seat{host: firstServer(r.Service, switchnet.Address(a)), holder: switchnet.NoDevice, neighbours: s.neighbours[:0]}
+		h.seats[a] = seat{host: firstServer(r.Service, switchnet.Address(a)), holder: switchnet.NoDevice}
 	}
 	for a, s := range h.seats {
 		if s.host != switchnet.NoDevice {
-			h.startEmpty(switchnet.Address(a))
+			h.resume(switchnet.Address(a))
 		}
 	}
-	h.disturb()
+	for _, p := range h.runners {
+		if p.needs.Start == 0 {
+			p.begin()
+		}
+	}
 }
 
 // Corrupt scrambles the protocol state of these nodes. State that is being handed over arrives scrambled.
@@ -144,14 +149,19 @@ func (h *Host) CorruptAll() {
 }
 
 func (h *Host) corrupt(a switchnet.Address) {
-	if s := &h.seats[a]; !s.running {
-		s.scrambled = true
+	s := &h.seats[a]
+	if s.host == switchnet.NoDevice {
 		return
 	}
-	for _, p := range h.runners {
-		in := &p.instances[a]
-		in.automaton.Corrupt(p.rand)
-		in.schedule()
+	for in := range h.active(a) {
+		switch {
+		case !in.runner.Suffer(protocol.Corruption):
+		case s.running:
+			in.automaton.Corrupt(in.runner.rand)
+			in.schedule()
+		default:
+			in.scrambled = true
+		}
 	}
 }
 
@@ -159,7 +169,7 @@ func (h *Host) corrupt(a switchnet.Address) {
 // of a Reroute that is still to come. It takes at most linear time in the nodes' neighbours.
 func (h *Host) Settled() bool {
 	for _, p := range h.runners {
-		if !p.observer.Settled(p) {
+		if p.waiting || p.halted == 0 && !p.system.Observer.Settled(p) {
 			return false
 		}
 	}
@@ -170,7 +180,7 @@ func (h *Host) Settled() bool {
 func (h *Host) Results() []protocol.Result {
 	results := make([]protocol.Result, len(h.runners))
 	for i, p := range h.runners {
-		results[i] = p.observer.Result(p)
+		results[i] = p.system.Observer.Result(p)
 	}
 	return results
 }
@@ -180,6 +190,19 @@ func (h *Host) Processor(a switchnet.Address) switchnet.Device { return h.seats[
 
 func (h *Host) disturb() {
 	for _, p := range h.runners {
-		p.observer.Disturb(p)
+		if p.active() {
+			p.system.Observer.Disturb(p)
+		}
+	}
+}
+
+// active yields a node's instances of the protocols that have begun and have not been halted.
+func (h *Host) active(a switchnet.Address) iter.Seq[*instance] {
+	return func(yield func(*instance) bool) {
+		for _, p := range h.runners {
+			if p.active() && !yield(&p.instances[a]) {
+				return
+			}
+		}
 	}
 }

@@ -2,7 +2,6 @@ package host
 
 import (
 	"math/rand/v2"
-	"slices"
 
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
@@ -21,33 +20,24 @@ type instance struct {
 	node      protocol.Node
 	stepAlarm uint32 // times the next action; the automaton's timers follow it
 
-	// A channel is an index into both: the nodes to which it has sent, and its messages in flight to each.
-	addressees []protocol.Node
-	inFlight   []int32
-
-	saved []byte // the state that a handover carries
+	connected  bool            // it has run since its memory was last empty
+	scrambled  bool            // corruption struck while the node was not running
+	neighbours []protocol.Node // as last told to the automaton
+	saved      []byte          // the state that a handover carries
 }
 
 func (in *instance) Send(to protocol.Node, payload []byte) {
-	h := in.host
-	target, channel := &h.seats[to], slices.Index(in.addressees, to)
-	if channel < 0 {
-		channel = len(in.addressees)
-		in.addressees, in.inFlight = append(in.addressees, to), append(in.inFlight, 0)
+	if in.runner.halted == 0 && in.host.seats[to].host != switchnet.NoDevice {
+		in.runner.channels.Send(protocol.Message{From: in.node, To: to, Payload: payload})
 	}
-	if int(in.inFlight[channel]) >= in.runner.needs.Window || target.host == switchnet.NoDevice {
-		return
+}
+
+func (in *instance) Broadcast(payload []byte) {
+	for to := range protocol.Node(len(in.host.seats)) {
+		if to != in.node {
+			in.Send(to, payload)
+		}
 	}
-	in.inFlight[channel]++
-	in.runner.sent++
-	tag, p := h.newPacket()
-	p.payload = append(p.payload[:0], payload...)
-	p.owner, p.to, p.channel = in, switchnet.Address(to), int32(channel)
-	p.fromIncarnation, p.toIncarnation = in.seat.incarnation, target.incarnation
-	h.net.Send(switchnet.Message{
-		From: switchnet.Address(in.node), To: p.to, Sender: in.seat.host, Receiver: target.host,
-		Flits: in.runner.needs.MessageFlits, Tag: tag,
-	})
 }
 
 func (in *instance) Set(t protocol.Timer, delay protocol.Cycle) {
@@ -69,12 +59,25 @@ func (in *instance) alarms() []alarm {
 	return in.host.alarms[in.stepAlarm:][:1+in.runner.needs.Timers]
 }
 
-// wipe empties the memory, timers included.
-func (in *instance) wipe() {
-	in.automaton.Reset()
+// leave drops the timers and messages of a node whose memory is gone.
+func (in *instance) leave() {
+	if in.connected {
+		in.runner.channels.Forget(in.node)
+	}
+	in.connected, in.scrambled = false, false
 	for i := range in.alarms() {
 		in.alarms()[i].at = never
 	}
+}
+
+func (in *instance) around(neighbours []protocol.Node) []protocol.Node {
+	return in.host.survivors.Around(in.node, in.runner.needs.Shape, neighbours)
+}
+
+func (in *instance) connect() {
+	in.connected, in.neighbours = true, in.around(in.neighbours[:0])
+	in.automaton.Connect(in, in.neighbours)
+	in.schedule()
 }
 
 // wake sets again the alarms that may have passed while the node was suspended.
@@ -106,7 +109,7 @@ func (in *instance) expire(tag uint32) {
 }
 
 func (in *instance) acted(a protocol.Action) {
-	in.runner.observer.Observe(in.runner, in.node, a)
+	in.runner.system.Observer.Observe(in.runner, in.node, a)
 	in.schedule()
 }
 
@@ -121,12 +124,4 @@ func (in *instance) enabled() []protocol.Action {
 	p := in.runner
 	p.enabled = in.automaton.Enabled(in, p.enabled[:0])
 	return p.enabled
-}
-
-func (in *instance) Broadcast(payload []byte) {
-	for n, served := range in.host.served {
-		if served && protocol.Node(n) != in.node {
-			in.Send(protocol.Node(n), payload)
-		}
-	}
 }

@@ -2,43 +2,56 @@ package host
 
 import (
 	"github.com/tritnet/tritnet/switchnet"
-	"github.com/tritnet/tritnet/virtualnode/protocol"
+	"github.com/tritnet/tritnet/virtualnode/protocol/channel"
 )
 
-// packet is the content of a packet in the network, which itself carries only the tag.
+// packet is what a tag in the network stands for: a part of a handover, or one attempt to carry a
+// message, in as many packets as it needs.
 type packet struct {
-	payload                        []byte
-	owner                          *instance // the sender; nil for a part of a handover, and when unused
-	to                             switchnet.Address
-	channel                        int32
+	runner                         *runner // nil for a part of a handover
+	message                        channel.ID
+	from, to                       switchnet.Address
 	fromIncarnation, toIncarnation uint32
+	pieces                         int32 // that are still in the network
+	failed                         bool  // one of them was lost
 }
 
-// newPacket returns an unused packet, whose payload keeps its storage from earlier uses.
+// heldTag marks the timer of a message that waits to be sent. The rest of the tag is its packet's.
+const heldTag = GuestTag >> 1
+
 func (h *Host) newPacket() (uint32, *packet) {
 	tag := uint32(len(h.packets))
-	switch last := len(h.free) - 1; {
-	case last >= 0:
+	if last := len(h.free) - 1; last >= 0 {
 		tag, h.free = h.free[last], h.free[:last]
-	case len(h.packets) < cap(h.packets):
-		h.packets = h.packets[:tag+1]
-	default:
+	} else {
 		h.packets = append(h.packets, packet{})
 	}
 	return tag, &h.packets[tag]
 }
 
-func (h *Host) release(tag uint32) {
-	if p := &h.packets[tag]; p.owner != nil {
-		p.owner.inFlight[p.channel]--
-		p.owner = nil
+// launch puts a message into the network, in packets as large as a buffer.
+func (h *Host) launch(tag uint32) {
+	p := &h.packets[tag]
+	m, awaited := p.runner.channels.Message(p.message)
+	p.from, p.to = switchnet.Address(m.From), switchnet.Address(m.To)
+	from, to := &h.seats[p.from], &h.seats[p.to]
+	p.fromIncarnation, p.toIncarnation = from.incarnation, to.incarnation
+	if !awaited || !from.running || to.host == switchnet.NoDevice || p.runner.halted != 0 {
+		p.pieces, p.failed = 1, true
+		h.net.After(1, heldTag|tag) // the channel must not hear of it within its own call
+		return
 	}
-	h.free = append(h.free, tag)
+	for flits := max(p.runner.needs.MessageFlits, flitsOf(len(m.Payload))); flits > 0; flits -= h.bufferFlits {
+		p.pieces++
+		h.net.Send(switchnet.Message{
+			From: p.from, To: p.to, Sender: from.host, Receiver: to.host, Flits: min(flits, h.bufferFlits), Tag: tag,
+		})
+	}
 }
 
 // current reports whether neither end of a message has changed its incarnation since it was sent.
 func (h *Host) current(p *packet) bool {
-	return p.toIncarnation == h.seats[p.to].incarnation && p.fromIncarnation == p.owner.seat.incarnation
+	return p.toIncarnation == h.seats[p.to].incarnation && p.fromIncarnation == h.seats[p.from].incarnation
 }
 
 // Deliver implements switchnet.Listener.
@@ -47,37 +60,46 @@ func (h *Host) Deliver(tag uint32, at switchnet.Device) {
 		h.run.Guest.Deliver(tag, at)
 		return
 	}
-	switch p := &h.packets[tag]; {
-	case p.owner == nil:
-		if h.awaits(p) {
-			h.statePacketArrived(p.to)
-		}
-	case h.current(p) && h.seats[p.to].running:
-		from, to := p.owner, &p.owner.runner.instances[p.to]
-		to.automaton.Receive(to, from.node, p.payload)
-		h.release(tag) // only now, or an answer would overwrite the payload
-		to.acted(protocol.Received)
-		return
-	}
-	h.release(tag)
+	h.end(tag, false)
 }
 
-// Lose implements switchnet.Listener. Nobody tells a protocol that its message was lost.
+// Lose implements switchnet.Listener.
 func (h *Host) Lose(tag uint32, why switchnet.Cause) {
 	if tag >= GuestTag {
 		h.run.Guest.Lose(tag, why)
 		return
 	}
-	if p := &h.packets[tag]; p.owner == nil && h.awaits(p) {
-		h.statePacketLost(p.to)
+	h.end(tag, true)
+}
+
+// end takes a packet that has left the network.
+func (h *Host) end(tag uint32, lost bool) {
+	record := &h.packets[tag]
+	record.failed = record.failed || lost
+	if record.pieces--; record.pieces > 0 {
+		return
 	}
-	h.release(tag)
+	p := *record
+	h.free = append(h.free, tag)
+	switch {
+	case p.runner == nil && !h.awaits(&p):
+	case p.runner == nil && lost:
+		h.statePacketLost(p.to)
+	case p.runner == nil:
+		h.statePacketArrived(p.to)
+	case p.runner.halted != 0:
+	case !p.failed && h.current(&p) && h.seats[p.to].running:
+		p.runner.channels.Arrive(p.message)
+	default:
+		p.runner.channels.Fail(p.message)
+	}
 }
 
 // alarm is a timer that can be set again and cancelled, which those of the network cannot.
 type alarm struct {
-	owner *instance // nil for a node's own, which ends a failed handover
-	at    switchnet.Cycle
+	owner  *instance // nil for a node's own, which ends a failed handover, and for a protocol's start
+	starts *runner
+	at     switchnet.Cycle
 }
 
 // never marks an alarm that is not set. No timer can expire at cycle 0.
@@ -94,13 +116,23 @@ func (h *Host) Timer(tag uint32) {
 		h.run.Guest.Timer(tag)
 		return
 	}
+	if tag >= heldTag {
+		if tag -= heldTag; h.packets[tag].failed {
+			h.end(tag, true)
+		} else {
+			h.launch(tag)
+		}
+		return
+	}
 	switch al := &h.alarms[tag]; {
 	case al.at != h.net.Now():
+	case al.starts != nil:
+		al.starts.begin()
 	case al.owner == nil:
 		al.at = never
 		h.restart(switchnet.Address(tag))
 		h.disturb()
-	case al.owner.seat.running: // otherwise it stays due until the node wakes
+	case al.owner.seat.running && al.owner.runner.halted == 0: // otherwise it stays due until the node wakes
 		al.at = never
 		al.owner.expire(tag)
 	}

@@ -81,7 +81,7 @@ type campaign struct {
 func (c campaign) run(t *testing.T, traffic switchnet.Cycle, disturb func(*trial, *rand.Rand)) {
 	var times []int64
 	for i, layout := range virtualnode.Layouts() {
-		tr := newTrial(t, machine(c.rank, layout), phasesync.Default())
+		tr := newTrial(t, machine(c.rank, layout), fixedRoot())
 		tr.traffic = traffic
 		for seed := range seeds(c.seeds) {
 			tr.start(seed, c.load)
@@ -140,7 +140,7 @@ func TestPapersExampleStabilizesAfterTheFaultsOfFig16(t *testing.T) {
 }
 
 func TestLostRootSettlesAtOnceAndItsReturnRestartsTheWaves(t *testing.T) {
-	tr := newTrial(t, machine(3, virtualnode.Direct), phasesync.Default())
+	tr := newTrial(t, machine(3, virtualnode.Direct), fixedRoot())
 	tr.start(1, 0.1)
 	tr.wantStable("healthy", 1)
 	tr.fail("proc/0")
@@ -197,4 +197,10 @@ func BenchmarkMessages(b *testing.B) {
 	sent := float64(tr.net.Tally().Since(before).Messages.Generated)
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/sent, "ns/message")
 	b.ReportMetric(sent/float64(b.N), "messages/period")
+}
+
+func fixedRoot() *phasesync.Spec {
+	s := phasesync.Default()
+	s.Root = new(0)
+	return s
 }

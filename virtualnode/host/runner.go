@@ -4,23 +4,33 @@ import (
 	"hash/fnv"
 	"iter"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
+	"github.com/tritnet/tritnet/virtualnode/protocol/channel"
 )
 
-// runner is one protocol on the whole machine, and the protocol.World of its observer.
+// runner is one protocol on the whole machine, the protocol.World of its observer, and the
+// channel.Carrier of its messages.
 type runner struct {
 	host      *Host
 	kind      string
 	needs     protocol.Needs
 	instances []instance // by address
-	observer  protocol.Observer
+	system    protocol.System
+	channels  *channel.Set
+
+	waiting    bool // for needs.Start
+	startAlarm uint32
+	halted     protocol.Mishap
+	// What the observer would have seen just before the halt:
+	haltIdle     bool
+	haltPresence []protocol.Presence
 
 	source  *rand.PCG
 	rand    *rand.Rand
-	stream  uint64 // from the kind, so that other protocols in the list do not change its draws
-	sent    int64
+	stream  uint64            // from the kind, so that other protocols in the list do not change its draws
 	enabled []protocol.Action // scratch
 }
 
@@ -29,10 +39,12 @@ func newRunner(h *Host, g *protocol.Graph, spec protocol.Spec) *runner {
 	name := fnv.New64a()
 	name.Write([]byte(spec.Kind()))
 	p := &runner{
-		host: h, kind: spec.Kind(), needs: spec.Needs(), observer: system.Observer,
+		host: h, kind: spec.Kind(), needs: spec.Needs(), system: system,
 		instances: make([]instance, len(system.Automata)), source: new(rand.PCG), stream: name.Sum64(),
 	}
 	p.rand = rand.New(p.source)
+	p.channels = channel.New(p.needs, g, p, p.rand)
+	p.startAlarm, h.alarms = uint32(len(h.alarms)), append(h.alarms, alarm{starts: p})
 	for a, automaton := range system.Automata {
 		in := &p.instances[a]
 		*in = instance{
@@ -48,21 +60,75 @@ func newRunner(h *Host, g *protocol.Graph, spec protocol.Spec) *runner {
 
 func (p *runner) reset(seed uint64) {
 	p.source.Seed(seed, p.stream)
-	p.sent = 0
+	p.channels.Reset()
+	if p.system.Prepare != nil {
+		p.system.Prepare(p.rand)
+	}
 	for a := range p.instances {
 		in := &p.instances[a]
-		in.addressees, in.inFlight = in.addressees[:0], in.inFlight[:0]
+		in.connected, in.scrambled = false, false
 		in.automaton.Reset()
 	}
-	p.observer.Reset()
+	p.system.Observer.Reset()
+	if p.waiting, p.halted = true, 0; p.needs.Start > 0 {
+		p.host.setAlarm(p.startAlarm, switchnet.Cycle(p.needs.Start))
+	}
 }
 
-func (p *runner) Now() protocol.Cycle { return protocol.Cycle(p.host.net.Now()) }
+// begin starts the protocol. Suspended nodes join when they resume.
+func (p *runner) begin() {
+	p.waiting = false
+	if p.system.Begin != nil {
+		p.system.Begin(p.host.served)
+	}
+	for a := range p.instances {
+		if in := &p.instances[a]; in.seat.running && p.active() {
+			in.connect()
+		}
+	}
+	p.system.Observer.Disturb(p)
+}
 
-func (p *runner) Sent() int64 { return p.sent }
+func (p *runner) active() bool { return !p.waiting && p.halted == 0 }
+
+// Suffer halts the protocol if its assumptions exclude a mishap, and reports whether it goes on.
+func (p *runner) Suffer(m protocol.Mishap) bool {
+	if p.halted == 0 && m&p.needs.Excludes != 0 {
+		p.haltIdle, p.haltPresence = m&protocol.MessageMishaps == 0 && p.Idle(), p.haltPresence[:0]
+		for a := range p.instances {
+			p.haltPresence = append(p.haltPresence, p.Presence(protocol.Node(a)))
+		}
+		p.halted = m
+		p.host.log(Event{Kind: Halt, From: switchnet.NoDevice, To: switchnet.NoDevice, Protocol: p.kind, Mishap: m})
+	}
+	return p.halted == 0
+}
+
+func (p *runner) Carry(id channel.ID, wait protocol.Cycle) {
+	tag, record := p.host.newPacket()
+	*record = packet{runner: p, message: id}
+	if wait > 0 {
+		p.host.net.After(switchnet.Cycle(wait), heldTag|tag)
+	} else {
+		p.host.launch(tag)
+	}
+}
+
+func (p *runner) Hand(m protocol.Message) {
+	to := &p.instances[m.To]
+	to.automaton.Receive(to, m.From, m.Payload)
+	to.acted(protocol.Received)
+}
+
+func (p *runner) Now() protocol.Cycle                  { return protocol.Cycle(p.host.net.Now()) }
+func (p *runner) Sent() int64                          { return p.channels.Sent() }
+func (p *runner) InFlight() iter.Seq[protocol.Message] { return p.channels.InFlight() }
+func (p *runner) Halted() protocol.Mishap              { return p.halted }
 
 func (p *runner) Presence(n protocol.Node) protocol.Presence {
 	switch s := &p.host.seats[n]; {
+	case p.halted != 0:
+		return p.haltPresence[n]
 	case s.running:
 		return protocol.Running
 	case s.host == switchnet.NoDevice:
@@ -71,16 +137,21 @@ func (p *runner) Presence(n protocol.Node) protocol.Presence {
 	return protocol.Suspended
 }
 
-func (p *runner) InFlight() iter.Seq[protocol.Message] {
-	return func(yield func(protocol.Message) bool) {
-		for i := range p.host.packets {
-			m := &p.host.packets[i]
-			if m.owner != nil && m.owner.runner == p && p.host.current(m) &&
-				!yield(protocol.Message{From: m.owner.node, To: protocol.Node(m.to), Payload: m.payload}) {
-				return
-			}
+func (p *runner) Idle() bool {
+	if p.halted != 0 {
+		return p.haltIdle
+	}
+	if p.waiting || !p.channels.Empty() {
+		return false
+	}
+	for a := range p.instances {
+		in := &p.instances[a]
+		if !in.connected && in.seat.host != switchnet.NoDevice ||
+			slices.ContainsFunc(in.alarms(), func(al alarm) bool { return al.at != never }) {
+			return false
 		}
 	}
+	return true
 }
 
 func (p *runner) Note(f protocol.Finding, n protocol.Node) {
@@ -92,7 +163,3 @@ func (p *runner) Note(f protocol.Finding, n protocol.Node) {
 		Kind: kind, Node: switchnet.Address(n), From: switchnet.NoDevice, To: switchnet.NoDevice, Protocol: p.kind,
 	})
 }
-
-func (p *runner) Idle() bool { return false }
-
-func (p *runner) Halted() protocol.Mishap { return 0 }

@@ -16,12 +16,10 @@ type seat struct {
 	incarnation uint32
 	running     bool // implies holder == host
 
-	holder     switchnet.Device // the live processor whose memory has the state, or NoDevice
-	sender     switchnet.Device // of the handover under way
-	awaited    int              // its packets that have not arrived
-	unplaced   bool             // the host is new, and nothing has been done about it yet
-	scrambled  bool             // corruption struck while the node was not running
-	neighbours []protocol.Node  // as last told to the automata
+	holder   switchnet.Device // the live processor whose memory has the state, or NoDevice
+	sender   switchnet.Device // of the handover under way
+	awaited  int              // its packets that have not arrived
+	unplaced bool             // the host is new, and nothing has been done about it yet
 }
 
 // Change takes the parts that have just failed and been repaired. The machine does not know yet,
@@ -63,6 +61,7 @@ func (h *Host) Reroute(service virtualnode.Service) {
 			continue
 		}
 		moved = true
+		h.announce(a, old, next)
 		s.host = next
 		s.incarnation++
 		h.suspend(a)
@@ -75,12 +74,29 @@ func (h *Host) Reroute(service virtualnode.Service) {
 		return
 	}
 	for a := range h.seats {
-		if s := &h.seats[a]; s.running && !slices.Equal(s.neighbours, h.survivors.Neighbours[a]) {
-			h.connect(switchnet.Address(a))
+		for in := range h.active(switchnet.Address(a)) {
+			if !in.seat.running {
+				break
+			}
+			if h.around = in.around(h.around[:0]); !slices.Equal(in.neighbours, h.around) {
+				in.connect()
+			}
 		}
 	}
 	h.placeAll()
 	h.disturb()
+}
+
+// announce tells the protocols of a node that is about to be lost, or to return.
+func (h *Host) announce(a switchnet.Address, old, next switchnet.Device) {
+	for in := range h.active(a) {
+		switch {
+		case old == switchnet.NoDevice:
+			in.runner.Suffer(protocol.NodeReturn)
+		case next == switchnet.NoDevice && in.runner.Suffer(protocol.NodeLoss):
+			in.leave()
+		}
+	}
 }
 
 // survey notes which nodes are served, who neighbours whom, and which processors can send.
@@ -138,10 +154,12 @@ func (h *Host) restart(a switchnet.Address) {
 }
 
 func (h *Host) startEmpty(a switchnet.Address) {
-	for _, p := range h.runners {
-		p.instances[a].wipe()
+	for in := range h.active(a) {
+		if !in.connected || in.runner.Suffer(protocol.Restart) {
+			in.leave()
+			in.automaton.Reset()
+		}
 	}
-	h.seats[a].scrambled = false
 	h.resume(a)
 }
 
@@ -149,23 +167,12 @@ func (h *Host) startEmpty(a switchnet.Address) {
 func (h *Host) resume(a switchnet.Address) {
 	s := &h.seats[a]
 	s.running, s.holder = true, s.host
-	for _, p := range h.runners {
-		in := &p.instances[a]
-		if s.scrambled {
-			in.automaton.Corrupt(p.rand)
+	for in := range h.active(a) {
+		if in.scrambled {
+			in.automaton.Corrupt(in.runner.rand)
 		}
+		in.scrambled = false
 		in.wake()
-	}
-	s.scrambled = false
-	h.connect(a)
-}
-
-func (h *Host) connect(a switchnet.Address) {
-	s := &h.seats[a]
-	s.neighbours = append(s.neighbours[:0], h.survivors.Neighbours[a]...)
-	for _, p := range h.runners {
-		in := &p.instances[a]
-		in.automaton.Connect(in, s.neighbours)
-		in.schedule()
+		in.connect()
 	}
 }

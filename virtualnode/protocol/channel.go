@@ -66,8 +66,7 @@ func Refuse(key, format string, args ...any) error {
 	return &KeyError{Key: key, Problem: fmt.Sprintf(format, args...)}
 }
 
-// Check returns a *KeyError for the first need that cannot be met on a graph.
-func (n Needs) Check(g *Graph) error {
+func (n Needs) check(g *Graph) error {
 	switch c := n.Channel; {
 	case n.MessageFlits < 1:
 		return Refuse("message_flits", "%d is too small; use 1 or more", n.MessageFlits)

@@ -46,7 +46,8 @@ const (
 	Duplication                    // a message is about to be received a second time
 	Reordering                     // a message is about to be received before an older one of its channel
 
-	AnyMishap Mishap = 1<<iota - 1
+	AnyMishap      Mishap = 1<<iota - 1
+	MessageMishaps        = MessageLoss | Duplication | Reordering
 )
 
 // String names the first mishap of the set.

@@ -15,6 +15,14 @@ type Spec interface {
 	Build(g *Graph) System
 }
 
+// Check returns a *KeyError if a spec refuses a graph, or if its needs cannot be met there.
+func Check(spec Spec, g *Graph) error {
+	if err := spec.Check(g); err != nil {
+		return err
+	}
+	return spec.Needs().check(g)
+}
+
 // System is a protocol on one machine.
 type System struct {
 	Automata []Automaton // by Node
@@ -23,6 +31,8 @@ type System struct {
 	// Prepare, if set, comes first in every run. It draws what the run takes as given, such as
 	// identifiers or weights. The checker calls it once.
 	Prepare func(r *rand.Rand)
+	// Begin, if set, learns which nodes are served at Needs.Start, before any is connected. It must not keep the slice.
+	Begin func(served []bool)
 	// Starts, if set, lists encoded states of a node. The checker then starts from every
 	// combination of them, and not from empty memory.
 	Starts func(n Node) [][]byte
