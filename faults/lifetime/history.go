@@ -32,13 +32,17 @@ func (m *Model) NewHistory() *History {
 	return h
 }
 
-// Changes lists what happens in a trial's mission, the script included. There is one change for each time
-// after which other parts are down than before, and its parts are in ascending order.
+// Changes lists what happens in a trial's mission, and then the rest of the script. There is one change
+// for each time after which other parts are down than before, and its parts are in ascending order.
 func (h *History) Changes(trial int64) (changes []Change) {
 	h.start(trial)
-	for at := h.next(); at < h.Mission; at = h.next() {
-		h.flipped = h.flipped[:0]
-		h.apply(at)
+	for at := h.next(); at < h.Mission || len(h.script) > 0; at = h.next() {
+		if h.flipped = h.flipped[:0]; at < h.Mission {
+			h.apply(at)
+		} else {
+			at = h.script[0].At
+			h.follow(at)
+		}
 		slices.Sort(h.flipped)
 		c := Change{At: at}
 		for rest := h.flipped; len(rest) > 0; rest = rest[1:] {
@@ -114,12 +118,17 @@ func (h *History) next() float64 {
 	return h.due()
 }
 
-// apply lets everything happen that is due at a time.
-func (h *History) apply(at float64) {
+// follow takes the script's steps of one time.
+func (h *History) follow(at float64) {
 	for ; len(h.script) > 0 && h.script[0].At == at; h.script = h.script[1:] {
 		h.obey(h.script[0].Fail, true, 1)
 		h.obey(h.script[0].Repair, false, -1)
 	}
+}
+
+// apply lets everything happen that is due at a time.
+func (h *History) apply(at float64) {
+	h.follow(at)
 	for ; h.due() == at; h.events++ {
 		e := h.queue[0]
 		by := 1 - e.past%2*2 // faults and repairs alternate

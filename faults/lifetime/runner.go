@@ -50,11 +50,7 @@ func (r *Runner) trial(ctx context.Context, t *Totals, trial int64, follow bool)
 	clear(r.batch.Failed)
 	c, now := course{outage: math.Inf(1)}, 0.0
 	for now < h.Mission && ctx.Err() == nil {
-		until := h.Mission
-		if follow && math.IsInf(c.outage, 1) {
-			until = math.Inf(1) // spare lanes cost little
-		}
-		lanes := r.fill(now, until)
+		lanes := r.fill(now, h.Mission, virtualnode.Lanes)
 		outcomes := r.batch.Serve()
 		c.outage = min(c.outage, r.firstOutage(outcomes.Survives, lanes))
 		r.record(t, &c, outcomes, lanes)
@@ -68,9 +64,9 @@ func (r *Runner) trial(ctx context.Context, t *Totals, trial int64, follow bool)
 	if !follow {
 		return
 	}
-	before := h.events
-	for limit := before + h.Cap(); math.IsInf(c.outage, 1) && !math.IsInf(now, 1) && h.events < limit && ctx.Err() == nil; {
-		lanes := r.fill(now, math.Inf(1))
+	before, most := h.events, virtualnode.Lanes/4 // at first, as the outage is often near
+	for limit := before + h.Cap(); math.IsInf(c.outage, 1) && !math.IsInf(now, 1) && h.events < limit && ctx.Err() == nil; most = virtualnode.Lanes {
+		lanes := r.fill(now, math.Inf(1), most)
 		c.outage = r.firstOutage(r.batch.Survivors(), lanes)
 		now = r.rest(lanes)
 	}
@@ -81,10 +77,10 @@ func (r *Runner) trial(ctx context.Context, t *Totals, trial int64, follow bool)
 	}
 }
 
-// fill puts the states from one time on into the lanes, until they are full or reach another time.
-func (r *Runner) fill(now, until float64) (lanes int) {
+// fill puts the states from one time on into at most so many lanes, or up to another time.
+func (r *Runner) fill(now, until float64, most int) (lanes int) {
 	h, failed := r.history, r.batch.Failed
-	for r.ends[0] = now; lanes < virtualnode.Lanes && now < until; lanes++ {
+	for r.ends[0] = now; lanes < most && now < until; lanes++ {
 		seen := len(h.flipped)
 		h.apply(now)
 		for _, p := range h.flipped[seen:] {
@@ -113,10 +109,10 @@ func (r *Runner) firstOutage(survives uint64, lanes int) float64 {
 	return math.Inf(1)
 }
 
-// record counts the lanes that lie in the mission. An instant sees the state that leads up to it.
+// record counts lanes of the mission. An instant sees the state that leads up to it.
 func (r *Runner) record(t *Totals, c *course, o *virtualnode.Outcomes, lanes int) {
 	times, mission := r.history.Times, r.history.Mission
-	for lane := 0; lane < lanes && r.ends[lane] < mission; lane++ {
+	for lane := range lanes {
 		from, to := r.ends[lane], min(r.ends[lane+1], mission)
 		lost, idle := 0.0, float64(o.Idle.Get(lane))
 		if c.idle += float64((to - from) * idle); o.Survives>>lane&1 == 0 {

@@ -180,7 +180,7 @@ func TestRunEndsWithItsContext(t *testing.T) {
 }
 
 func BenchmarkTrial(b *testing.B) {
-	for _, rank := range []int{4, 6} {
+	for _, rank := range []int{2, 4, 6} {
 		for name, mttr := range map[string]lifetime.Span{"no-repair": {}, "repair": hours(24)} {
 			b.Run(fmt.Sprint("rank-", rank, "/", name), func(b *testing.B) {
 				law := lifetime.Law{MTTF: hours(1e6), MTTR: mttr}

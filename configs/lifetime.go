@@ -1,0 +1,131 @@
+package configs
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tritnet/tritnet/configs/internal/tree"
+	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/lifetime"
+	"github.com/tritnet/tritnet/topology/notation"
+)
+
+func lifetimeKeys(c *faults.Campaign) section {
+	s, read := &c.Lifetime, when("model", &c.Model, faults.ByLifetime)
+	return section{
+		custom("mission", span{Span: &s.Mission}).only(read),
+		custom("mttf", byKind[lifetime.Span]{&s.MTTF, meanTime}).only(read),
+		custom("mttr", byKind[lifetime.Span]{&s.MTTR, meanTime}).only(read),
+		custom("shape", byKind[float64]{&s.Shape, weibullShape}).only(read),
+		custom("steps", positive[int]{&s.Steps, lifetime.DefaultSteps}).only(read),
+	}
+}
+
+// lawKeys binds the life of a group.
+func lawKeys(c *faults.Campaign, law *lifetime.Law) section {
+	read := when("model", &c.Model, faults.ByLifetime)
+	return section{
+		custom("mttf", meanTime(&law.MTTF)).required().only(read),
+		custom("mttr", meanTime(&law.MTTR)).only(read),
+		custom("shape", weibullShape(&law.Shape)).only(read),
+	}
+}
+
+func meanTime(s *lifetime.Span) value { return span{s, "never"} }
+
+func weibullShape(shape *float64) value { return positive[float64]{shape, 1} }
+
+// span is a number with a unit. Null stands for none, and so does a word if it has one.
+type span struct {
+	*lifetime.Span
+	none string
+}
+
+func (s span) read(_ *reader, name string, n *tree.Node) (err error) {
+	switch {
+	case n.Kind == tree.Null || n.Kind == tree.Scalar && s.none != "" && notation.Fold(n.Text) == s.none:
+		*s.Span = lifetime.Span{}
+	case n.Kind == tree.Scalar:
+		*s.Span, err = lifetime.ParseSpan(n.Text)
+	default:
+		err = n.Mismatch(lifetime.ASpan)
+	}
+	return mistake(name, n, err)
+}
+
+func (s span) write() *tree.Node {
+	switch {
+	case s.Given():
+		return tree.Text(s.String())
+	case s.none != "":
+		return tree.Text(s.none)
+	}
+	return &tree.Node{}
+}
+
+// positive is a number whose field holds 0 for its default.
+type positive[T int | float64] struct {
+	field *T
+	usual T
+}
+
+func (p positive[T]) read(r *reader, name string, n *tree.Node) error {
+	if n.Kind == tree.Null {
+		*p.field = 0
+		return nil
+	}
+	err := bindTo(p.field).read(r, name, n)
+	if err == nil && *p.field == 0 {
+		return mistake(name, n, fmt.Errorf("0 is out of range; give a number above 0, or leave it out for %v", p.usual))
+	}
+	if *p.field == p.usual {
+		*p.field = 0
+	}
+	return err
+}
+
+func (p positive[T]) write() *tree.Node { return bindTo(new(cmp.Or(*p.field, p.usual))).write() }
+
+// byKind is one value, or one for each kind of part.
+type byKind[T any] struct {
+	*lifetime.ByKind[T]
+	form func(*T) value
+}
+
+func (b byKind[T]) read(r *reader, name string, n *tree.Node) error {
+	if n.Kind != tree.Map {
+		return b.form(&b.All).read(r, name, n)
+	}
+	b.Kinds = map[string]T{}
+	seen := map[faults.PartKind]*tree.Node{}
+	for _, e := range n.Entries {
+		var (
+			kind faults.PartKind
+			v    T
+		)
+		if err := r.read(bindTo(&kind), name, e.Key); err != nil {
+			return err
+		}
+		if first := seen[kind]; first != nil {
+			return tree.Duplicate(first, e.Key)
+		}
+		if err := r.read(b.form(&v), join(name, string(kind)), e.Value); err != nil {
+			return err
+		}
+		seen[kind], b.Kinds[string(kind)] = e.Key, v
+	}
+	return nil
+}
+
+func (b byKind[T]) write() *tree.Node {
+	if b.Kinds == nil {
+		return b.form(&b.All).write()
+	}
+	n := &tree.Node{Kind: tree.Map}
+	for _, kind := range slices.Sorted(maps.Keys(b.Kinds)) {
+		n.Entries = append(n.Entries, tree.Entry{Key: tree.Text(kind), Value: b.form(new(b.Kinds[kind])).write()})
+	}
+	return n
+}

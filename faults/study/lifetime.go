@@ -1,0 +1,257 @@
+package study
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/cuts"
+	"github.com/tritnet/tritnet/faults/lifetime"
+	"github.com/tritnet/tritnet/faults/sample"
+	"github.com/tritnet/tritnet/faults/stats"
+	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+// missions is the study of one point under the lifetime model.
+type missions struct {
+	*report
+	meter    *meter
+	point    int
+	plan     *faults.Plan
+	model    *lifetime.Model
+	runners  sync.Pool
+	followed int64 // the trials below it run on to their first outage
+	totals   lifetime.Totals
+	rare     *stats.Estimate // the failure probability, if it comes from fatal sets
+}
+
+func (r *report) newMissions(point int, progress *meter) *missions {
+	m := &missions{report: r, meter: progress, point: point, plan: r.plans[point], model: r.plans[point].LifeModel()}
+	m.runners.New = func() any { return m.model.NewRunner() }
+	return m
+}
+
+func (m *missions) remark(key, format string, args ...any) {
+	m.note(m.point, virtualnode.Note{Key: key, Text: fmt.Sprintf(format, args...)})
+}
+
+// runTo runs more trials, until there are so many.
+func (m *missions) runTo(ctx context.Context, trials int64) error {
+	const size = sample.BlockTrials
+	from := m.totals.Trials
+	return jobs[*lifetime.Totals]{
+		total: (trials - from + size - 1) / size,
+		plan:  func(int64) *faults.Plan { return m.plan },
+		compute: func(ctx context.Context, _ *faults.Emulator, job int64) (*lifetime.Totals, error) {
+			runner := m.runners.Get().(*lifetime.Runner)
+			defer m.runners.Put(runner)
+			return runner.Run(ctx, from+job*size, min(from+(job+1)*size, trials), m.followed)
+		},
+		take: func(_ int64, t *lifetime.Totals) {
+			m.totals.Merge(t)
+			m.meter.advance(t.Trials)
+		},
+	}.do(ctx, m.options.quiet())
+}
+
+// run runs the first trials, which are those that may give the MTTF.
+func (m *missions) run(ctx context.Context, trials int64) (err error) {
+	if m.followed, err = m.model.Followed(ctx, trials); err != nil {
+		return err
+	}
+	return m.runTo(ctx, trials)
+}
+
+// failure is the probability of an outage in the mission.
+func (m *missions) failure() stats.Estimate {
+	if m.rare != nil {
+		return *m.rare
+	}
+	return stats.Proportion(m.totals.Mission.Failures, m.totals.Trials)
+}
+
+// addLifetime is the whole structural study of a point.
+func (r *report) addLifetime(ctx context.Context, point int, progress *meter) (err error) {
+	m := r.newMissions(point, progress)
+	r.note(point, slices.Concat(m.plan.Notes, m.plan.CampaignNotes())...)
+	if m.plan.Campaign.Precision > 0 {
+		err = m.runPrecisely(ctx)
+	} else {
+		err = m.run(ctx, m.plan.MostTrials())
+	}
+	if err != nil {
+		return err
+	}
+	view := map[string]string{"trials": "trials", "performance_mean": "perf", "availability_mean": "availability", "mttf_hours": "mttf_hours"}
+	showFigure(view, "failure_probability", "failure", true)
+	if len(r.points[point].Labels) < 2 {
+		view["cost"] = "cost"
+	}
+	if m.totals.Capped > 0 {
+		view["mttf_hours_low"] = "mttf>="
+	}
+	r.add("campaign", point, headed(m.missionFields(), view)...)
+	m.addTimes()
+	return nil
+}
+
+// runPrecisely goes on until the failure probability has the campaign's precision, or the work is spent.
+func (m *missions) runPrecisely(ctx context.Context) error {
+	const (
+		first  = 4096 // trials
+		seldom = 100  // failures among those, below which fatal sets are quicker than more trials
+		work   = 4e8  // events, of which a core does about 10^7 a second
+		effort = 5e8
+	)
+	p, most := m.plan, m.plan.MostTrials()
+	if p.Campaign.MaxTrials == 0 {
+		most = int64(math.Ceil(work / m.model.EventCost() / (m.model.Events() + virtualnode.Lanes)))
+	}
+	if err := m.run(ctx, min(first, most)); err != nil {
+		return err
+	}
+	if m.followed == 0 { // it cannot fail
+		m.rare = &stats.Estimate{}
+		return nil
+	}
+	if m.model.Repairs() || m.totals.Mission.Failures >= seldom || faults.RelativeError(m.failure()) <= p.Campaign.Precision {
+		return m.sharpen(ctx, most)
+	}
+	rare := cuts.Probability(ctx, m.model.Deaths(), p.Campaign.Precision, p.Seed, effort).Estimate
+	if m.rare = &rare; faults.RelativeError(rare) <= p.Campaign.Precision {
+		return ctx.Err()
+	}
+	m.rare = nil
+	err := m.sharpen(ctx, most)
+	if plain := m.failure(); rare.Value >= 0 && rare.High-rare.Low < plain.High-plain.Low {
+		m.rare = &rare
+	}
+	return err
+}
+
+// sharpen runs rounds of trials until they have the campaign's precision, or there are so many.
+func (m *missions) sharpen(ctx context.Context, most int64) error {
+	for t := &m.totals; ; {
+		next := min(most, m.plan.NextRound(t.Trials, t.Mission.Failures))
+		if next <= t.Trials {
+			break
+		}
+		if err := m.runTo(ctx, next); err != nil {
+			return err
+		}
+	}
+	if faults.RelativeError(m.failure()) > m.plan.Campaign.Precision {
+		m.remark("campaign.precision", "not reached: %d of %d trials had an outage; raise campaign.max_trials", m.totals.Mission.Failures, m.totals.Trials)
+	}
+	return ctx.Err()
+}
+
+// countMissions gives each emulated lifetime campaign with a precision the number of trials that this takes.
+// The service of a trial follows from its faults alone, so its history can be played without packets.
+func (r *report) countMissions(ctx context.Context) error {
+	for point, p := range r.plans {
+		if c := &p.Campaign; c.Model == faults.ByLifetime && c.Method == faults.Emulate && c.Precision > 0 {
+			m := r.newMissions(point, new(meter))
+			if err := m.sharpen(ctx, p.MostTrials()); err != nil {
+				return err
+			}
+			counted := *p
+			counted.Campaign.Precision, counted.Campaign.Trials = 0, m.totals.Trials
+			r.plans[point] = &counted
+		}
+	}
+	return nil
+}
+
+// withLifetime gives the columns of an emulated campaign the meaning that they have in a structural one.
+func (r *report) withLifetime(ctx context.Context, point int, columns []table.Field) ([]table.Field, error) {
+	if r.plans[point].Campaign.Model != faults.ByLifetime {
+		return columns, nil
+	}
+	m := r.newMissions(point, new(meter))
+	if err := m.run(ctx, m.plan.MostTrials()); err != nil {
+		return nil, err
+	}
+	for _, f := range m.missionFields() {
+		if at := slices.IndexFunc(columns, func(c table.Field) bool { return c.Name == f.Name }); at >= 0 {
+			columns[at].Cell = f.Cell
+		} else {
+			columns = append(columns, f)
+		}
+	}
+	m.addTimes()
+	return columns, nil
+}
+
+// unit is that of the columns with times.
+func (m *missions) unit() string {
+	if m.model.InCycles {
+		return "cycles"
+	}
+	return "hours"
+}
+
+// service estimates the nodes that are served and the performance.
+func (m *missions) service(l *lifetime.Losses) (nodes, performance stats.Estimate) {
+	s := faults.Service{NodesLost: l.NodesLost, Idle: l.Idle}
+	return s.NodesServed(m.plan.Machine), s.Performance(m.plan.Machine)
+}
+
+func (m *missions) missionFields() []table.Field {
+	t, down := &m.totals, m.totals.Unavailability()
+	d := dependability{trials: t.Trials, failures: t.Mission.Failures, failure: m.failure(), rare: m.rare != nil}
+	d.nodesServed, d.performance = m.service(&t.Mission)
+	return row(
+		d.fields(m.plan), firstFailureFields(t.FirstFailure, t.Mission.Failures),
+		fields(table.Keep("mission_"+m.unit(), m.time(m.model.Mission))),
+		sampled("availability_mean", stats.Estimate{Value: 1 - down.Value, Low: 1 - down.High, High: 1 - down.Low}, table.Float),
+		sampled("unavailability_mean", down, table.Float),
+		sampled("mttf_"+m.unit(), m.mttf(), table.Float),
+		fields(table.Keep("mttf_trials", table.Int(t.ToOutage.Units))),
+	)
+}
+
+func (m *missions) time(at float64) table.Cell {
+	if m.model.InCycles {
+		return table.Int(int64(at))
+	}
+	return table.Float(at)
+}
+
+// mttf also notes whatever keeps it from being the plain mean of all trials.
+func (m *missions) mttf() stats.Estimate {
+	const key, heavy = "campaign.mttf", 0.5
+	t, column := &m.totals, "mttf_"+m.unit()
+	switch {
+	case m.followed == 0:
+		m.remark(key, "the machine survives even if every part with an mttf is down, so it has no %s", column)
+		return stats.Alone(math.NaN())
+	case t.Capped > 0:
+		m.remark(key, "%d of %d trials still had no outage %d faults and repairs after the mission, so %s is unknown and %[4]s_low is only a lower bound",
+			t.Capped, t.ToOutage.Units, m.model.Cap(), column)
+	case t.ToOutage.Units < t.Trials:
+		m.remark(key, "%s comes from the first %d trials, and only those ran on to their first outage", column, t.ToOutage.Units)
+	}
+	if slices.ContainsFunc(m.model.Mortals, func(o lifetime.Mortal) bool { return o.Law.Shape > 0 && o.Law.Shape < heavy }) {
+		m.remark("campaign.shape", "below %v, a few very long lives make up much of a mean, so the interval of %s may be too low", heavy, column)
+	}
+	return t.MTTF()
+}
+
+// addTimes adds the rows of the lifetime table.
+func (m *missions) addTimes() {
+	t := &m.totals
+	for i, at := range m.model.Times {
+		nodes, performance := m.service(&t.Instants[i])
+		m.add("lifetime", m.point, row(
+			fields(table.Show("time_"+m.unit(), m.time(at))),
+			sampled("reliability", t.Reliability(i), table.Float).as("reliability").withBounds(),
+			sampled("availability", t.Availability(i), table.Float).as("availability").withBounds(),
+			sampled("nodes_served_mean", nodes, table.Float), sampled("performance_mean", performance, table.Performance).as("performance"),
+		)...)
+	}
+}
