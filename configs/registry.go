@@ -5,7 +5,10 @@ import (
 	"github.com/tritnet/tritnet/switchnet/rule"
 	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
+	"github.com/tritnet/tritnet/virtualnode/protocol/bakery"
+	"github.com/tritnet/tritnet/virtualnode/protocol/lamport"
 	"github.com/tritnet/tritnet/virtualnode/protocol/phasesync"
+	"github.com/tritnet/tritnet/virtualnode/protocol/snapshot"
 )
 
 // Registry holds what an experiment file may name. Append to [Builtin] to add your own; see docs/extending.md.
@@ -18,7 +21,10 @@ type Registry struct {
 
 // Builtin returns a registry of all that comes with tritnet.
 func Builtin() Registry {
-	return Registry{Protocols: protocol.Registry{phasesync.New}}
+	return Registry{Protocols: protocol.Registry{
+		phasesync.New,
+		lamport.New, snapshot.New, bakery.New,
+	}}
 }
 
 // Topology is a choice of topology.kind.

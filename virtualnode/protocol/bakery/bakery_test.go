@@ -1,0 +1,119 @@
+package bakery
+
+import (
+	"testing"
+
+	"github.com/tritnet/tritnet/virtualnode/protocol"
+	"github.com/tritnet/tritnet/virtualnode/protocol/internal/variant"
+	"github.com/tritnet/tritnet/virtualnode/protocol/protocoltest"
+)
+
+var kinds = []Registers{Safe, Regular, Atomic}
+
+// contended has little garbage, so that a garbled number is often 0 or near a true one.
+func contended(kind Registers, write protocol.Cycle) *Spec {
+	s := Default()
+	s.Registers, s.Entries, s.MaxGarbage, s.WriteCycles, s.Gap = kind, 3, 3, write, 0
+	return s
+}
+
+func TestHoldsOverEveryKindOfRegister(t *testing.T) {
+	for _, kind := range kinds {
+		var overlapped, garbled int64
+		for seed := range uint64(60) {
+			size, spec := 1+int(seed%6), contended(kind, 1+protocol.Cycle(seed)*3)
+			if seed%5 == 0 {
+				spec.Channel = protocol.NewChannel(protocol.Reorder)
+			}
+			net := protocoltest.New(spec, protocoltest.Path(size))
+			net.Start(seed)
+			net.Run(300)
+			net.Reconnect(0)
+			r := net.Settle(protocoltest.Limit)
+			if r.Verdict != protocol.Holds || r.Figure("entries").Number != 3*int64(size) ||
+				r.Figure("largest_ticket").Number > 3*int64(size)+spec.MaxGarbage {
+				t.Fatalf("%s, seed %d: %+v", kind, seed, r)
+			}
+			overlapped += r.Figure("overlapped_reads").Number
+			garbled += r.Figure("garbled_reads").Number
+		}
+		if overlapped == 0 || (garbled > 0) != (kind == Safe) {
+			t.Errorf("%s: %d reads overlapped a write, and %d were garbled", kind, overlapped, garbled)
+		}
+	}
+}
+
+func TestFaultAssumptions(t *testing.T) {
+	net := protocoltest.New(Default(), protocoltest.Path(5))
+	net.Start(1, 0, 3)
+	if r := net.Settle(protocoltest.Limit); r.Verdict != protocol.Holds || r.Figure("entries").Number != 6 {
+		t.Errorf("nodes lost from the start: %+v", r)
+	}
+	net.Start(1)
+	net.Run(500)
+	net.Lose(2)
+	if r := net.Settle(protocoltest.Limit); r.Figure("status").Text != "stalled: node lost" || r.Violations != 0 {
+		t.Errorf("a node lost later: %+v", r)
+	}
+}
+
+// The set of nodes that the order monitor keeps spans two words.
+func TestMoreThan64Nodes(t *testing.T) {
+	spec := Default()
+	spec.Entries = 1
+	if r := protocoltest.Run(spec, protocoltest.Path(66), 1); r.Verdict != protocol.Holds {
+		t.Errorf("%+v", r)
+	}
+}
+
+// pushy takes ticket 1 whatever it has read.
+type pushy struct{ *node }
+
+func (p pushy) Receive(env protocol.Env, from protocol.Node, payload []byte) {
+	p.node.Receive(env, from, payload)
+	if p.stage == taking {
+		p.memory.next = 1
+	}
+}
+
+// hoarder keeps its ticket when it leaves.
+type hoarder struct{ *node }
+
+func (h hoarder) Timeout(env protocol.Env, t protocol.Timer) {
+	h.node.Timeout(env, t)
+	if h.stage == leaving {
+		h.memory.next = h.memory.values[number]
+	}
+}
+
+// broken returns, by monitor, a variant that it must catch.
+func broken(s Spec) []variant.Spec {
+	careless := s
+	careless.Choosing = false
+	return []variant.Spec{
+		{Only: "mutual exclusion", Spec: &careless},
+		{Only: "first come first served", Spec: &s, Wrap: func(_ protocol.Node, a protocol.Automaton) protocol.Automaton {
+			return pushy{a.(*node)}
+		}},
+		{Only: "no starvation", Spec: &s, Wrap: func(_ protocol.Node, a protocol.Automaton) protocol.Automaton {
+			return hoarder{a.(*node)}
+		}},
+	}
+}
+
+func TestEachMonitorCatchesABrokenVariant(t *testing.T) {
+	for _, kind := range kinds {
+		s := contended(kind, 60)
+		s.Channel = protocol.NewChannel(protocol.Reorder) // to spread the nodes' timing
+		for _, spec := range broken(*s) {
+			net, caught := protocoltest.New(spec, protocoltest.Path(2)), false
+			for seed := uint64(0); seed < 500 && !caught; seed++ {
+				net.Start(seed)
+				caught = net.Settle(20_000).Figure("status").Text == protocol.StatusViolated+spec.Only
+			}
+			if !caught {
+				t.Errorf("%s: %s never objects", kind, spec.Only)
+			}
+		}
+	}
+}
