@@ -1,0 +1,34 @@
+package floodmax
+
+import (
+	"github.com/tritnet/tritnet/virtualnode/protocol"
+	"github.com/tritnet/tritnet/virtualnode/protocol/internal/election"
+	"github.com/tritnet/tritnet/virtualnode/protocol/internal/process"
+)
+
+// Spec is the settings: the Order of the identifiers ("ascending", "descending" or "random"), and protocol.Options.
+type Spec struct {
+	election.Settings `yaml:",inline"`
+}
+
+// Default returns the default settings.
+func Default() *Spec { return &Spec{election.Defaults()} }
+
+// New is the entry in a protocol.Registry.
+func New() protocol.Spec { return Default() }
+
+// Kind returns "flood-max".
+func (*Spec) Kind() string { return "flood-max" }
+
+// Needs allows messages to overtake one another.
+func (s *Spec) Needs() protocol.Needs {
+	n := s.Options.Needs()
+	n.Excludes &^= protocol.Reordering
+	return n
+}
+
+// Build makes a node for each of the graph's, and their observer.
+func (s *Spec) Build(g *protocol.Graph) protocol.System {
+	a := process.Algorithm[*node]{Kind: s.Kind(), Messages: formats, New: func() *node { return new(node) }}
+	return election.Build(a, s.Settings, g)
+}

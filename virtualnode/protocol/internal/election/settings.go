@@ -1,0 +1,49 @@
+package election
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/tritnet/tritnet/virtualnode/protocol"
+)
+
+// Order says how the identifiers 1 to n are dealt to the nodes, taken by ascending number.
+type Order string
+
+// The orders.
+const (
+	Ascending  Order = "ascending"
+	Descending Order = "descending"
+	Random     Order = "random" // drawn anew for each run
+)
+
+// Settings is the keys of an election.
+type Settings struct {
+	Order            Order `yaml:"order"`
+	protocol.Options `yaml:",inline"`
+}
+
+// Defaults returns the default settings.
+func Defaults() Settings { return Settings{Order: Random, Options: protocol.DefaultOptions()} }
+
+// Check returns a *protocol.KeyError for a setting that cannot be used.
+func (s Settings) Check(*protocol.Graph) error {
+	if s.Order != Ascending && s.Order != Descending && s.Order != Random {
+		return protocol.Refuse("order", "%q is not an order of identifiers; use %s, %s or %s",
+			s.Order, Ascending, Descending, Random)
+	}
+	return nil
+}
+
+// deal gives each node its identifier.
+func (o Order) deal(ids []int64, r *rand.Rand) {
+	for n := range ids {
+		ids[n] = int64(n + 1)
+	}
+	switch o {
+	case Descending:
+		slices.Reverse(ids)
+	case Random:
+		r.Shuffle(len(ids), func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
+	}
+}

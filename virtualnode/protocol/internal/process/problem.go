@@ -1,0 +1,78 @@
+package process
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/tritnet/tritnet/virtualnode/protocol"
+)
+
+// Problem is what a run must solve.
+type Problem struct {
+	// Draw, if set, makes the run's random choices.
+	Draw func(r *rand.Rand)
+	// Pose comes before any node starts, once Run.Served is known and holds a node. It returns why
+	// there is no solution, or "".
+	Pose     func(served []bool) (obstacle string)
+	Monitors []protocol.Monitor
+	// Answer returns the figures that exist only if the run has finished.
+	Answer func(finished bool) []protocol.Figure
+}
+
+// Observer is a Watch that knows of obstacles, and adds the answer to a finished run.
+type Observer struct {
+	protocol.Watch
+	answer   func(finished bool) []protocol.Figure
+	obstacle string
+}
+
+// System returns the nodes under an observer of the problem.
+func (r *Run) System(p Problem) protocol.System {
+	o := &Observer{Watch: protocol.Watch{Kind: r.kind, Monitors: p.Monitors}, answer: p.Answer}
+	return protocol.System{
+		Automata: r.automata, Observer: o, Describe: r.messages.describe,
+		Prepare: func(chance *rand.Rand) {
+			r.Served, o.obstacle = r.Served[:0], ""
+			clear(r.Sent)
+			if p.Draw != nil {
+				p.Draw(chance)
+			}
+		},
+		Begin: func(served []bool) {
+			for n, is := range served {
+				if is {
+					r.Served = append(r.Served, protocol.Node(n))
+				}
+			}
+			if o.obstacle = "all nodes lost"; len(r.Served) > 0 {
+				o.obstacle = p.Pose(served)
+			}
+		},
+	}
+}
+
+// Result implements protocol.Observer.
+func (o *Observer) Result(w protocol.World) protocol.Result {
+	r := o.Watch.Result(w)
+	find := func(name string) int {
+		return slices.IndexFunc(r.Figures, func(f protocol.Figure) bool { return f.Name == name })
+	}
+	if o.obstacle != "" { // the Watch has taken the silence for a failure
+		r.Verdict, r.Violations, r.Excused = protocol.Stalled, 0, true
+		r.Figures[find("violations")].Number = 0
+		r.Figures[find("status")].Text = protocol.StatusStalled + o.obstacle
+	}
+	finished := r.Verdict == protocol.Holds
+	answer := o.answer(finished)
+	for i := range answer {
+		answer[i].Missing = !finished
+	}
+	r.Figures = slices.Insert(r.Figures, find("status"), answer...)
+	return r
+}
+
+// NodeFigure names a node. It is text, so that a campaign counts each node and takes no mean.
+func NodeFigure(name string, number int64) protocol.Figure {
+	return protocol.Figure{Name: name, Type: protocol.Text, Text: fmt.Sprint("node ", number)}
+}

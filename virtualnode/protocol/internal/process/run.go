@@ -1,0 +1,44 @@
+package process
+
+import (
+	"github.com/tritnet/tritnet/virtualnode/protocol"
+)
+
+// Algorithm describes an algorithm whose nodes are of type L.
+type Algorithm[L Logic] struct {
+	Kind     string
+	Messages Formats
+	New      func() L
+}
+
+// Run is what the nodes of one system share. None of it is state: it is fixed for a run, a
+// statistic or scratch.
+type Run struct {
+	Graph  *protocol.Graph
+	Served []protocol.Node // the nodes that take part, ascending
+	Sent   []int64         // by Kind
+
+	kind      string
+	messages  Formats
+	signature protocol.Signature
+	automata  []protocol.Automaton
+	payload   []byte
+	codec     protocol.Codec
+}
+
+// NewRun makes a node for each of the graph's. Their output has this name and, if hasArg, shows
+// what they decided.
+func NewRun[L Logic](a Algorithm[L], g *protocol.Graph, output string, hasArg bool) (*Run, []L) {
+	r := &Run{
+		Graph: g, Sent: make([]int64, len(a.Messages)), kind: a.Kind, messages: a.Messages,
+		signature: protocol.Signature{{Name: output, Class: protocol.Output, HasArg: hasArg}},
+	}
+	nodes := make([]L, len(g.Numbers))
+	for i := range nodes {
+		nodes[i] = a.New()
+		base := nodes[i].Base()
+		base.Self, base.run = protocol.Node(i), r
+		r.automata = append(r.automata, &Automaton{Logic: nodes[i], node: base})
+	}
+	return r, nodes
+}
