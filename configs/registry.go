@@ -6,9 +6,18 @@ import (
 	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 	"github.com/tritnet/tritnet/virtualnode/protocol/bakery"
+	"github.com/tritnet/tritnet/virtualnode/protocol/bfs"
+	"github.com/tritnet/tritnet/virtualnode/protocol/floodmax"
+	"github.com/tritnet/tritnet/virtualnode/protocol/ghs"
+	"github.com/tritnet/tritnet/virtualnode/protocol/hirschberg"
 	"github.com/tritnet/tritnet/virtualnode/protocol/lamport"
+	"github.com/tritnet/tritnet/virtualnode/protocol/lcr"
+	"github.com/tritnet/tritnet/virtualnode/protocol/peterson"
 	"github.com/tritnet/tritnet/virtualnode/protocol/phasesync"
+	"github.com/tritnet/tritnet/virtualnode/protocol/shortestpaths"
 	"github.com/tritnet/tritnet/virtualnode/protocol/snapshot"
+	"github.com/tritnet/tritnet/virtualnode/protocol/spanningtree"
+	"github.com/tritnet/tritnet/virtualnode/protocol/stableleader"
 )
 
 // Registry holds what an experiment file may name. Append to [Builtin] to add your own; see docs/extending.md.
@@ -22,7 +31,9 @@ type Registry struct {
 // Builtin returns a registry of all that comes with tritnet.
 func Builtin() Registry {
 	return Registry{Protocols: protocol.Registry{
-		phasesync.New,
+		phasesync.New, stableleader.New,
+		lcr.New, hirschberg.New, peterson.New, floodmax.New,
+		spanningtree.New, bfs.New, shortestpaths.New, ghs.New,
 		lamport.New, snapshot.New, bakery.New,
 	}}
 }
