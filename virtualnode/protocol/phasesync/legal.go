@@ -14,7 +14,7 @@ func (o *observer) perfect(w protocol.World) bool {
 		}
 		for _, peer := range o.nodes[n].peers {
 			j := &o.nodes[peer]
-			if j.state.P < 0 || j.peers[j.state.P] != n {
+			if !j.follows(n) {
 				continue
 			}
 			if j.state.D != B || j.state.C != root.C || j.state.H != root.H {
@@ -31,8 +31,8 @@ func (o *observer) perfect(w protocol.World) bool {
 const horizon = 1 << 30
 
 // coherent reports whether the exchange of messages has nothing left to bring: every cache is
-// current, and no message in flight can alter a cache or acknowledge a sight that was never heard.
-// The nodes' variables then tell the whole story, as they do in shared memory.
+// current, and no message in flight can alter a cache, acknowledge a sight that was never heard or
+// upset the election. The nodes' variables then tell the whole story, as they do in shared memory.
 func (o *observer) coherent(w protocol.World) bool {
 	for n := range o.nodes {
 		if p := w.Presence(protocol.Node(n)); p == protocol.Lost {
@@ -51,12 +51,16 @@ func (o *observer) coherent(w protocol.World) bool {
 		}
 	}
 	for flying := range w.InFlight() {
+		payload, harmless := o.roots.open(flying)
+		if !harmless {
+			return false
+		}
 		to := &o.nodes[flying.To]
 		i := to.linkTo(flying.From)
-		if i < 0 {
+		if i < 0 || payload == nil {
 			continue
 		}
-		m, l := parseMessage(flying.Payload), to.links[i]
+		m, l := parseMessage(payload), to.links[i]
 		if l.heard-m.sent >= horizon || l.sent-m.heard >= horizon || m.sent == l.heard && m.sight != to.seen[i] {
 			return false
 		}
@@ -64,16 +68,23 @@ func (o *observer) coherent(w protocol.World) bool {
 	return true
 }
 
+// rooted reports whether the one node that should be the root is, and no other.
+func (o *observer) rooted(w protocol.World) (root protocol.Node, ok bool) {
+	root, ok = o.roots.root(w)
+	for n := protocol.Node(0); ok && int(n) < len(o.nodes); n++ {
+		ok = w.Presence(n) == protocol.Lost || (o.nodes[n].state.P == Self) == (n == root)
+	}
+	return root, ok
+}
+
 // deadlocked reports whether no node will ever move again, although the root is there.
 func (o *observer) deadlocked(w protocol.World) bool {
-	if w.Presence(o.root) == protocol.Lost {
-		return false
-	}
 	for i := range o.nodes {
 		n := &o.nodes[i]
 		if w.Presence(protocol.Node(i)) == protocol.Running && n.rules.Enabled(n.state, n.seen) != NoRule {
 			return false
 		}
 	}
-	return o.coherent(w)
+	_, rooted := o.rooted(w)
+	return rooted && o.coherent(w)
 }

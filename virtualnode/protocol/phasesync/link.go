@@ -37,19 +37,21 @@ type message struct {
 
 func (l *link) message() message { return message{l.serials, l.told, l.asks} }
 
-const messageBytes = 16
+// messageBytes leaves room in one flit for the byte that a composition adds.
+const messageBytes = 15
 
 var le = binary.LittleEndian
 
 func (m message) put(b *[messageBytes]byte) {
 	le.PutUint64(b[0:], uint64(m.sent)|uint64(m.heard)<<32)
-	le.PutUint64(b[8:], uint64(m.echo)|uint64(m.sight)<<32|uint64(bit(m.asks))<<40)
+	le.PutUint32(b[8:], uint32(m.echo))
+	le.PutUint16(b[12:], m.sight.H())
+	b[14] = byte(m.sight) | bit(m.asks)<<7 // P, D and C take six bits
 }
 
 func parseMessage(b []byte) message {
-	last := le.Uint32(b[12:]) // a sight leaves its second byte free
 	numbers := serials{serial(le.Uint32(b)), serial(le.Uint32(b[4:])), serial(le.Uint32(b[8:]))}
-	return message{numbers, Sight(last &^ 0xFF00), b[13] != 0}
+	return message{numbers, Sight(le.Uint16(b[12:]))<<16 | Sight(b[14]&63), b[14]>>7 != 0}
 }
 
 func bit(b bool) byte {

@@ -9,7 +9,7 @@ import (
 // The encoding is the state, then a record for each neighbour.
 const (
 	stateBytes = 8
-	linkBytes  = messageBytes + 13
+	linkBytes  = messageBytes + 14
 )
 
 func (n *node) Encode(b []byte) []byte {
@@ -20,7 +20,8 @@ func (n *node) Encode(b []byte) []byte {
 		l.message().put(&m)
 		b = le.AppendUint32(append(b, m[:]...), uint32(n.peers[i]))
 		b = le.AppendUint32(b, uint32(n.seen[i]))
-		b = le.AppendUint16(append(b, bit(l.acked), bit(l.due), l.wait), l.quiet)
+		b = le.AppendUint32(b, uint32(l.quiet)<<16|uint32(l.wait))
+		b = append(b, bit(l.acked), bit(l.due))
 	}
 	return b
 }
@@ -34,20 +35,20 @@ func (n *node) Decode(b []byte) {
 		n.seen = append(n.seen, Sight(le.Uint32(rest[4:])))
 		n.links = append(n.links, link{
 			serials: m.serials, told: m.sight, asks: m.asks,
-			acked: rest[8] != 0, due: rest[9] != 0, wait: rest[10], quiet: le.Uint16(rest[11:]),
+			wait: rest[8], quiet: le.Uint16(rest[10:]), acked: rest[12] != 0, due: rest[13] != 0,
 		})
 	}
 	n.derive()
 }
 
-// Corrupt spares what the paper takes as given: who the neighbours are, and who is the root.
+// Corrupt spares what the paper takes as given: who the neighbours are, and a fixed root.
 func (n *node) Corrupt(r *rand.Rand) {
 	sight := func() Sight {
 		return sightOf(Pointer(r.IntN(4)), Direction(r.IntN(3)), Colour(r.IntN(3)), uint16(r.IntN(n.phases)))
 	}
 	own := sight()
 	n.state = State{Parent(r.IntN(len(n.links)+1) - 1), own.D(), own.C(), own.H()}
-	if n.isRoot {
+	if n.isRoot || n.elected && r.IntN(len(n.links)+2) == 0 {
 		n.state.P, n.state.D = Self, Direction(r.IntN(2))
 	}
 	for i := range n.links {

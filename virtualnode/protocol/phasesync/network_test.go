@@ -59,6 +59,7 @@ type network struct {
 	weather
 	fixedDelay int // optional
 	nodes      []node
+	observer   *observer
 	survivors  *protocol.Survivors
 	served     []bool
 	deadline   [][step + 1]protocol.Cycle
@@ -82,7 +83,8 @@ func newNetwork(spec *Spec, g *protocol.Graph, w weather) *network {
 		System: spec.Build(g), weather: w, survivors: protocol.NewSurvivors(g),
 		served: make([]bool, len(g.Numbers)), deadline: make([][step + 1]protocol.Cycle, len(g.Numbers)),
 	}
-	n.nodes, n.rand = n.Observer.(*observer).nodes, rand.New(&n.source)
+	n.observer = n.Observer.(*observer)
+	n.nodes, n.rand = n.observer.nodes, rand.New(&n.source)
 	return n
 }
 
@@ -231,6 +233,10 @@ func (n *network) Now() protocol.Cycle                      { return n.now }
 func (n *network) Sent() int64                              { return n.sent }
 func (n *network) Note(f protocol.Finding, _ protocol.Node) { n.notes[f]++ }
 
+func (n *network) Broadcast([]byte)        { panic("the synchronizer does not broadcast") }
+func (n *network) Idle() bool              { return false }
+func (n *network) Halted() protocol.Mishap { return 0 }
+
 func (n *network) Presence(node protocol.Node) protocol.Presence {
 	if n.served[node] {
 		return protocol.Running
@@ -251,4 +257,11 @@ func (n *network) InFlight() iter.Seq[protocol.Message] {
 
 func figure(r protocol.Result, name string) protocol.Figure {
 	return r.Figures[slices.IndexFunc(r.Figures, func(f protocol.Figure) bool { return f.Name == name })]
+}
+
+// rooted returns the default settings with a fixed root.
+func rooted(number int) *Spec {
+	s := Default()
+	s.Root = &number
+	return s
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tritnet/tritnet/virtualnode/protocol"
+	"github.com/tritnet/tritnet/virtualnode/protocol/stableleader"
 )
 
 const (
@@ -22,17 +23,18 @@ const (
 
 // settings is the part of a node that is program, not memory.
 type settings struct {
-	rules  Rules
-	phases int
-	period protocol.Cycle
-	isRoot bool
+	rules   Rules
+	phases  int
+	period  protocol.Cycle
+	isRoot  bool // the fixed root
+	elected bool // no root is fixed: the inputs lead and yield say who it is
 	// refresh is the ticks of silence after which an acknowledged sight is repeated, in case the
 	// neighbour's copy is corrupt. It exceeds the period, so a healthy machine needs no repeats.
 	refresh uint16
 }
 
 func (s *Spec) settings(isRoot bool) settings {
-	return settings{s.Rules, s.Phases, s.Period, isRoot, uint16(s.Period/tickCycles) + maxWait}
+	return settings{s.Rules, s.Phases, s.Period, isRoot, s.Root == nil, uint16(s.Period/tickCycles) + maxWait}
 }
 
 // node applies the rules to cached sights of its neighbours. It moves only when every neighbour
@@ -51,10 +53,23 @@ type node struct {
 	payload [messageBytes]byte
 }
 
-// An action is a rule, with R6's choice of parent above it.
-const choiceShift = 3
+// An action is a rule, whose argument is R6's choice of parent, or one of these inputs.
+const (
+	lead = protocol.Action(NoRule) + iota
+	yield
+)
 
-func ruleOf(a protocol.Action) Rule { return Rule(a & (1<<choiceShift - 1)) }
+var nodeSignature = protocol.Signature{
+	R0: {Name: "R0"}, R1: {Name: "R1"}, R2: {Name: "R2"}, R3: {Name: "R3"}, R4: {Name: "R4"}, R5: {Name: "R5"},
+	R6:    {Name: "R6", HasArg: true},
+	lead:  {Name: stableleader.Lead, Class: protocol.Input},
+	yield: {Name: stableleader.Yield, Class: protocol.Input},
+}
+
+func (*node) Signature() protocol.Signature { return nodeSignature }
+
+// ruleOf returns NoRule for any action that is no rule.
+func ruleOf(a protocol.Action) Rule { return Rule(min(uint64(a.Kind()), uint64(NoRule))) }
 
 func (n *node) Reset() {
 	n.state = State{P: Nil}
@@ -165,16 +180,27 @@ func (n *node) Enabled(env protocol.Env, actions []protocol.Action) []protocol.A
 	}
 	for i, j := range n.seen {
 		if j.Adopts() {
-			actions = append(actions, protocol.Action(i<<choiceShift|int(R6)))
+			actions = append(actions, protocol.Action(R6).With(int64(i)))
 		}
 	}
 	return actions
 }
 
 func (n *node) Do(env protocol.Env, a protocol.Action) {
-	n.state = n.state.After(ruleOf(a), n.seen, int(a>>choiceShift), n.phases)
-	if ruleOf(a) == R0 && n.period > 0 {
-		env.Set(restTimer, n.period)
+	switch rule := ruleOf(a); {
+	case rule != NoRule:
+		n.state = n.state.After(rule, n.seen, int(a.Arg()), n.phases)
+		if rule == R0 && n.period > 0 {
+			env.Set(restTimer, n.period)
+		}
+	case (a == lead) == (n.state.P == Self):
+		return
+	case a == yield:
+		n.state.P = Nil
+	default:
+		if n.state.P = Self; n.state.D == B {
+			n.state.D = F
+		}
 	}
 	for i := range n.links {
 		n.update(i)
@@ -234,6 +260,9 @@ func (n *node) send(env protocol.Env, i int) {
 	l.due, l.asks = false, false
 	env.Send(n.peers[i], n.payload[:])
 }
+
+// follows reports whether a node is its parent.
+func (n *node) follows(peer protocol.Node) bool { return n.state.P >= 0 && n.peers[n.state.P] == peer }
 
 // linkTo returns the index of the link to a node, or -1.
 func (n *node) linkTo(peer protocol.Node) int {

@@ -84,7 +84,7 @@ func TestStabilizesAndStaysSoOnBadNetworks(t *testing.T) {
 		g := excessGraph(rank)
 		root, _ := g.Find(0)
 		for _, w := range []weather{{}, {late: 0.02}, {loss: 0.05, late: 0.02}} {
-			n := newNetwork(Default(), g, w)
+			n := newNetwork(rooted(0), g, w)
 			for seed := range seeds(count) {
 				n.start(seed)
 				n.shake(root)
@@ -102,7 +102,7 @@ func TestStabilizesWithAnySettingsOnAnyGraph(t *testing.T) {
 		for a := 1; a < size; a++ {
 			pairs = append(pairs, [2]int{a, r.IntN(a)}, [2]int{a, a - r.IntN(2)*r.IntN(a)})
 		}
-		spec := Default()
+		spec := rooted(0)
 		spec.Phases, spec.Root = []int{2, 3, 7, MaxPhases}[r.IntN(4)], new(r.IntN(size))
 		spec.Period = []protocol.Cycle{0, 1, 300}[r.IntN(3)]
 		n := newNetwork(spec, graphOf(0, pairs), weather{loss: 0.02, late: 0.02})
@@ -115,7 +115,7 @@ func TestStabilizesWithAnySettingsOnAnyGraph(t *testing.T) {
 // Answers that are spread round the circle of serials must not keep each other alive, even on a
 // channel that never reorders or loses them.
 func TestOldAnswersDieOut(t *testing.T) {
-	n := newNetwork(Default(), parseGraph(t, "0-1"), weather{})
+	n := newNetwork(rooted(0), parseGraph(t, "0-1"), weather{})
 	n.start(1)
 	n.run(3500)
 	n.fixedDelay = 30
@@ -132,7 +132,7 @@ func TestOldAnswersDieOut(t *testing.T) {
 
 func TestHealthyMachineKeepsThePeriodAndSendsLittle(t *testing.T) {
 	const waves, nodes, pairs = 20, 31, 121
-	n := newNetwork(Default(), excessGraph(4), weather{})
+	n := newNetwork(rooted(0), excessGraph(4), weather{})
 	n.start(1)
 	n.wantStable(t, "rank 4", 1)
 	last, before := protocol.Cycle(0), n.Observer.Result(n)
@@ -155,7 +155,7 @@ func TestHealthyMachineKeepsThePeriodAndSendsLittle(t *testing.T) {
 }
 
 func TestEncodingIsCompleteAndCanonical(t *testing.T) {
-	n := newNetwork(Default(), excessGraph(3), weather{})
+	n := newNetwork(rooted(0), excessGraph(3), weather{})
 	for seed := range uint64(50) {
 		n.start(seed)
 		n.corrupt(1)
@@ -184,7 +184,6 @@ func TestCheckNamesTheKey(t *testing.T) {
 		{"root", func(s *Spec) { s.Root = new(-4) }},
 		{"period", func(s *Spec) { s.Period = -1 }},
 		{"period", func(s *Spec) { s.Period = MaxPeriod + 1 }},
-		{"message_flits", func(s *Spec) { s.MessageFlits = 0 }},
 	} {
 		s := Default()
 		c.change(s)
@@ -194,11 +193,11 @@ func TestCheckNamesTheKey(t *testing.T) {
 	}
 }
 
-func TestRootIsNodeZeroOrElseTheFirst(t *testing.T) {
+func TestRootIsNodeZeroOrElseTheNearest(t *testing.T) {
 	if root := Default().root(excessGraph(2)); root != 3 {
 		t.Errorf("root %d, want 3", root)
 	}
-	if root := Default().root(graphOf(-2, [][2]int{{-2, -1}})); root != 0 {
-		t.Errorf("root %d, want 0", root)
+	if root := Default().root(graphOf(-2, [][2]int{{-2, -1}})); root != 1 {
+		t.Errorf("root %d, want 1", root)
 	}
 }

@@ -1,6 +1,9 @@
 package phasesync
 
-import "github.com/tritnet/tritnet/virtualnode/protocol"
+import (
+	"github.com/tritnet/tritnet/virtualnode/protocol"
+	"github.com/tritnet/tritnet/virtualnode/protocol/stableleader"
+)
 
 // The values of the figure "status".
 const (
@@ -14,8 +17,10 @@ const (
 // observer checks Definition 2 at the end of each wave, and from then on Definition 1 at each move.
 // A wave costs it time in proportion to the moves and messages of that wave.
 type observer struct {
-	nodes []node
-	root  protocol.Node
+	graph   *protocol.Graph
+	nodes   []node
+	roots   source
+	started bool
 
 	// Since the last disturbance:
 	served      int
@@ -23,9 +28,11 @@ type observer struct {
 	freshWave   bool // the root has started a wave
 	stabilized  bool
 	took        protocol.Cycle // from the disturbance to stabilization
+	rounds      roundCounter   // in use until stabilized
 	phases      phaseCounter   // in use once stabilized
 
-	// The root's latest wave:
+	// The latest wave:
+	root     protocol.Node // began it
 	wave     int32
 	reached  []int32 // by node, the last wave during which it took a phase
 	nReached int
@@ -36,21 +43,21 @@ type observer struct {
 	queue []protocol.Node // scratch
 }
 
-func newObserver(nodes []node, root protocol.Node) *observer {
+func newObserver(g *protocol.Graph, nodes []node, roots source) *observer {
 	return &observer{
-		nodes: nodes, root: root,
-		reached: make([]int32, len(nodes)), phases: newPhaseCounter(len(nodes), nodes[root].phases),
+		graph: g, nodes: nodes, roots: roots, rounds: newRoundCounter(nodes),
+		reached: make([]int32, len(nodes)), phases: newPhaseCounter(len(nodes), nodes[0].phases),
 	}
 }
 
 func (o *observer) Reset() {
 	clear(o.reached)
 	o.wave, o.nReached, o.ended, o.completed, o.violations = 0, 0, true, 0, 0
-	o.stabilized = false
+	o.started, o.stabilized = false, false
 }
 
 func (o *observer) Disturb(w protocol.World) {
-	o.served, o.nReached = 0, 0
+	o.started, o.served, o.nReached = true, 0, 0
 	for n := range o.nodes {
 		if w.Presence(protocol.Node(n)) != protocol.Lost {
 			o.served++
@@ -58,11 +65,14 @@ func (o *observer) Disturb(w protocol.World) {
 		}
 	}
 	o.disturbedAt, o.freshWave, o.stabilized = w.Now(), false, false
+	o.rounds.start(w)
 }
 
 func (o *observer) Observe(w protocol.World, n protocol.Node, a protocol.Action) {
-	if a >= 0 {
-		o.moved(w, n, ruleOf(a))
+	if rule := ruleOf(a); rule != NoRule {
+		o.moved(w, n, rule)
+	} else if a == lead || a == yield {
+		o.told(w, n, a == lead)
 	}
 	if n == o.root && !o.ended && o.nReached == o.served && o.nodes[n].rule == R0 {
 		o.endWave(w)
@@ -72,16 +82,31 @@ func (o *observer) Observe(w protocol.World, n protocol.Node, a protocol.Action)
 func (o *observer) moved(w protocol.World, n protocol.Node, rule Rule) {
 	if rule == R0 {
 		o.wave++
-		o.nReached, o.ended, o.freshWave = 0, false, true
+		o.root, o.nReached, o.ended, o.freshWave = n, 0, false, true
 	}
 	if (rule == R0 || rule == R3 || rule == R6) && o.reached[n] != o.wave {
 		o.reached[n] = o.wave
 		o.nReached++
 	}
-	if o.stabilized && !o.phases.enter(n, o.nodes[n].state.H) {
-		o.violations++
-		w.Note(protocol.Violation, n)
+	if !o.stabilized {
+		o.rounds.moved(n)
+	} else if !o.phases.enter(n, o.nodes[n].state.H) {
+		o.violate(w, n)
 	}
+}
+
+// told follows an output of the election, which must name the same root once stabilized.
+func (o *observer) told(w protocol.World, n protocol.Node, leads bool) {
+	if !o.stabilized {
+		o.rounds.changed(n)
+	} else if leads != (n == o.root) {
+		o.violate(w, n)
+	}
+}
+
+func (o *observer) violate(w protocol.World, n protocol.Node) {
+	o.violations++
+	w.Note(protocol.Violation, n)
 }
 
 // endWave runs when the root has heard from all of its children and every node has taken a phase.
@@ -91,7 +116,10 @@ func (o *observer) endWave(w protocol.World) {
 		return
 	}
 	o.completed++
-	if !o.stabilized && o.freshWave && o.coherent(w) {
+	if o.stabilized || !o.freshWave {
+		return
+	}
+	if _, rooted := o.rooted(w); rooted && o.coherent(w) {
 		o.stabilized, o.took = true, w.Now()-o.disturbedAt
 		o.phases.start(w, o.nodes[o.root].state.H)
 		w.Note(protocol.Stabilized, o.root)
@@ -99,11 +127,27 @@ func (o *observer) endWave(w protocol.World) {
 }
 
 func (o *observer) Settled(w protocol.World) bool {
-	return o.stabilized || w.Presence(o.root) == protocol.Lost || o.deadlocked(w)
+	return o.started && (o.stabilized || o.excuse(w) != "" || o.deadlocked(w))
+}
+
+// excuse returns the status of a run that has left the fault assumptions, and is otherwise empty.
+func (o *observer) excuse(w protocol.World) string {
+	root, isFixed := o.roots.(fixed)
+	switch {
+	case !o.started:
+	case w.Halted() != 0:
+		return protocol.StatusStalled + w.Halted().String()
+	case isFixed && w.Presence(protocol.Node(root)) == protocol.Lost:
+		return StatusRootLost
+	case o.served == 0:
+		return stableleader.StatusNoNodes
+	}
+	return ""
 }
 
 func (o *observer) Result(w protocol.World) protocol.Result {
-	violations, deadlocked := o.violations, o.deadlocked(w)
+	violations, excuse := o.violations, o.excuse(w)
+	deadlocked := o.started && excuse == "" && o.deadlocked(w)
 	if deadlocked && o.stabilized {
 		violations++ // of Definition 1's second half: no node will proceed
 	}
@@ -111,23 +155,25 @@ func (o *observer) Result(w protocol.World) protocol.Result {
 	switch {
 	case violations > 0:
 		verdict, status = protocol.Broken, StatusViolated
-	case w.Presence(o.root) == protocol.Lost:
-		verdict, status = protocol.Stalled, StatusRootLost
+	case excuse != "":
+		verdict, status = protocol.Stalled, excuse
 	case deadlocked:
 		verdict, status = protocol.Stalled, StatusDeadlocked
 	case o.stabilized:
 		verdict, status = protocol.Holds, StatusStabilized
 	}
-	took := protocol.Figure{Name: "stabilization_cycles", Type: protocol.Count, Missing: !o.stabilized}
-	if o.stabilized {
-		took.Number = int64(o.took)
+	took := func(name string, time int64) protocol.Figure {
+		return protocol.Figure{Name: name, Type: protocol.Count, Missing: !o.stabilized, Number: time * int64(bit(o.stabilized))}
 	}
-	return protocol.Result{Kind: kind, Verdict: verdict, Violations: violations, Figures: []protocol.Figure{
+	root, rooted := o.rooted(w)
+	return protocol.Result{Kind: kind, Verdict: verdict, Violations: violations, Excused: status == excuse, Figures: []protocol.Figure{
 		{Name: "violations", Type: protocol.Total, Number: violations},
 		{Name: "stabilized", Type: protocol.Flag, Yes: o.stabilized},
-		took,
+		took("stabilization_cycles", int64(o.took)),
+		took("stabilization_rounds", o.rounds.begun),
 		{Name: "phases_completed", Type: protocol.Count, Number: o.completed},
 		{Name: "messages", Type: protocol.Count, Number: w.Sent()},
+		stableleader.Figure("root", o.graph, root, o.started && rooted),
 		{Name: "status", Type: protocol.Text, Text: status},
 	}}
 }

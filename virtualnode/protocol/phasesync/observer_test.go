@@ -44,7 +44,7 @@ func TestObserverCatchesABrokenRule(t *testing.T) {
 	} {
 		for _, phases := range []int{2, 3, 4} {
 			for seed := range uint64(10) {
-				spec := Default()
+				spec := rooted(0)
 				spec.Phases, spec.Period = phases, 0
 				n := stable(t, spec, seed)
 				for i := range n.nodes {
@@ -62,7 +62,7 @@ func TestObserverCatchesABrokenRule(t *testing.T) {
 }
 
 func TestRulesBrokenFromTheStartNeverCountAsStabilized(t *testing.T) {
-	n := newNetwork(Default(), excessGraph(3), weather{})
+	n := newNetwork(rooted(0), excessGraph(3), weather{})
 	for i := range n.nodes {
 		n.Automata[i] = skipping{&n.nodes[i]}
 	}
@@ -73,7 +73,7 @@ func TestRulesBrokenFromTheStartNeverCountAsStabilized(t *testing.T) {
 }
 
 func TestCounterDoesNotWrap(t *testing.T) {
-	n := newNetwork(Default(), parseGraph(t, "0-1 1-2"), weather{})
+	n := newNetwork(rooted(0), parseGraph(t, "0-1 1-2"), weather{})
 	n.start(1)
 	c := newPhaseCounter(3, 2)
 	c.start(n, 0)
@@ -89,7 +89,7 @@ func TestCounterDoesNotWrap(t *testing.T) {
 
 func TestEveryDisturbanceRestartsTheClock(t *testing.T) {
 	for seed := range uint64(50) {
-		n := stable(t, Default(), seed)
+		n := stable(t, rooted(0), seed)
 		n.run(protocol.Cycle(n.rand.IntN(1000)))
 		n.Observer.Disturb(n)
 		if n.Observer.Settled(n) {
@@ -115,7 +115,7 @@ func TestEveryDisturbanceRestartsTheClock(t *testing.T) {
 func TestNoStabilizationWhileAHarmfulMessageIsInFlight(t *testing.T) {
 	broke := 0
 	for colour := range Colour(3) {
-		n := stable(t, Default(), 1)
+		n := stable(t, rooted(0), 1)
 		e := event{to: 0, from: n.nodes[0].peers[0], flying: true}
 		l := n.nodes[0].links[0]
 		message{serials: serials{sent: l.heard + 1000, heard: l.sent}, sight: sightOf(AtOther, FT, colour, 0)}.put(&e.payload)
@@ -133,7 +133,7 @@ func TestNoStabilizationWhileAHarmfulMessageIsInFlight(t *testing.T) {
 }
 
 func TestPublishedRulesEndInAReportedDeadlock(t *testing.T) {
-	spec := Default()
+	spec := rooted(0)
 	spec.Rules = Published
 	outcomes := map[string]int{}
 	for _, g := range []*protocol.Graph{parseGraph(t, "0-1"), excessGraph(2), excessGraph(3)} {
@@ -159,7 +159,7 @@ func TestPublishedRulesEndInAReportedDeadlock(t *testing.T) {
 }
 
 func TestDeadlockAfterStabilizationIsAViolation(t *testing.T) {
-	spec := Default()
+	spec := rooted(0)
 	spec.Rules = Published
 	n := newNetwork(spec, parseGraph(t, "0-1"), weather{})
 	n.start(1)

@@ -1,9 +1,8 @@
 package phasesync
 
 import (
-	"fmt"
-
 	"github.com/tritnet/tritnet/virtualnode/protocol"
+	"github.com/tritnet/tritnet/virtualnode/protocol/stableleader"
 )
 
 // Limits on the settings.
@@ -14,15 +13,19 @@ const (
 
 // Spec is the settings of the synchronizer.
 type Spec struct {
-	Phases       int            `yaml:"phases"` // the modulus K
-	Rules        Rules          `yaml:"rules"`
-	Root         *int           `yaml:"root"`   // a node number; nil for node 0, or the first if there is no node 0
-	Period       protocol.Cycle `yaml:"period"` // the least time between the starts of two waves
-	MessageFlits int            `yaml:"message_flits"`
+	Phases           int            `yaml:"phases"` // the modulus K
+	Rules            Rules          `yaml:"rules"`
+	Root             *int           `yaml:"root"`   // the number of a fixed root; nil to elect one
+	Period           protocol.Cycle `yaml:"period"` // the least time between the starts of two waves
+	protocol.Options `yaml:",inline"`
 }
 
 // Default returns the default settings.
-func Default() *Spec { return &Spec{Phases: 4, Rules: Corrected, Period: 1000, MessageFlits: 1} }
+func Default() *Spec {
+	s := &Spec{Phases: 4, Rules: Corrected, Period: 1000, Options: protocol.DefaultOptions()}
+	s.Channel.Kind = protocol.Datagram
+	return s
+}
 
 // New is the synchronizer's entry in a protocol.Registry.
 func New() protocol.Spec { return Default() }
@@ -34,22 +37,17 @@ const kind = "phase-sync"
 
 // Check returns a *protocol.KeyError for the first setting that cannot be used.
 func (s *Spec) Check(g *protocol.Graph) error {
-	bad := func(key, format string, args ...any) error {
-		return &protocol.KeyError{Key: key, Problem: fmt.Sprintf(format, args...)}
-	}
 	switch {
 	case s.Phases < 2 || s.Phases > MaxPhases:
-		return bad("phases", "%d is out of range; use 2 to %d", s.Phases, MaxPhases)
+		return protocol.Refuse("phases", "%d is out of range; use 2 to %d", s.Phases, MaxPhases)
 	case s.Rules != Corrected && s.Rules != Published:
-		return bad("rules", "%q is not a set of rules; use %s or %s", s.Rules, Corrected, Published)
+		return protocol.Refuse("rules", "%q is not a set of rules; use %s or %s", s.Rules, Corrected, Published)
 	case s.Period < 0 || s.Period > MaxPeriod:
-		return bad("period", "%d is out of range; use 0 to %d cycles", s.Period, MaxPeriod)
-	case s.MessageFlits < 1:
-		return bad("message_flits", "%d is too small; use 1 or more", s.MessageFlits)
+		return protocol.Refuse("period", "%d is out of range; use 0 to %d cycles", s.Period, MaxPeriod)
 	}
 	if s.Root != nil {
 		if _, ok := g.Find(*s.Root); !ok {
-			return bad("root", "there is no node %d; the nodes run from %d to %d",
+			return protocol.Refuse("root", "there is no node %d; the nodes run from %d to %d",
 				*s.Root, g.Numbers[0], g.Numbers[len(g.Numbers)-1])
 		}
 	}
@@ -58,28 +56,38 @@ func (s *Spec) Check(g *protocol.Graph) error {
 
 // Needs asks for a window that only a congested network fills.
 func (s *Spec) Needs() protocol.Needs {
-	return protocol.Needs{Timers: int(timers), MessageFlits: s.MessageFlits, Window: 4}
+	n := s.Options.Needs()
+	n.Timers, n.Window, n.Excludes = int(timers), 4, stableleader.Excludes(s.Channel)
+	if s.Root == nil {
+		n.Timers, n.Window = n.Timers+stableleader.Timers, n.Window+stableleader.Window
+	}
+	return n
 }
 
-// Build makes a node for each of the graph's, and their observer.
+// refreshGap is how much rarer than the waves the election's checks are, in cycles.
+const refreshGap = 3000
+
+// Build makes a node for each of the graph's, and their observer. Unless the root is fixed, each
+// node is composed with that of an election.
 func (s *Spec) Build(g *protocol.Graph) protocol.System {
-	root := s.root(g)
 	nodes := make([]node, len(g.Numbers))
 	automata := make([]protocol.Automaton, len(nodes))
-	for i := range nodes {
-		nodes[i] = node{settings: s.settings(protocol.Node(i) == root)}
-		automata[i] = &nodes[i]
+	var roots source = fixed(s.root(g))
+	if s.Root == nil {
+		roots = elected{stableleader.NewElection(g, s.Period+refreshGap)}
 	}
-	return protocol.System{Automata: automata, Observer: newObserver(nodes, root)}
+	for i := range nodes {
+		nodes[i] = node{settings: s.settings(roots == fixed(i))}
+		automata[i] = roots.automaton(protocol.Node(i), &nodes[i])
+	}
+	return protocol.System{Automata: automata, Observer: newObserver(g, nodes, roots)}
 }
 
+// root returns the fixed root, or else the one that a healthy machine elects.
 func (s *Spec) root(g *protocol.Graph) protocol.Node {
-	number := 0
-	if s.Root != nil {
-		number = *s.Root
+	if s.Root == nil {
+		return stableleader.First(g)
 	}
-	if n, ok := g.Find(number); ok {
-		return n
-	}
-	return 0
+	n, _ := g.Find(*s.Root)
+	return n
 }
