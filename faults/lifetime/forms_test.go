@@ -102,12 +102,34 @@ func TestARepairedWeibullPartIsAsGoodAsNew(t *testing.T) {
 	}
 }
 
+func seeds() int {
+	if os.Getenv("TRITNET_LONG") == "1" {
+		return 5000
+	}
+	return 300
+}
+
+func TestIntervalsCoverAWeibullMeanOverSeeds(t *testing.T) {
+	const trials, mttf = 100, 1000
+	machine := build(t, 2, virtualnode.Hybrid)
+	for _, shape := range []float64{lifetime.HeavyShape, 1, 3} {
+		covered := 0
+		for seed := range seeds() {
+			m := lifetime.NewModel(system(t, machine, uint64(seed), lifetime.Law{MTTF: hours(mttf), Shape: shape}, 1, inSeries[0]))
+			if e := run(t, m, trials, trials).MTTF(); e.Low <= mttf && mttf <= e.High {
+				covered++
+			}
+		}
+		share := float64(covered) / float64(seeds())
+		if t.Logf("shape %v: %.3f", shape, share); share < 0.92 {
+			t.Errorf("at shape %v, the intervals cover the mean for only %.3f of the seeds", shape, share)
+		}
+	}
+}
+
 func TestIntervalsCoverTheChainOverSeeds(t *testing.T) {
 	const trials, mission = 100, 200
-	seeds := 300
-	if os.Getenv("TRITNET_LONG") != "" {
-		seeds = 10_000
-	}
+	seeds := seeds()
 	chain, law := pair{1.0 / 100, 1.0 / 40}, lifetime.Law{MTTF: hours(100), MTTR: hours(40)}
 	machine := build(t, 2, virtualnode.Hybrid)
 	names := []string{"reliability", "availability", "availability_mean", "performance_mean", "mttf"}

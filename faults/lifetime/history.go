@@ -105,7 +105,7 @@ func (h *History) due() float64 {
 		h.admit()
 	}
 	if h.InCycles {
-		return math.Floor(h.queue[0].at)
+		return max(1, math.Floor(h.queue[0].at))
 	}
 	return h.queue[0].at
 }

@@ -11,6 +11,9 @@ const (
 	MaxShape = 100.0
 )
 
+// HeavyShape is the shape below which a few long lives make up so much of a mean that its interval is often too low.
+const HeavyShape = 0.5
+
 // clock is a law in the form that draws from it.
 type clock struct {
 	mttf, shape, scale float64

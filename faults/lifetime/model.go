@@ -21,7 +21,7 @@ type System struct {
 	Script  []Change // in order of time
 	Mission float64
 	Steps   int // as in Spec, but never 0
-	// InCycles moves each event to the start of the cycle in which it falls.
+	// InCycles moves each random event to the start of the cycle in which it falls, but none to time 0.
 	InCycles bool
 }
 
@@ -95,13 +95,14 @@ func (m *Model) sum(of func(*clock, float64) float64, by float64) (sum float64) 
 	return sum
 }
 
-// placeHorizons finds the times by which about 80, 160, 320... first lives have ended.
+// placeHorizons finds the times by which ever twice as many first lives have ended, beginning with enough for most missions.
 // A trial works out only the lives that end before the horizon that it has come to.
 func (m *Model) placeHorizons() {
-	for deaths := 80; deaths < len(m.Mortals); deaths *= 2 {
+	usual := m.sum((*clock).died, m.Mission)
+	for deaths := usual + 2*math.Sqrt(usual) + 6; deaths < float64(len(m.Mortals)); deaths *= 2 {
 		low, high := -200.0, 200.0 // logarithms
 		for range 20 {
-			if mid := (low + high) / 2; m.sum((*clock).died, math.Exp(mid)) < float64(deaths) {
+			if mid := (low + high) / 2; m.sum((*clock).died, math.Exp(mid)) < deaths {
 				low = mid
 			} else {
 				high = mid

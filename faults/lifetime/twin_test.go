@@ -36,7 +36,7 @@ func outagesOf(s *lifetime.System, trial int64, until float64) (all []outage) {
 				o.to = o.from + m.Law.MTTR.Length()*exponential(sample.Key(first).Draw(n+1))
 			}
 			if now = o.to; s.InCycles {
-				o.from, o.to = math.Floor(o.from), math.Floor(o.to)
+				o.from, o.to = max(1, math.Floor(o.from)), max(1, math.Floor(o.to))
 			}
 			all = append(all, o)
 		}

@@ -86,6 +86,9 @@ func (r *report) addLifetime(ctx context.Context, point int, progress *meter) (e
 	if err != nil {
 		return err
 	}
+	if m.rare != nil && m.rare.High > 0 {
+		m.remark("campaign.precision", "survival and failure_probability come from fatal sets; the other figures and the lifetime table come from the trials")
+	}
 	view := map[string]string{"trials": "trials", "performance_mean": "perf", "availability_mean": "availability", "mttf_hours": "mttf_hours"}
 	showFigure(view, "failure_probability", "failure", true)
 	if len(r.points[point].Labels) < 2 {
@@ -224,7 +227,7 @@ func (m *missions) time(at float64) table.Cell {
 
 // mttf also notes whatever keeps it from being the plain mean of all trials.
 func (m *missions) mttf() stats.Estimate {
-	const key, heavy = "campaign.mttf", 0.5
+	const key, heavy = "campaign.mttf", lifetime.HeavyShape
 	t, column := &m.totals, "mttf_"+m.unit()
 	switch {
 	case m.followed == 0:
