@@ -18,21 +18,35 @@ func (d *document) defaults() faults.Experiment {
 }
 
 // addLayouts gives a comparison without cases one for each layout, unless a sweep or a flag chooses the layouts.
-func (d *document) addLayouts(root *tree.Node, settings []change, sweeps []string) {
+// The cases get their changes from the function that it returns, so that a --set of the whole section does not undo them.
+func (d *document) addLayouts(root *tree.Node, settings []change, sweeps []string) (assign func()) {
 	layout := tree.Path{"nodes", "layout"}
-	sets := func(path tree.Path, value *tree.Node) bool {
-		return slices.Equal(path, layout) || slices.Equal(path, layout[:1]) && value.Get("layout") != nil
+	if !d.compare || len(d.designs) > 0 {
+		return func() {}
 	}
-	swept := document{}
+	for _, c := range slices.Backward(settings) {
+		if !layout.Within(c.path) {
+			continue
+		}
+		// The one layout is a case too, or the resolved configuration would stand for all five.
+		if chosen, steps := c.value.Walk(layout[len(c.path):]); len(c.path)+steps == len(layout) && chosen.Value.Kind == tree.Scalar {
+			d.designs = []design{{name: chosen.Value}}
+			return func() {}
+		}
+	}
+	var swept document
 	_ = swept.readSweep(root.Get(keySweep), sweeps) // its mistakes are reported when the sweep is read for good
-	if !d.compare || len(d.designs) > 0 ||
-		slices.ContainsFunc(settings, func(c change) bool { return sets(c.path, c.value) }) ||
-		slices.ContainsFunc(swept.axes, func(a axis) bool { return layout.Within(a.path) }) {
-		return
+	if slices.ContainsFunc(swept.axes, func(a axis) bool { return layout.Within(a.path) }) {
+		return func() {}
 	}
 	text := func(s string) *tree.Node { return &tree.Node{Place: root.Place, Kind: tree.Scalar, Text: s} }
 	for _, l := range virtualnode.Layouts() {
-		c, _ := newChange(text(layout.String()), text(string(l))) // the key is valid
-		d.designs = append(d.designs, design{text(string(l)), []change{c}})
+		d.designs = append(d.designs, design{name: text(string(l))})
+	}
+	return func() {
+		for i, des := range d.designs {
+			c, _ := newChange(text(layout.String()), text(des.name.Text)) // the key is valid
+			d.designs[i].changes = []change{c}
+		}
 	}
 }

@@ -57,7 +57,7 @@ func newDocument(r *reader, root *tree.Node, flags Flags) (*document, error) {
 	if err := d.readCases(root.Get(keyCases)); err != nil {
 		return nil, err
 	}
-	d.addLayouts(root, settings, flags.Sweep)
+	assignLayouts := d.addLayouts(root, settings, flags.Sweep)
 	if err := d.keepCases(flags.Cases); err != nil {
 		return nil, err
 	}
@@ -78,6 +78,7 @@ func newDocument(r *reader, root *tree.Node, flags Flags) (*document, error) {
 			return nil, err
 		}
 	}
+	assignLayouts()
 	return d, nil
 }
 

@@ -1,9 +1,18 @@
 package study
 
 import (
+	"context"
+	"slices"
+	"strings"
+
 	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
 )
+
+// MaxRivals is the most designs in one comparison. Its work and its differences grow with their square.
+const MaxRivals = 64
 
 // DefaultComparison returns the defaults of an experiment file that is compared. Without backups and artificial
 // tunnels, the nodes with a single code would decide every result and all layouts would look alike.
@@ -12,4 +21,148 @@ func DefaultComparison() faults.Experiment {
 	e.Nodes.Backups.Auto, e.Nodes.ArtificialTunnels = true, virtualnode.NodeTunnels
 	e.Campaign.Trials = 1_000_000
 	return e
+}
+
+// CompareTables lists what Options.Table may name for Compare, besides notes.
+func CompareTables() []string {
+	return []string{"designs", "wiring", "differences", "mechanisms", "ranking", "choice"}
+}
+
+// Compare puts designs side by side on the same faults. Points are rivals if their labels differ only in
+// `case` and in keys under nodes and network. Any other label, such as a rank or a fault rate, starts a
+// comparison of its own. The tables are those of CompareTables, and notes.
+func Compare(ctx context.Context, points []Point, o Options) (table.Set, error) {
+	r, err := newReport(points, o, checkComparable)
+	if err != nil {
+		return nil, err
+	}
+	c := &comparison{report: r}
+	if err := c.gather(); err != nil {
+		return nil, err
+	}
+	if err := c.addVariants(); err != nil {
+		return nil, err
+	}
+	tasks := c.tasks()
+	err = jobs[struct{}]{
+		total: int64(len(tasks)),
+		plan:  func(job int64) *faults.Plan { return tasks[job].plan },
+		compute: func(ctx context.Context, e *faults.Emulator, job int64) (struct{}, error) {
+			return struct{}{}, tasks[job].do(ctx, e)
+		},
+		take: func(int64, struct{}) {},
+	}.do(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	c.addTables()
+	return r.finish(), ctx.Err()
+}
+
+func checkComparable(p *faults.Plan) error {
+	switch p.Campaign.Model {
+	case faults.ByProbability, faults.ByCount:
+	case faults.ByLifetime:
+		return topology.Refuse("campaign.model", "compare judges sets of faults, which lifetimes change over time; "+
+			"give each kind's chance of being down as campaign.probability, or use campaign with a sweep of nodes.layout")
+	default:
+		return topology.Refuse("campaign.model", "designs have different sets of parts, so %s gives them no faults in common; "+
+			"use count, or get each design's exact figures from campaign with a sweep of nodes.layout", p.Campaign.Model)
+	}
+	if hasTraffic(p) {
+		if err := p.CheckEmulation(); err != nil {
+			return err
+		}
+	}
+	return structural(p).CheckCampaign()
+}
+
+// comparison is a report on designs under way.
+type comparison struct {
+	*report
+	contests []*contest
+	variants []*variant
+}
+
+// contest is a set of designs that are compared with each other.
+type contest struct {
+	designs []*design
+	// By the rate at which VNS units fail. Where two rates come to the same, so do their heats.
+	// A rate that the fault model cannot have is nil.
+	heats [rates]*heat
+}
+
+// design is a point with all that is measured on it. Each task fills fields of its own.
+type design struct {
+	point int
+	name  string // among its rivals
+	plan  *faults.Plan
+	steps [len(mechanisms)]*variant
+	weakness
+	traffic
+	saturation
+}
+
+// setsDesign reports whether a label tells rivals apart.
+func setsDesign(l Label) bool {
+	section, _, _ := strings.Cut(l.Name, ".")
+	return section == "case" || section == "nodes" || section == "network"
+}
+
+// gather sorts the points into contests.
+func (c *comparison) gather() error {
+	known := map[string]*contest{}
+	for i, point := range c.points {
+		var name, conditions []string
+		for _, l := range point.Labels {
+			switch {
+			case !setsDesign(l):
+				conditions = append(conditions, l.Value.String())
+			case l.Name == "case" || l.Name == "nodes.layout":
+				name = append(name, l.Value.String())
+			default:
+				name = append(name, l.Name[strings.LastIndex(l.Name, ".")+1:]+"="+l.Value.String())
+			}
+		}
+		key := strings.Join(conditions, "\x00")
+		if known[key] == nil {
+			known[key] = new(contest)
+			c.contests = append(c.contests, known[key])
+		}
+		k := known[key]
+		if len(k.designs) == MaxRivals {
+			culprit := point.Labels[slices.IndexFunc(point.Labels, setsDesign)].Name
+			return &PointError{i, point.Labels, topology.Refuse(culprit, "more than %d designs would be compared with each other; keep fewer cases or values", MaxRivals)}
+		}
+		k.designs = append(k.designs, &design{point: i, name: strings.Join(name, " "), plan: c.plans[i]})
+	}
+	return nil
+}
+
+// task is a piece of work that depends on no other.
+type task struct {
+	plan *faults.Plan
+	do   func(context.Context, *faults.Emulator) error
+}
+
+func (c *comparison) tasks() (tasks []task) {
+	for _, k := range c.contests {
+		for rate, h := range k.heats {
+			if h != nil && slices.Index(k.heats[:], h) == rate {
+				tasks = append(tasks, task{h.variants[0].plan, h.run})
+			}
+		}
+		for _, d := range k.designs {
+			tasks = append(tasks, task{d.plan, d.findWeakness})
+			if hasTraffic(d.plan) {
+				tasks = append(tasks, d.trafficTasks()...)
+			}
+		}
+	}
+	for _, v := range c.variants {
+		if v.alone {
+			tasks = append(tasks, task{v.plan, v.run})
+		}
+	}
+	return tasks
 }

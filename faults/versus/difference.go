@@ -19,22 +19,19 @@ type Gaps struct{ Trials, Sum, Squares int64 }
 // Add records the first design's figure minus the second's. A trial in which they agree need not be added.
 func (p *Paired) Add(difference int64) {
 	if difference > 0 {
-		p.Ahead.merge(Gaps{1, difference, difference * difference})
+		p.Ahead.add(difference)
 	} else if difference < 0 {
-		p.Behind.merge(Gaps{1, -difference, difference * difference})
+		p.Behind.add(-difference)
 	}
 }
 
-// Merge adds other trials.
-func (p *Paired) Merge(o Paired) {
-	p.Ahead.merge(o.Ahead)
-	p.Behind.merge(o.Behind)
-}
+func (g *Gaps) add(size int64) { *g = Gaps{g.Trials + 1, g.Sum + size, g.Squares + size*size} }
 
-func (g *Gaps) merge(o Gaps) { *g = Gaps{g.Trials + o.Trials, g.Sum + o.Sum, g.Squares + o.Squares} }
+// Reverse returns the second design's figure minus the first's.
+func (p Paired) Reverse() Paired { return Paired{p.Behind, p.Ahead} }
 
-// Mean estimates the mean over all trials of a figure that is at most so large, and 0 in the trials not recorded.
-func (g Gaps) Mean(trials int64, most int) stats.Estimate {
+// mean is over all trials, with 0 for those not recorded. No gap exceeds most.
+func (g Gaps) mean(trials int64, most int) stats.Estimate {
 	n, sum := float64(trials), float64(g.Sum)
 	return stats.Ratio{Units: trials, Y: sum, X: n, YY: float64(g.Squares), YX: sum, XX: n}.Within(0, float64(most))
 }
@@ -45,7 +42,7 @@ func (g Gaps) Mean(trials int64, most int) stats.Estimate {
 // however rare it is, Clopper and Pearson's for a yes/no figure, and their margins are squared and added.
 // Designs that never differed thus get a margin of about 3.7 most/trials, never 0.
 func (p Paired) Estimate(trials int64, most int) stats.Estimate {
-	gain, loss := p.Ahead.Mean(trials, most), p.Behind.Mean(trials, most)
+	gain, loss := p.Ahead.mean(trials, most), p.Behind.mean(trials, most)
 	// No trial is both a gain and a loss, so their errors lean opposite ways and partly add up.
 	variance := func(g Gaps, mean float64) float64 { return float64(g.Squares)/float64(trials) - mean*mean }
 	lean := 0.0

@@ -23,7 +23,12 @@ func run(t *testing.T, line string) string {
 	switch {
 	case os.Getenv("TRITNET_LONG") != "":
 	case args[0] == "campaign":
-		args = append(args, "--set", "campaign.trials=8")
+		// These two count their own trials, and refuse the key.
+		if e, _ := configs.FindExample(args[min(1, len(args)-1)]); !regexp.MustCompile(`precision[:=]|exhaustive`).MatchString(line + string(e.Text)) {
+			args = append(args, "--set", "campaign.trials=8")
+		}
+	case args[0] == "compare":
+		args = append(args, "--set", "campaign.trials=1000", "--set", "traffic.load=0", "--set", "topology.rank=2")
 	case slices.Contains(args, "topologies-saturation"):
 		args = append(args, "--case", "mesh", "--set", "topology.size=3x3")
 	}
@@ -53,11 +58,11 @@ func TestTheCommandsInHelpAndManualRun(t *testing.T) {
 		t.Fatal(err)
 	}
 	text := string(manual) + run(t, "tritnet help")
-	for _, command := range []string{"inspect", "route", "run", "campaign", "export", "examples"} {
+	for _, command := range []string{"inspect", "route", "run", "campaign", "compare", "export", "examples"} {
 		text += run(t, "tritnet help "+command)
 	}
 	lines := map[string]bool{}
-	for _, m := range regexp.MustCompile(`(?m)^ *(tritnet (?:inspect|route|run|campaign|export|examples)(?: [^ |>\n]+)*)`).FindAllStringSubmatch(text, -1) {
+	for _, m := range regexp.MustCompile(`(?m)^ *(tritnet (?:inspect|route|run|campaign|compare|export|examples)(?: [^ |>\n]+)*)`).FindAllStringSubmatch(text, -1) {
 		if !strings.Contains(m[1], "[") && !strings.Contains(m[1], ".yaml") {
 			lines[m[1]] = true
 		}
@@ -72,7 +77,7 @@ func TestTheCommandsInHelpAndManualRun(t *testing.T) {
 
 // A command checks --table against its own list before it computes, so that list must match the result.
 func TestEveryTableCanBeAskedForInEveryFormat(t *testing.T) {
-	for _, command := range []string{"inspect", "route --from 0 --to 1", "run", "campaign", "campaign --replay 0"} {
+	for _, command := range []string{"inspect", "route --from 0 --to 1", "run", "campaign", "campaign --replay 0", "compare --case hybrid"} {
 		line := "tritnet " + command + " --set protocols=" + `[{"kind":"phase-sync"}]` + " --set run.cycles=500 --set run.window=100"
 		var stderr strings.Builder
 		cli.Main(configs.Builtin(), strings.Fields(line + " --table x")[1:], io.Discard, &stderr)

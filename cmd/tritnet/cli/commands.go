@@ -63,7 +63,7 @@ func (a *app) runCommand() *cobra.Command {
 func (a *app) campaignCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "campaign [FILE]",
-		Short: "Emulate many trials with random faults, and estimate survival",
+		Short: "Run many trials with random faults, and estimate survival",
 		Example: `  tritnet campaign paper-campaign
   tritnet campaign paper-campaign --set nodes.layout=hybrid --replay 7
   tritnet campaign --set campaign.model=count --sweep campaign.count=1..4`,

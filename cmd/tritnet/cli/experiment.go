@@ -22,6 +22,7 @@ import (
 type job struct {
 	tables    []string // that it gives, besides the notes
 	protocols bool     // whether it gives a table for each protocol too
+	compare   bool     // whether the file is loaded with the defaults of a comparison
 	settings  []string // the keys to print above the tables, where all points agree on them
 	unit      string   // what its progress counts
 	compute   func(context.Context, []study.Point, study.Options) (table.Set, error)
@@ -58,6 +59,7 @@ func (a *app) onExperiment(c *cobra.Command, choose func() (job, error)) *cobra.
 		if err != nil {
 			return err
 		}
+		f.changes.Compare = j.compare
 		plan, err := a.load(args, f.parsed(c))
 		if err != nil {
 			return err
@@ -117,6 +119,7 @@ func (a *app) compute(ctx context.Context, j job, points []study.Point, o study.
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)
+	o.Announce = func(message string) { _, _ = fmt.Fprintln(a.stderr, render.Printable(message)) }
 	if isTerminal(a.stderr) {
 		p := newProgress(a.stderr, j.unit)
 		defer p.finish()

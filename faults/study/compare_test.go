@@ -1,0 +1,175 @@
+package study
+
+import (
+	"errors"
+	"math"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+// quiet is a comparison without traffic.
+func quiet(trials int64, probability float64) faults.Experiment {
+	e := DefaultComparison()
+	e.Traffic.Load, e.Campaign.Trials, e.Campaign.Probability = 0, trials, probability
+	return e
+}
+
+// rival is a case that changes an experiment.
+func rival(name string, e faults.Experiment, change func(*faults.Experiment)) Point {
+	change(&e)
+	return Point{[]Label{{"case", table.Text(name)}}, e}
+}
+
+func asIs(*faults.Experiment) {}
+
+func covers(t *table.Table, row int, column string, truth float64) bool {
+	return t.Cell(row, column+table.LowSuffix).Float() <= truth && truth <= t.Cell(row, column+table.HighSuffix).Float()
+}
+
+func TestCompareAgreesWithCampaignOnAnyWorkers(t *testing.T) {
+	e := quiet(5003, 0.06)
+	e.Campaign.Method, e.Script = faults.Structural, []faults.Event{{Fail: []string{"vns/3(0)~vns/-3(0)"}}} // the first mechanisms lack this link
+	points := byLayout(e, virtualnode.Layouts()...)
+	one := must(Compare(t.Context(), points, Options{Workers: 1}))
+	if !reflect.DeepEqual(one, must(Compare(t.Context(), points, Options{Workers: 5}))) {
+		t.Error("the workers change the tables")
+	}
+	designs, campaign, differences, row := one[0], must(Campaign(t.Context(), points, Options{}))[0], one.Find("differences"), 0
+	for i := range points {
+		for _, column := range []string{"cost", "failure_probability", "failure_probability_high", "performance_mean", "performance_mean_low"} {
+			if got, want := designs.Cell(i, column).Float(), campaign.Cell(i, column).Float(); math.Abs(got-want) > 1e-9 {
+				t.Errorf("design %d has %s %v, and %v in a campaign", i, column, got, want)
+			}
+		}
+		for j := i + 1; j < len(points); j, row = j+1, row+1 {
+			for _, column := range []string{"cost", "failure_probability", "performance_mean"} {
+				if got, want := differences.Cell(row, column).Float(), campaign.Cell(i, column).Float()-campaign.Cell(j, column).Float(); math.Abs(got-want) > 1e-9 {
+					t.Errorf("%d minus %d has %s %v, want %v", i, j, column, got, want)
+				}
+			}
+		}
+	}
+}
+
+// When only processors fail, each step has a closed form at rank 2: five nodes have one processor and two have two.
+func TestDifferencesAndMechanismsCoverClosedForms(t *testing.T) {
+	for _, c := range []struct {
+		p            float64
+		seeds, least int
+		paired       bool
+	}{{0.1, 100, 90, true}, {1e-7, 2, 2, false}} {
+		p, q := c.p, 1-c.p
+		bare := -math.Expm1(5*math.Log1p(-p) + 2*math.Log1p(-p*p))
+		spare := -math.Expm1(5*math.Log1p(-p*p) + 2*math.Log1p(-p*p*p))
+		// Node 0's backups cannot be given away. A node with two processors can give away one, to one of its two clients.
+		unshared := 1 - q*math.Pow(q*q*(1-p*p)+2*p*q*q*q, 2)
+		covered := map[string]int{}
+		for seed := range c.seeds {
+			e := quiet(2000, p)
+			e.Seed, e.Campaign.Parts, e.Campaign.Precision = uint64(seed), []faults.PartKind{faults.Processors}, 0.3
+			tables := must(Compare(t.Context(), []Point{
+				rival("bare", e, func(e *faults.Experiment) { e.Nodes.Backups.Auto = false }),
+				rival("spare", e, func(e *faults.Experiment) { e.Nodes.Backups.Auto, e.Nodes.Spares = false, 1 }),
+				rival("whole", e, asIs),
+			}, Options{}))
+			differences, steps := tables.Find("differences"), tables.Find("mechanisms")
+			for name, holds := range map[string]bool{
+				"failure gap":     covers(differences, 0, "failure_probability", bare-spare),
+				"performance gap": covers(differences, 0, "performance_mean", -7*q),
+				"no backups":      covers(steps, 12, "failure_probability", bare),
+				"no sharing":      covers(steps, 13, "failure_probability", unshared),
+			} {
+				if covered[name] += 0; holds {
+					covered[name]++
+				}
+			}
+			width := differences.Cell(0, "failure_probability_high").Float() - differences.Cell(0, "failure_probability_low").Float()
+			if differences.Cell(0, "paired").Bool() != c.paired || width > bare/2 || steps.Cell(13, "failure_probability_high").Float() > 1.5*unshared {
+				t.Fatalf("p = %v: %v, %v", p, differences.Rows[0], steps.Rows[13])
+			}
+		}
+		for name, count := range covered {
+			if count < c.least {
+				t.Errorf("p = %v: %s is covered in %d of %d", p, name, count, c.seeds)
+			}
+		}
+	}
+}
+
+func TestNoiseNeverBeatsADesign(t *testing.T) {
+	e := quiet(20_000, 0.05)
+	dear := func(e *faults.Experiment) { e.Costs.Link = 2 }
+	tables := must(Compare(t.Context(), []Point{
+		rival("plain", e, asIs),
+		rival("dear", e, dear), // the trials cannot show that it fails exactly as often
+		rival("dear and frail", e, func(e *faults.Experiment) { dear(e); e.Campaign.Probability = 0.1 }),
+		rival("cheap and frail", e, func(e *faults.Experiment) { e.Costs.Link, e.Campaign.Probability = 0, 0.2 }),
+	}, Options{}))
+	for i, want := range [][3]string{
+		{"true", "", ""},
+		{"true", "", "plain (within noise: failure probability, performance)"},
+		{"false", "plain, dear", ""},
+		{"true", "", ""},
+	} {
+		cell := func(column string) string { return tables[0].Cell(i, column).String() }
+		if got := [3]string{cell("pareto"), cell("beaten_by"), cell("perhaps_beaten_by")}; got != want {
+			t.Errorf("design %d has %q, want %q", i, got, want)
+		}
+	}
+	if got := tables.Find("choice").Cell(3, "best_in").String(); got != "cost" {
+		t.Errorf("the cheapest is best in %q", got)
+	}
+	for i, want := range []int64{1, 1, 3, 4} {
+		if got := tables.Find("ranking").Cell(i, "place_equal").Int(); got != want {
+			t.Errorf("row %d has place %d, want %d", i, got, want)
+		}
+	}
+}
+
+func TestTheRankingSetsTheRateOfTheVNSAlone(t *testing.T) {
+	at := func(vns float64) table.Set {
+		e := quiet(20_000, 0)
+		e.Campaign.ProbabilityByKind = map[faults.PartKind]float64{faults.Switches: 0.05, faults.Processors: 0.1, faults.VNSUnits: vns}
+		return must(Compare(t.Context(), byLayout(e, virtualnode.Switched), Options{}))
+	}
+	ranking := at(0.3).Find("ranking")
+	for column, vns := range map[string]float64{"failure_probability_equal": 0.05, "failure_probability_tenth": 0.005} {
+		if got, want := ranking.Cell(0, column), at(vns)[0].Cell(0, "failure_probability"); got != want {
+			t.Errorf("%s is %v, want %v", column, got, want)
+		}
+	}
+}
+
+func TestOtherLabelsStartAComparisonOfTheirOwn(t *testing.T) {
+	var points []Point
+	for _, p := range []float64{0.1, 0.2} {
+		for _, point := range byLayout(quiet(2000, p), virtualnode.Simple, virtualnode.Hybrid) {
+			point.Labels = append(point.Labels, Label{"campaign.probability", table.Float(p)})
+			points = append(points, point)
+		}
+	}
+	if rows := must(Compare(t.Context(), points, Options{})).Find("differences").Rows; len(rows) != 2 {
+		t.Errorf("got %v", rows)
+	}
+}
+
+func TestCompareRefusesWhatItCannotPair(t *testing.T) {
+	e := quiet(64, 0.1)
+	many := make([]Point, MaxRivals+1)
+	for i := range many {
+		many[i] = rival("same", e, asIs)
+	}
+	for want, points := range map[string][]Point{
+		"no faults in common": {rival("all", e, func(e *faults.Experiment) { e.Campaign.Model, e.Campaign.Count = faults.Exhaustive, 1 })},
+		"more than 64":        many,
+	} {
+		if _, err := Compare(t.Context(), points, Options{}); !errors.As(err, new(*PointError)) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}

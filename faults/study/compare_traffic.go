@@ -1,0 +1,84 @@
+package study
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/stats"
+	"github.com/tritnet/tritnet/faults/versus"
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+// traffic is what one run with the scripted faults shows. A figure that was not measured is nil.
+type traffic struct {
+	load                      float64
+	outcome                   string
+	latency, delivered, relay *stats.Estimate
+	trafficNotes              []virtualnode.Note
+}
+
+// saturation is what a search with the scripted faults shows.
+type saturation struct {
+	limit, throughput *stats.Estimate
+	searchNotes       []virtualnode.Note
+}
+
+func hasTraffic(p *faults.Plan) bool {
+	return p.FindSaturation || p.Traffic.Load > 0 || p.Traffic.Pattern == switchnet.Traced
+}
+
+// trafficTasks gives the figures that `run` does at the plan's load, and under `traffic.load: saturation`.
+func (d *design) trafficTasks() []task {
+	emulate := func(p *faults.Plan) task {
+		return task{p, func(ctx context.Context, e *faults.Emulator) error {
+			r, err := e.Run(ctx, p, faults.Record{Figures: true})
+			if err != nil {
+				return err
+			}
+			if p == d.plan {
+				d.traffic = trafficOf(p, r)
+			}
+			if p.FindSaturation {
+				d.saturation = saturationOf(p, r)
+			}
+			return nil
+		}}
+	}
+	if d.plan.FindSaturation || d.plan.Traffic.Pattern == switchnet.Traced {
+		return []task{emulate(d.plan)}
+	}
+	search := *d.plan
+	search.FindSaturation, search.Traffic.Load = true, 0
+	return []task{emulate(d.plan), emulate(&search)}
+}
+
+func trafficOf(p *faults.Plan, r *faults.Result) traffic {
+	// One run gives a share no interval, unless it is all or none.
+	share := func(part, whole float64) *stats.Estimate {
+		if part == 0 || part == whole {
+			return new(versus.Exactly(part / whole))
+		}
+		return new(stats.Alone(part / whole))
+	}
+	return traffic{
+		load: r.Load, outcome: outcomeOf(r), trafficNotes: runNotes(p, r),
+		latency:   new(r.Figures(p).Delays[faults.Latency].Mean),
+		delivered: share(float64(r.Total.Traffic.Delivered), float64(r.Total.Traffic.Generated)),
+		relay:     share(float64(r.RelayCycles), p.ProcessorCycles(r.MeasuredCycles)),
+	}
+}
+
+// saturationOf counts only the packets that arrive as throughput, or losing a node would raise it.
+func saturationOf(p *faults.Plan, r *faults.Result) saturation {
+	load, kept := r.Saturation.Load, math.NaN()
+	for _, probe := range slices.Backward(r.Saturation.Probes) {
+		if t := probe.Tally.Traffic; probe.Verdict == faults.Sustained && probe.Load == load.Value {
+			kept = 1 - float64(t.LostTotal())/float64(t.Generated)
+			break
+		}
+	}
+	return saturation{&load, &stats.Estimate{Value: kept * load.Value, Low: kept * load.Low, High: kept * load.High}, saturationNotes(p, r)}
+}

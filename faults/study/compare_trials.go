@@ -1,0 +1,128 @@
+package study
+
+import (
+	"context"
+	"math/bits"
+
+	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/sample"
+	"github.com/tritnet/tritnet/faults/stats"
+	"github.com/tritnet/tritnet/faults/versus"
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+// structural returns a plan whose campaign is judged without emulating.
+func structural(p *faults.Plan) *faults.Plan {
+	q := *p
+	q.Campaign.Method = faults.Structural
+	return &q
+}
+
+// heat is the variants that go through the same trials, one for each design of a contest.
+type heat struct {
+	variants []*variant
+	trials   int64
+	pairs    []pair // for i < j, at j(j-1)/2 + i
+}
+
+// pair is the first variant less the second, trial by trial.
+type pair struct{ failures, performance versus.Paired }
+
+func (h *heat) pair(i, j int) pair {
+	switch {
+	case i < j:
+		return h.pairs[j*(j-1)/2+i]
+	case i == j:
+		return pair{}
+	}
+	p := h.pair(j, i)
+	return pair{p.failures.Reverse(), p.performance.Reverse()}
+}
+
+// lanesOf returns those of a block that lie within so many trials.
+func lanesOf(block, trials int64) uint64 {
+	return 1<<min(trials-block*sample.BlockTrials, sample.BlockTrials) - 1
+}
+
+// entrant is a variant in the current block of a heat.
+type entrant struct {
+	*faults.Evaluator
+	processors  int
+	failed      uint64
+	performance [sample.BlockTrials]int
+	total       faults.Service
+}
+
+func (h *heat) run(ctx context.Context, _ *faults.Emulator) (err error) {
+	entrants := make([]entrant, len(h.variants))
+	for i, v := range h.variants {
+		if entrants[i].Evaluator, err = faults.NewEvaluator(v.plan); err != nil {
+			return err
+		}
+		entrants[i].processors = v.plan.Machine.Count(virtualnode.ProcessorClass)
+		h.trials = max(h.trials, v.plan.Campaign.Trials)
+	}
+	h.pairs = make([]pair, len(entrants)*(len(entrants)-1)/2)
+	for block := int64(0); block*sample.BlockTrials < h.trials && ctx.Err() == nil; block++ {
+		lanes, pairs := lanesOf(block, h.trials), h.pairs
+		for j := range entrants {
+			entrants[j].evaluate(block, lanes)
+			for i := range j {
+				pairs[i].add(&entrants[i], &entrants[j], bits.Len64(lanes))
+			}
+			pairs = pairs[j:]
+		}
+	}
+	for i, v := range h.variants {
+		if err := v.conclude(ctx, entrants[i].total); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *entrant) evaluate(block int64, lanes uint64) {
+	o := e.Block(block)
+	e.failed = lanes &^ o.Survives
+	n, idle := bits.Len64(lanes), float64(o.Idle.Sum(lanes))
+	for lane := range n {
+		e.performance[lane] = e.processors - o.Idle.Get(lane)
+	}
+	e.total.Merge(faults.Service{
+		Trials: int64(n), Failures: int64(bits.OnesCount64(e.failed)),
+		Idle: stats.Ratio{Units: int64(n), Y: idle, X: float64(n), YY: float64(o.Idle.Dot(&o.Idle, lanes)), YX: idle, XX: float64(n)},
+	})
+}
+
+func (p *pair) add(a, b *entrant, trials int) {
+	for differ := a.failed ^ b.failed; differ != 0; differ &= differ - 1 {
+		if a.failed&differ&-differ != 0 {
+			p.failures.Add(1)
+		} else {
+			p.failures.Add(-1)
+		}
+	}
+	for lane := range trials {
+		p.performance.Add(int64(a.performance[lane] - b.performance[lane]))
+	}
+}
+
+// failureGap is the failure probability of variant i less that of j. Where failures are too rare for the shared
+// trials, the variants' own estimates give the narrower interval, and that is taken.
+func (h *heat) failureGap(i, j int) (gap stats.Estimate, paired bool) {
+	gap, apart := h.pair(i, j).failures.Estimate(h.trials, 1), versus.Apart(h.variants[i].failure, h.variants[j].failure)
+	if apart.High-apart.Low < gap.High-gap.Low && (h.variants[i].refined || h.variants[j].refined) {
+		return apart, false
+	}
+	return gap, true
+}
+
+func (h *heat) failureOrder(i, j int) versus.Order {
+	gap, _ := h.failureGap(i, j)
+	return versus.Sign(gap).Reverse()
+}
+
+func (h *heat) performanceGap(i, j int) stats.Estimate {
+	processors := func(i int) int { return h.variants[i].plan.Machine.Count(virtualnode.ProcessorClass) }
+	return h.pair(i, j).performance.Estimate(h.trials, max(processors(i), processors(j)))
+}
