@@ -7,6 +7,8 @@ import (
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 	"github.com/tritnet/tritnet/virtualnode/protocol/bakery"
 	"github.com/tritnet/tritnet/virtualnode/protocol/bfs"
+	"github.com/tritnet/tritnet/virtualnode/protocol/broadcast"
+	"github.com/tritnet/tritnet/virtualnode/protocol/fifochain"
 	"github.com/tritnet/tritnet/virtualnode/protocol/floodmax"
 	"github.com/tritnet/tritnet/virtualnode/protocol/ghs"
 	"github.com/tritnet/tritnet/virtualnode/protocol/hirschberg"
@@ -34,7 +36,7 @@ func Builtin() Registry {
 		phasesync.New, stableleader.New,
 		lcr.New, hirschberg.New, peterson.New, floodmax.New,
 		spanningtree.New, bfs.New, shortestpaths.New, ghs.New,
-		lamport.New, snapshot.New, bakery.New,
+		lamport.New, snapshot.New, bakery.New, broadcast.New, fifochain.New,
 	}}
 }
 

@@ -70,6 +70,7 @@ func schema(e *settings, known *catalogue) section {
 		),
 		field("faults", &e.Script),
 		custom("campaign", campaignKeys(&e.Campaign)),
+		field("verify", &e.Verify),
 		custom(keyCases, topLevelOnly{}),
 		custom(keySweep, topLevelOnly{}),
 	}

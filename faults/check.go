@@ -19,7 +19,7 @@ func (e Experiment) Check() error {
 	e.dropUnread()
 	return cmp.Or(
 		e.Topology.Check(), e.Nodes.Check(), e.Costs.Check(), e.Network.Check(), e.Traffic.Check(e.Network),
-		e.Run.check(), e.checkScript(), e.Campaign.check(), e.checkLifetime(),
+		e.Run.check(), e.checkScript(), e.Verify.Check(), e.Campaign.check(), e.checkLifetime(),
 	)
 }
 

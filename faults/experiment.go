@@ -6,6 +6,7 @@ import (
 	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
+	"github.com/tritnet/tritnet/virtualnode/verify"
 )
 
 // Experiment is one machine and what to do with it: an experiment file without cases and sweeps.
@@ -26,6 +27,7 @@ type Experiment struct {
 	Run            Run
 	Script         []Event // the key `faults`
 	Campaign       Campaign
+	Verify         verify.Options
 }
 
 // Run says how long an emulation lasts.
@@ -137,6 +139,7 @@ func DefaultExperiment() Experiment {
 		Network:  switchnet.DefaultConfig(),
 		Traffic:  switchnet.DefaultTraffic(),
 		Run:      Run{Warmup: 1000, Cycles: 10_000, Settle: 50_000},
+		Verify:   verify.Defaults(),
 		Campaign: Campaign{
 			Method: Emulate, Model: ByProbability,
 			Parts:       []PartKind{Switches, Processors, VNSUnits, Links},

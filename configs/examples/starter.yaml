@@ -83,6 +83,12 @@ campaign:
   trials: 1000
   # precision: 0.1           # in place of trials: the relative error of failure_probability
   # max_trials: 1000000      # the most that a precision may take
+verify:
+  scheduler: central         # central | distributed | synchronous
+  fairness: weak             # weak | none
+  max_states: 25000000       # past this, the search is incomplete
+  queue: 16                  # the most messages in one channel
+  channel_faults: 1          # the most messages that are lost or repeated in one execution
 # cases:                     # named designs, each a change to this file
 #   lean: {nodes.layout: simple, nodes.spares: 1}
 #   plain: {topology: {kind: debruijn, radix: 3, rank: 2}}   # a map replaces its section

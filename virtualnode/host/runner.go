@@ -78,6 +78,9 @@ func (p *runner) reset(seed uint64) {
 // begin starts the protocol. Suspended nodes join when they resume.
 func (p *runner) begin() {
 	p.waiting = false
+	if !slices.Contains(p.host.served, true) && !p.Suffer(protocol.NodeLoss) {
+		return
+	}
 	if p.system.Begin != nil {
 		p.system.Begin(p.host.served)
 	}

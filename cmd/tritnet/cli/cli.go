@@ -78,7 +78,8 @@ func (a *app) rootCommand() *cobra.Command {
 		Long: `tritnet emulates fault-tolerant de Bruijn multicomputers, cycle by cycle.
 
 FILE is an experiment file or the name of a built-in example. Without it the defaults apply.`,
-		Example: `  tritnet campaign paper-campaign        compare four layouts under random faults
+		Example: `  tritnet compare --set topology.rank=3  find the layout to build
+  tritnet campaign paper-campaign        emulate four layouts under random faults
   tritnet inspect --set topology.rank=3  describe a machine
   tritnet run topologies-saturation      find the load that each of five networks sustains
   tritnet examples                       list the built-in examples
@@ -103,7 +104,7 @@ FILE is an experiment file or the name of a built-in example. Without it the def
 		}
 		return fmt.Errorf("%w; `%s --help` lists the flags", err, c.CommandPath())
 	})
-	root.AddCommand(a.inspectCommand(), a.routeCommand(), a.runCommand(), a.campaignCommand(), a.exportCommand(), a.examplesCommand())
+	root.AddCommand(a.inspectCommand(), a.routeCommand(), a.runCommand(), a.campaignCommand(), a.compareCommand(), a.verifyCommand(), a.exportCommand(), a.examplesCommand())
 	return root
 }
 

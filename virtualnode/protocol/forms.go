@@ -39,3 +39,21 @@ type Shared interface {
 	// SharedMemory is given a graph that passed Check.
 	SharedMemory(g *Graph) SharedMemory
 }
+
+// Simulation claims that one automaton implements another: every trace of Concrete is one of Abstract.
+// Both start from Reset, have the same inputs and outputs by name, and use no Env.
+type Simulation struct {
+	Concrete, Abstract IOAutomaton
+	// Related reports whether the present states of the two are in the simulation relation.
+	Related func() bool
+	// Inputs appends the inputs to try in Concrete's present state. Leaving some out bounds the search.
+	Inputs func(actions []Action) []Action
+	// Note, if not empty, states that bound.
+	Note string
+}
+
+// Simulated is a Spec for which the checker checks a simulation relation.
+type Simulated interface {
+	Spec
+	Simulation() Simulation
+}

@@ -1,0 +1,125 @@
+package study
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/topology"
+	"github.com/tritnet/tritnet/virtualnode"
+	"github.com/tritnet/tritnet/virtualnode/host"
+	"github.com/tritnet/tritnet/virtualnode/verify"
+)
+
+// VerifyTables lists what Options.Table may name for Verify, besides notes.
+func VerifyTables() []string { return []string{"verify", "counterexample"} }
+
+// Verify explores every state of each protocol on the graph of each healthy machine's nodes.
+// Its tables are verify, counterexample and notes.
+func Verify(ctx context.Context, points []Point, o Options) (table.Set, error) {
+	o.Workers = 1 // one search may take all the memory that it is allowed
+	r, err := newReport(points, o, hasProtocol)
+	if err != nil {
+		return nil, err
+	}
+	if err := eachPoint(ctx, r, verifyPlan, r.addVerification); err != nil {
+		return nil, err
+	}
+	return r.finish(), nil
+}
+
+func hasProtocol(p *faults.Plan) error {
+	if len(p.Protocols) == 0 {
+		return topology.Refuse("protocols", "there is no protocol to verify; list one, as in `protocols: [{kind: phase-sync, root: 0}]`, "+
+			"or try `tritnet verify verify-sync`")
+	}
+	return nil
+}
+
+func verifyPlan(ctx context.Context, _ *faults.Emulator, p *faults.Plan) (found []*verify.Report, _ error) {
+	options, graph := p.Verify, host.Graph(p.Machine)
+	options.Seed = p.Seed
+	for _, spec := range p.Protocols {
+		one, err := verify.Check(ctx, spec, graph, options)
+		if err != nil {
+			return nil, fmt.Errorf("cannot verify %s: %w", spec.Kind(), err)
+		}
+		found = append(found, one)
+	}
+	return found, nil
+}
+
+func (r *report) addVerification(point int, found []*verify.Report) {
+	p := r.plans[point]
+	if len(p.Script) > 0 {
+		r.note(point, virtualnode.Note{Key: "faults", Text: "verify explores the healthy machine, so scripted faults are ignored"})
+	}
+	for i, v := range found {
+		kind := p.Protocols[i].Kind()
+		r.add("verify", point, verifyFields(kind, p.Verify, v)...)
+		named := table.Keep("protocol", table.Text(kind))
+		if len(found) > 1 {
+			named = named.As("protocol")
+		}
+		r.offer("counterexample", point, row(fields(named), stepFields(verify.Counterexample{Trace: make([]verify.Step, 1)}, 0))...)
+		for j, c := range v.Counterexamples {
+			if j == 0 || c.Finding != v.Counterexamples[j-1].Finding {
+				r.note(point, virtualnode.Note{Key: "protocols." + kind, Text: fmt.Sprintf("the %s breaks the property %q", c.Finding, c.Property)})
+			}
+			for step := range c.Trace {
+				r.add("counterexample", point, row(fields(named), stepFields(c, step))...)
+			}
+		}
+		if !v.Complete() {
+			r.note(point, virtualnode.Note{Key: "protocols." + kind, Text: "the search is incomplete: " + v.Incomplete})
+		}
+		for _, text := range v.Notes {
+			r.note(point, virtualnode.Note{Key: "protocols." + kind, Text: text})
+		}
+	}
+}
+
+func verifyFields(kind string, o verify.Options, v *verify.Report) []table.Field {
+	verdict := "holds"
+	if len(v.Counterexamples) > 0 {
+		verdict = "broken"
+	} else if !v.Complete() {
+		verdict = "incomplete"
+	}
+	explores := v.Form != verify.Simulation // a relation has no scheduler and no liveness
+	return fields(
+		table.Show("protocol", table.Text(kind)),
+		table.Keep("form", table.Text(string(v.Form))),
+		table.Keep("scheduler", table.Text(string(o.Scheduler)).If(explores)),
+		table.Keep("fairness", table.Text(string(o.Fairness)).If(explores)),
+		table.Show("states", table.Int(v.States)),
+		table.Keep("steps", table.Int(v.Steps)),
+		table.Show("legal_states", table.Int(v.LegalStates).If(v.LegalStates >= 0)).As("legal"),
+		table.Show("deadlocks", table.Int(v.Deadlocks)),
+		table.Show("violations", table.Int(v.Violations)),
+		table.Show("fair_cycles", table.Int(v.FairCycles).If(explores)),
+		table.Show("unfair_cycles", table.Int(v.UnfairCycles).If(explores)).As("unfair"),
+		table.Show("complete", table.Bool(v.Complete())),
+		table.Show("verdict", table.Text(verdict)),
+	)
+}
+
+// stepFields is one line of a counterexample.
+func stepFields(c verify.Counterexample, step int) []table.Field {
+	action, cyclic := c.Trace[step].Action, c.Finding == verify.FairCycle || c.Finding == verify.UnfairCycle
+	switch {
+	case step == 0:
+		action = "start"
+	case cyclic && step == len(c.Trace)-1:
+		action += fmt.Sprintf(", back to step %d", c.Loop)
+	}
+	return fields(
+		table.Show("finding", table.Text(string(c.Finding))),
+		table.Keep("property", table.Text(c.Property)),
+		table.Show("step", table.Int(step)),
+		table.Keep("in_cycle", table.Bool(cyclic && step >= c.Loop)),
+		table.Show("action", table.Text(action)),
+		table.Show("state", table.Text(c.Trace[step].State)),
+	)
+}

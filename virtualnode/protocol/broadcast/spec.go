@@ -1,0 +1,81 @@
+package broadcast
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/tritnet/tritnet/virtualnode/protocol"
+	"github.com/tritnet/tritnet/virtualnode/protocol/internal/limit"
+)
+
+// Spec is the settings of the exercise.
+type Spec struct {
+	Count            int   `yaml:"count"` // of each node's messages
+	Bytes            int   `yaml:"bytes"` // of each message
+	Group            []int `yaml:"group"` // the numbers of the receivers; empty for all
+	protocol.Options `yaml:",inline"`
+}
+
+// Default returns the default settings.
+func Default() *Spec { return &Spec{Count: 2, Bytes: 1, Options: protocol.DefaultOptions()} }
+
+// New is the exercise's entry in a protocol.Registry.
+func New() protocol.Spec { return Default() }
+
+// Kind returns "broadcast".
+func (*Spec) Kind() string { return "broadcast" }
+
+// maxBytes bounds the memory of all messages, which can be on their way at once.
+const (
+	maxBytes    = 1 << 30
+	recordBytes = 128 // for each, besides its payload
+)
+
+// Check returns a *protocol.KeyError for the first setting that cannot be used.
+func (s *Spec) Check(g *protocol.Graph) error {
+	for i, number := range s.Group {
+		if _, ok := g.Find(number); !ok {
+			return protocol.Refuse("group", "there is no node %d; the nodes run from %d to %d",
+				number, g.Numbers[0], g.Numbers[len(g.Numbers)-1])
+		} else if slices.Contains(s.Group[:i], number) {
+			return protocol.Refuse("group", "node %d is listed twice; list it once", number)
+		}
+	}
+	if err := cmp.Or(limit.Within("count", s.Count, 1, 64), limit.Within("bytes", s.Bytes, 1, 4096)); err != nil {
+		return err
+	}
+	nodes := int64(len(g.Numbers))
+	if messages := nodes * cmp.Or(int64(len(s.Group)), nodes) * int64(s.Count); messages*int64(s.Bytes+recordBytes) > maxBytes {
+		return protocol.Refuse("count", "%d messages would take over 1 GiB; lower count or bytes, or name a group", messages)
+	}
+	return nil
+}
+
+// Needs tolerates whatever a channel does, but no fault of a node.
+func (s *Spec) Needs() protocol.Needs {
+	n := s.Options.Needs()
+	n.Excludes &^= protocol.MessageMishaps
+	return n
+}
+
+// Build makes a node for each of the graph's, and their observer.
+func (s *Spec) Build(g *protocol.Graph) protocol.System {
+	var group []protocol.Node
+	for _, number := range s.Group {
+		member, _ := g.Find(number)
+		group = append(group, member)
+	}
+	o := &observer{Spec: s, group: group, nodes: make([]node, len(g.Numbers))}
+	system := protocol.System{
+		Observer: o.watch(), Begin: o.begin,
+		Describe: func(payload []byte) string { return fmt.Sprintf("#%d", payload[0]) },
+	}
+	payload := make([]byte, s.Bytes)
+	for i := range o.nodes {
+		others := slices.DeleteFunc(slices.Clone(group), func(n protocol.Node) bool { return int(n) == i })
+		o.nodes[i] = node{Spec: s, group: others, payload: payload, seen: make([]uint64, len(o.nodes))}
+		system.Automata = append(system.Automata, &o.nodes[i])
+	}
+	return system
+}

@@ -1,0 +1,150 @@
+package verify
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"github.com/tritnet/tritnet/virtualnode/protocol"
+)
+
+// This file holds what can happen in a network.
+
+func channelNote(c protocol.Channel, o Options) string {
+	switch {
+	case c.Is(protocol.Lossy) || c.Is(protocol.Datagram):
+		return fmt.Sprintf("the channels lose any messages, up to %d in an execution (verify.channel_faults)", o.ChannelFaults)
+	case c.Is(protocol.Duplicating):
+		return fmt.Sprintf("the channels repeat any messages, up to %d in an execution (verify.channel_faults)", o.ChannelFaults)
+	case c.Is(protocol.Partitioned):
+		return "the partition strikes at most once, at any moment"
+	}
+	return ""
+}
+
+func (w *network) moves(list []move) []move {
+	if w.present[0] != 0 {
+		return list // nothing that follows a violation is of interest
+	}
+	switch c := &w.needs.Channel; {
+	case !c.Is(protocol.Partitioned):
+	case w.partition == whole:
+		list = append(list, move{node: nobody, kind: split, task: noTask})
+	case w.partition == apart && c.Until != 0:
+		list = append(list, move{node: nobody, kind: heal, task: taskOf(0, heal, 0)})
+	}
+	next := 0 // message
+	for i := range w.nodes {
+		n := &w.nodes[i]
+		w.actions = n.automaton.Enabled(n, w.actions[:0])
+		for _, a := range w.actions {
+			own := 0
+			if int(a.Kind()) < len(n.signature) {
+				own = n.signature[a.Kind()].Task
+			}
+			list = append(list, move{node: n.index, task: taskOf(n.index, act, own), action: a})
+		}
+		for timers := n.timers; timers != 0; timers &= timers - 1 {
+			t := bits.TrailingZeros64(timers)
+			list = append(list, move{node: n.index, kind: expire, task: taskOf(n.index, expire, t), detail: int32(t)})
+		}
+		for ; next < len(w.messages) && w.messages[next].To == n.index; next++ {
+			list = w.fates(next, list)
+		}
+	}
+	return list
+}
+
+// fates appends what can become of a message. Fairness forces only a channel's oldest one, which
+// is enough for each to arrive in the end.
+func (w *network) fates(index int, list []move) []move {
+	c, m := &w.needs.Channel, &w.messages[index]
+	fate := move{node: m.To, kind: receive, task: taskOf(m.To, receive, int(m.From)), detail: int32(index)}
+	if index > 0 && sameChannel(m, &w.messages[index-1]) {
+		if fate.task = noTask; c.Ordered() {
+			return list
+		}
+	}
+	list, fate.task = append(list, fate), noTask
+	switch {
+	case w.faults >= w.options.ChannelFaults:
+		return list
+	case c.Is(protocol.Datagram) || c.Is(protocol.Lossy) && c.Loss > 0:
+		fate.kind = lose
+	case c.Is(protocol.Duplicating) && c.Duplication > 0:
+		fate.kind = repeat
+	default:
+		return list
+	}
+	return append(list, fate)
+}
+
+func sameChannel(a, b *message) bool { return a.From == b.From && a.To == b.To }
+
+func (w *network) after(step []move) state {
+	defer w.restore()
+	broken, panicked := w.take(step)
+	switch {
+	case w.faults > w.options.ChannelFaults: // several in one step
+		return beyond
+	case panicked: // the automaton may be in no state that it can encode
+		w.encoded = append(append(w.encoded[:0], w.mark(broken)), w.present[1:]...)
+		return w.number(w.encoded)
+	case broken != "":
+		return w.number(w.encode(w.mark(broken)))
+	}
+	encoded := w.encode(0)
+	for i := w.options.Queue; i < len(w.sorted); i++ {
+		if sameChannel(&w.sorted[i], &w.sorted[i-w.options.Queue]) {
+			w.report.leaveOut(fmt.Sprintf("a channel would hold more than %d messages, the limit of verify.queue", w.options.Queue))
+			return beyond
+		}
+	}
+	return w.number(encoded)
+}
+
+// take makes the moves, and returns the property that they break.
+func (w *network) take(step []move) (broken string, panicked bool) {
+	defer func() {
+		if p := recover(); p != nil {
+			broken, panicked = fmt.Sprintf("no panic (%v)", p), true
+		}
+	}()
+	for _, m := range step {
+		if a, seen := w.make(m); seen {
+			if i := w.monitors.Step(w, m.node, a); i >= 0 && broken == "" {
+				broken = w.monitors.List[i].Name
+			}
+		}
+	}
+	return broken, false
+}
+
+// make makes one move, and returns the action of the automaton, if it took part.
+func (w *network) make(m move) (protocol.Action, bool) {
+	switch m.kind {
+	case split, heal:
+		w.partition++
+		return 0, false
+	case lose:
+		w.faults++
+		w.messages[m.detail].gone = true
+		return 0, false
+	}
+	n := w.nodes[m.node].acting()
+	switch m.kind {
+	case act:
+		n.automaton.Do(n, m.action)
+		return m.action, true
+	case expire:
+		n.timers &^= 1 << m.detail
+		n.automaton.Timeout(n, protocol.Timer(m.detail))
+		return protocol.TimedOut, true
+	case repeat:
+		w.faults++
+	default:
+		w.messages[m.detail].gone = true
+	}
+	n.automaton.Receive(n, w.messages[m.detail].From, slices.Clip(w.messages[m.detail].Payload))
+	return protocol.Received, true
+}

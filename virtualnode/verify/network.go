@@ -1,0 +1,220 @@
+package verify
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/tritnet/tritnet/virtualnode/protocol"
+)
+
+// network is the automata that run on the hardware, composed with their channels and monitors.
+// Time is left out: any running timer may expire, and any message may arrive, at any moment.
+type network struct {
+	store
+	system   protocol.System
+	needs    protocol.Needs
+	numbers  []int
+	sides    []int
+	monitors protocol.Monitors
+	nodes    []node
+	source   rand.PCG
+	rand     *rand.Rand
+
+	// The present state, which each step changes and restore brings back:
+	present   []byte
+	common    []byte // its part after the nodes'
+	faults    int    // of the channels, so far
+	partition partition
+	messages  []message // by receiver, sender and age; then those of the step under way
+	payloads  []byte    // of the latter
+
+	encoded, scratch []byte
+	actions          []protocol.Action
+	sorted           []message
+}
+
+type partition uint8
+
+const (
+	whole partition = iota
+	apart
+	healed
+)
+
+type message struct {
+	protocol.Message
+	gone bool
+}
+
+func newNetwork(spec protocol.Spec, g *protocol.Graph, o Options, r *Report) (*network, error) {
+	w := &network{store: newStore(o, r), system: spec.Build(g), needs: spec.Needs(), numbers: g.Numbers}
+	w.sides, w.rand = w.needs.Channel.Sides(g), rand.New(&w.source)
+	r.Form = Messages
+	observer, ok := w.system.Observer.(protocol.Monitored)
+	if !ok || len(observer.Properties()) == 0 {
+		r.leaveOut("the protocol has no monitors, so there is nothing to check")
+		return w, nil
+	}
+	if w.monitors = protocol.NewMonitors(observer.Properties()); len(w.monitors.List) > MaxMonitors {
+		return nil, fmt.Errorf("it has more than %d monitors", MaxMonitors)
+	}
+	r.note(channelNote(w.needs.Channel, o))
+	served, survivors := slices.Repeat([]bool{true}, len(g.Numbers)), protocol.NewSurvivors(g)
+	survivors.Update(served)
+	for i, a := range w.system.Automata {
+		n := protocol.Node(i)
+		w.nodes = append(w.nodes, node{
+			network: w, automaton: a, signature: protocol.SignatureOf(a), index: n,
+			neighbours: survivors.Around(n, w.needs.Shape, nil),
+		})
+	}
+	if w.source.Seed(o.Seed, 0); w.system.Prepare != nil {
+		w.system.Prepare(w.rand)
+		r.note("what the protocol draws before it starts, such as identifiers, is fixed by the seed; sweep `seed` for other draws")
+	}
+	observer.Reset()
+	if w.system.Begin != nil {
+		w.system.Begin(served)
+	}
+	w.addStarts()
+	return w, nil
+}
+
+// addStarts numbers every combination of the nodes' start states.
+func (w *network) addStarts() {
+	choices, chosen := make([][][]byte, len(w.nodes)), make([]int, len(w.nodes))
+	if w.system.Starts != nil {
+		for i := range choices {
+			choices[i] = w.system.Starts(protocol.Node(i))
+		}
+	}
+	for more := true; more && !w.full; {
+		w.addStart(choices, chosen, whole)
+		if w.needs.Channel.Is(protocol.Partitioned) { // it may strike before the first message
+			w.addStart(choices, chosen, apart)
+		}
+		more = false
+		for i := 0; i < len(chosen) && !more; i++ {
+			if chosen[i]++; chosen[i] >= len(choices[i]) {
+				chosen[i] = 0
+			}
+			more = chosen[i] > 0
+		}
+	}
+}
+
+func (w *network) addStart(choices [][][]byte, chosen []int, p partition) {
+	w.partition, w.messages, w.payloads = p, w.messages[:0], w.payloads[:0]
+	for i := range w.nodes {
+		n := &w.nodes[i]
+		n.timers, n.stale = 0, true
+		if n.automaton.Reset(); len(choices[i]) > 0 {
+			n.automaton.Decode(choices[i][chosen[i]])
+		}
+		n.automaton.Connect(n.acting(), n.neighbours)
+	}
+	w.number(w.encode(0))
+}
+
+func (w *network) properties() (names []string) {
+	for _, m := range w.monitors.List {
+		names = append(names, m.Name)
+	}
+	return names
+}
+
+// encode returns the state as it is now.
+func (w *network) encode(mark byte) []byte {
+	b := append(w.encoded[:0], mark)
+	for i := range w.nodes {
+		n := &w.nodes[i]
+		state := n.state
+		if n.stale {
+			w.scratch = w.scratch[:0]
+			if w.needs.Timers > 0 {
+				w.scratch = binary.AppendUvarint(w.scratch, n.timers)
+			}
+			w.scratch = n.automaton.Encode(w.scratch)
+			state = w.scratch
+		}
+		b = appendSized(b, state)
+	}
+	w.sorted = w.sorted[:0]
+	for _, m := range w.messages {
+		if !m.gone {
+			w.sorted = append(w.sorted, m)
+		}
+	}
+	slices.SortStableFunc(w.sorted, func(a, b message) int { return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.From, b.From)) })
+	b = binary.AppendUvarint(b, uint64(w.faults)<<2|uint64(w.partition))
+	c := protocol.Writer(b)
+	for i := range w.monitors.Vars {
+		protocol.Int(c, &w.monitors.Vars[i])
+	}
+	b = c.Bytes()
+	for _, m := range w.sorted {
+		b = appendSized(binary.AppendUvarint(b, uint64(m.To)*uint64(len(w.nodes))+uint64(m.From)), m.Payload)
+	}
+	w.encoded = b
+	return b
+}
+
+func (w *network) load(s state) {
+	w.present = w.get(s)
+	b := w.present[1:]
+	for i := range w.nodes {
+		n := &w.nodes[i]
+		var state []byte
+		state, b = cut(b)
+		n.state, n.stale = state, n.stale || !bytes.Equal(state, n.state)
+	}
+	w.common = b
+	w.restore()
+}
+
+// restore undoes a step. It decodes only the nodes that differ.
+func (w *network) restore() {
+	for i := range w.nodes {
+		if n := &w.nodes[i]; n.stale {
+			state := n.state
+			if w.needs.Timers > 0 {
+				n.timers, state = uvarint(state)
+			}
+			n.automaton.Decode(state)
+			n.stale = false
+		}
+	}
+	both, b := uvarint(w.common)
+	w.faults, w.partition = int(both>>2), partition(both&3)
+	c := protocol.Reader(b)
+	for i := range w.monitors.Vars {
+		protocol.Int(c, &w.monitors.Vars[i])
+	}
+	w.messages, w.payloads = w.messages[:0], w.payloads[:0]
+	for b = c.Bytes(); len(b) > 0; {
+		var m message
+		both, b = uvarint(b)
+		m.To, m.From = protocol.Node(both/uint64(len(w.nodes))), protocol.Node(both%uint64(len(w.nodes)))
+		m.Payload, b = cut(b)
+		w.messages = append(w.messages, m)
+	}
+}
+
+func uvarint(b []byte) (uint64, []byte) {
+	x, size := binary.Uvarint(b)
+	return x, b[size:]
+}
+
+func (w *network) verdict() (broken string, unmet uint32, done bool) {
+	if broken = w.broken[w.present[0]]; broken != "" {
+		return broken, 0, false
+	}
+	for i := w.monitors.Unmet(w, 0); i >= 0; i = w.monitors.Unmet(w, i+1) {
+		unmet |= 1 << i
+	}
+	return "", unmet, unmet == 0
+}

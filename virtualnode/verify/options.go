@@ -1,0 +1,65 @@
+package verify
+
+import "github.com/tritnet/tritnet/topology"
+
+// Scheduler says which nodes move in one step.
+type Scheduler string
+
+// The schedulers. Nodes that move together all choose their moves in the state before the step.
+const (
+	Central     Scheduler = "central"     // any one
+	Distributed Scheduler = "distributed" // any one or more
+	Synchronous Scheduler = "synchronous" // all that can
+)
+
+// Fairness says which endless executions count against a protocol.
+type Fairness string
+
+// The kinds of fairness.
+const (
+	Weak   Fairness = "weak" // those in which each task that stays enabled gets a step
+	Unfair Fairness = "none" // all
+)
+
+// Options is the section `verify` of an experiment file.
+type Options struct {
+	Scheduler Scheduler `yaml:"scheduler"`
+	Fairness  Fairness  `yaml:"fairness"`
+	MaxStates int       `yaml:"max_states"`
+	// Queue is the most messages in one channel. A step past it is not followed, and the search is incomplete.
+	Queue int `yaml:"queue"`
+	// ChannelFaults is the most messages that channels lose or repeat in one execution.
+	ChannelFaults int `yaml:"channel_faults"`
+	// Seed fixes what a protocol's System.Prepare draws.
+	Seed uint64
+}
+
+// Limits on a search.
+const (
+	MaxStates   = 100_000_000
+	MaxBytes    = 2 << 30 // of states and steps
+	MaxBranches = 1 << 16 // steps from one state
+	MaxMonitors = 32
+	maxBound    = 1000 // of Queue and ChannelFaults
+)
+
+// Defaults returns options whose limit holds the synchronizer on any five nodes.
+func Defaults() Options {
+	return Options{Scheduler: Central, Fairness: Weak, MaxStates: 25_000_000, Queue: 16, ChannelFaults: 1}
+}
+
+// Check returns a *topology.SettingError for the first option that cannot be used.
+func (o Options) Check() error {
+	if err := topology.CheckChoice("verify.scheduler", o.Scheduler, Central, Distributed, Synchronous); err != nil {
+		return err
+	}
+	switch {
+	case o.MaxStates < 1 || o.MaxStates > MaxStates:
+		return topology.Refuse("verify.max_states", "%d is out of range; use 1 to %d", o.MaxStates, MaxStates)
+	case o.Queue < 1 || o.Queue > maxBound:
+		return topology.Refuse("verify.queue", "%d is out of range; use 1 to %d messages", o.Queue, maxBound)
+	case o.ChannelFaults < 0 || o.ChannelFaults > maxBound:
+		return topology.Refuse("verify.channel_faults", "%d is out of range; use 0 to %d", o.ChannelFaults, maxBound)
+	}
+	return topology.CheckChoice("verify.fairness", o.Fairness, Weak, Unfair)
+}

@@ -1,0 +1,147 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+	"math/bits"
+	"slices"
+)
+
+// search is one breadth-first exploration, and the graph that it leaves.
+type search struct {
+	ctx     context.Context
+	options Options
+	model   model
+	report  *Report
+	stepper stepper
+	moves   []move // scratch
+
+	starts  state
+	levels  []state  // the first state at each distance from the start states, from 1 up
+	first   []uint32 // by explored state, and one more: where its steps begin in targets
+	targets []state
+	unmet   []uint32 // by explored state, a bit for each liveness property
+
+	violation state   // the first
+	deadlocks []state // the first few
+}
+
+// stateBytes is what the search and the hunt for cycles keep per state.
+const stateBytes = 16
+
+// shownDeadlocks bounds the deadlocks shown when they are start states, and so take a line each.
+const shownDeadlocks = 3
+
+// pollMask spaces the looks at the context.
+const pollMask = 1<<10 - 1
+
+func (s *search) explore() {
+	r := s.report
+	s.stepper.scheduler, s.violation = s.options.Scheduler, beyond
+	s.starts, _, _ = s.model.size()
+	s.first, s.unmet = make([]uint32, 1, s.starts+1), make([]uint32, 0, s.starts)
+	branches := 0
+	follow := func(step []move) bool {
+		if to := s.model.after(step); to != beyond {
+			s.targets = append(s.targets, to)
+		}
+		branches++
+		return branches <= MaxBranches
+	}
+	for at, levelEnd := state(0), s.starts; at&pollMask != 0 || s.ctx.Err() == nil; at++ {
+		states, bytes, full := s.model.size()
+		r.States = int64(states)
+		if bytes+stateBytes*r.States+4*r.Steps > MaxBytes {
+			r.leaveOut(fmt.Sprintf("the states and steps fill the limit of %d GiB; use a smaller machine", MaxBytes>>30))
+			return
+		}
+		if at == states || full {
+			return
+		}
+		if at == levelEnd {
+			s.levels, levelEnd = append(s.levels, at), states
+		}
+		branches = 0
+		whole := s.stepper.each(s.inspect(at), follow)
+		s.first, r.Steps = append(s.first, uint32(len(s.targets))), r.Steps+int64(branches)
+		if !whole {
+			r.leaveOut(fmt.Sprintf("a state has more than %d steps; use a smaller machine or the central scheduler", MaxBranches))
+			return
+		}
+	}
+}
+
+// inspect judges a state, and returns the moves to follow from it.
+func (s *search) inspect(at state) []move {
+	s.model.load(at)
+	broken, unmet, done := s.model.verdict()
+	s.unmet, s.moves = append(s.unmet, unmet), s.model.moves(s.moves[:0])
+	switch {
+	case broken != "":
+		s.report.Violations++
+		s.violation = min(s.violation, at)
+	case !done && !slices.ContainsFunc(s.moves, func(m move) bool { return m.task != noTask }):
+		if s.report.Deadlocks++; len(s.deadlocks) == 0 || len(s.deadlocks) < shownDeadlocks && at < s.starts {
+			s.deadlocks = append(s.deadlocks, at)
+		}
+	}
+	return s.moves
+}
+
+func (s *search) explored() state { return state(len(s.unmet)) }
+
+func (s *search) successors(of state) []state { return s.targets[s.first[of]:s.first[of+1]] }
+
+func (s *search) depth(of state) int {
+	depth, _ := slices.BinarySearch(s.levels, of+1)
+	return depth
+}
+
+// steps visits again the steps from an explored state, until visit returns false.
+func (s *search) steps(from state, visit func(step []move, to state) bool) {
+	s.model.load(from)
+	s.moves = s.model.moves(s.moves[:0])
+	branches := 0
+	s.stepper.each(s.moves, func(step []move) bool {
+		branches++
+		return visit(step, s.model.after(step)) && branches <= MaxBranches
+	})
+}
+
+// judge looks for cycles, and writes the counterexamples.
+func (s *search) judge() {
+	if s.violation != beyond {
+		s.model.load(s.violation)
+		broken, _, _ := s.model.verdict()
+		s.show(Violation, broken, s.wayTo(s.violation), nil)
+	}
+	properties := s.model.properties()
+	for _, at := range s.deadlocks {
+		property := "some node can move"
+		if unmet := s.unmet[at]; unmet != 0 {
+			property = properties[bits.TrailingZeros32(unmet)]
+		}
+		s.show(Deadlock, property, s.wayTo(at), nil)
+	}
+	var fair, unfair trap
+	for property := range properties {
+		s.traps(property, func(t trap) {
+			if s.isFair(t) {
+				s.report.FairCycles++
+				s.keepBetter(&fair, t)
+			} else {
+				s.report.UnfairCycles++
+				s.keepBetter(&unfair, t)
+			}
+		})
+	}
+	if s.ctx.Err() != nil {
+		return // the traps may be misjudged
+	}
+	if fair.states != nil {
+		s.show(FairCycle, properties[fair.property], s.wayTo(fair.states[0]), s.loop(fair, s.enabledTasks(fair.states[0])))
+	}
+	if unfair.states != nil && s.options.Fairness == Unfair {
+		s.show(UnfairCycle, properties[unfair.property], s.wayTo(unfair.states[0]), s.loop(unfair, nil))
+	}
+}

@@ -1,0 +1,111 @@
+package verify
+
+import (
+	"context"
+
+	"github.com/tritnet/tritnet/virtualnode/protocol"
+)
+
+// Form says what was explored.
+type Form string
+
+// The forms of a protocol.
+const (
+	Messages     Form = "messages"
+	SharedMemory Form = "shared memory"
+	Simulation   Form = "simulation"
+)
+
+// Report is what a search found. If it is incomplete, its findings are real and its counts are lower bounds.
+type Report struct {
+	Form   Form
+	States int64
+	Steps  int64
+	// LegalStates counts the legal configurations in shared memory. It is -1 for the other forms,
+	// and if there are more configurations than the limit.
+	LegalStates int64
+	Deadlocks   int64 // states in which nothing can move, although something is still to be done
+	Violations  int64 // states that are unsafe, or that an unsafe step leads to
+	// FairCycles counts, for each liveness property, the strongly connected sets of states in which
+	// a weakly fair execution can stay for ever without meeting it. UnfairCycles counts those in
+	// which only an unfair one can.
+	FairCycles, UnfairCycles int64
+	// Counterexamples has at least one for each kind of finding that counts under Options.Fairness.
+	Counterexamples []Counterexample
+	// Incomplete says why states or steps were left out. It is empty if none were.
+	Incomplete string
+	Notes      []string // the bounds and simplifications of the form
+}
+
+// Complete reports whether the search covered every state.
+func (r *Report) Complete() bool { return r.Incomplete == "" }
+
+// Holds reports whether the search was complete and found nothing against the protocol.
+func (r *Report) Holds() bool { return r.Complete() && len(r.Counterexamples) == 0 }
+
+// Finding is a kind of counterexample.
+type Finding string
+
+// The findings.
+const (
+	Violation   Finding = "violation"
+	Deadlock    Finding = "deadlock"
+	FairCycle   Finding = "fair cycle"
+	UnfairCycle Finding = "unfair cycle"
+)
+
+// Counterexample is an execution that breaks a property.
+type Counterexample struct {
+	Finding  Finding
+	Property string
+	Trace    []Step // from a start state, which has no action
+	// Loop is, for a cycle, the index of the step whose state the last step returns to.
+	Loop int
+}
+
+// Step is an action, or several at once, and the state after it.
+type Step struct{ Action, State string }
+
+// Check explores a protocol on a graph. Its errors are those of Options.Check and protocol.Check, a
+// mistake in the protocol's form, or the context's.
+func Check(ctx context.Context, spec protocol.Spec, g *protocol.Graph, o Options) (*Report, error) {
+	if err := o.Check(); err != nil {
+		return nil, err
+	}
+	if err := protocol.Check(spec, g); err != nil {
+		return nil, err
+	}
+	s := &search{ctx: ctx, options: o, report: &Report{LegalStates: -1}}
+	var err error
+	switch spec := spec.(type) {
+	case protocol.Shared:
+		s.model, err = newMemory(ctx, spec.SharedMemory(g), g, o, s.report)
+	case protocol.Simulated:
+		s.model, err = newPairs(spec.Simulation(), o, s.report)
+	default:
+		s.model, err = newNetwork(spec, g, o, s.report)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if s.explore(); ctx.Err() == nil {
+		s.judge()
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return s.report, nil
+}
+
+// leaveOut records the first reason why the search is incomplete.
+func (r *Report) leaveOut(reason string) {
+	if r.Incomplete == "" {
+		r.Incomplete = reason
+	}
+}
+
+func (r *Report) note(text string) {
+	if text != "" {
+		r.Notes = append(r.Notes, text)
+	}
+}

@@ -1,0 +1,135 @@
+package verify
+
+import (
+	"fmt"
+	"iter"
+	"math/rand/v2"
+	"strings"
+
+	"github.com/tritnet/tritnet/virtualnode/protocol"
+	"github.com/tritnet/tritnet/virtualnode/protocol/ioa"
+)
+
+// node is one automaton of a network, and its protocol.Env.
+type node struct {
+	*network
+	automaton  protocol.Automaton
+	signature  protocol.Signature
+	index      protocol.Node
+	neighbours []protocol.Node
+
+	timers uint64 // a bit for each that runs
+	state  []byte // timers and automaton, in the present state
+	stale  bool   // they may differ from that
+}
+
+// acting prepares for a call that may change the automaton.
+func (n *node) acting() *node {
+	n.stale = true
+	n.source.Seed(n.options.Seed, uint64(n.index)+1) // so that a step depends on the state alone
+	return n
+}
+
+func (n *node) Send(to protocol.Node, payload []byte) {
+	if n.partition == apart && n.sides[n.index] != n.sides[to] {
+		return
+	}
+	m := message{Message: protocol.Message{From: n.index, To: to}}
+	if n.needs.Channel.Is(protocol.Datagram) {
+		room := max(n.needs.Window, 1)
+		for i := range n.messages {
+			if other := &n.messages[i]; !other.gone && sameChannel(other, &m) {
+				room--
+			}
+		}
+		if room <= 0 {
+			return
+		}
+	}
+	n.payloads = append(n.payloads, payload...)
+	m.Payload = n.payloads[len(n.payloads)-len(payload):]
+	n.messages = append(n.messages, m)
+}
+
+func (n *node) Broadcast(payload []byte) {
+	for to := range protocol.Node(len(n.nodes)) {
+		if to != n.index {
+			n.Send(to, payload)
+		}
+	}
+}
+
+func (n *node) Set(t protocol.Timer, _ protocol.Cycle) {
+	if int(t) >= min(n.needs.Timers, protocol.MaxTimers) {
+		panic("a protocol uses more timers than its Needs declare")
+	}
+	n.timers |= 1 << t
+}
+
+func (n *node) Running(t protocol.Timer) bool { return n.timers>>t&1 != 0 }
+
+func (n *node) Rand() *rand.Rand {
+	n.report.leaveOut("the protocol draws random numbers, and only one outcome of each draw was followed")
+	return n.rand
+}
+
+// The network is the protocol.World of the monitors: healthy, and without time.
+
+func (*network) Now() protocol.Cycle                      { return 0 }
+func (*network) Presence(protocol.Node) protocol.Presence { return protocol.Running }
+func (*network) Sent() int64                              { return 0 }
+func (*network) Idle() bool                               { return false }
+func (*network) Halted() protocol.Mishap                  { return 0 }
+func (*network) Note(protocol.Finding, protocol.Node)     {}
+
+func (w *network) InFlight() iter.Seq[protocol.Message] {
+	return func(yield func(protocol.Message) bool) {
+		for _, m := range w.messages {
+			if !m.gone && !yield(m.Message) {
+				return
+			}
+		}
+	}
+}
+
+func (w *network) describeState() string {
+	var parts []string
+	for i := range w.nodes {
+		parts = append(parts, fmt.Sprintf("%d: %s", w.numbers[i], ioa.Describe(w.nodes[i].automaton)))
+	}
+	for i := range w.messages {
+		m := &w.messages[i]
+		if i > 0 && sameChannel(m, &w.messages[i-1]) {
+			parts[len(parts)-1] += ", " + w.describePayload(m.Payload)
+		} else {
+			parts = append(parts, fmt.Sprintf("%d to %d: %s", w.numbers[m.From], w.numbers[m.To], w.describePayload(m.Payload)))
+		}
+	}
+	if w.partition == apart {
+		parts = append(parts, "partitioned")
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (w *network) describePayload(payload []byte) string {
+	if w.system.Describe != nil {
+		return w.system.Describe(payload)
+	}
+	return fmt.Sprintf("<%x>", payload)
+}
+
+func (w *network) describeMove(m move) string {
+	switch m.kind {
+	case split:
+		return "the partition begins"
+	case heal:
+		return "the partition ends"
+	case act:
+		return fmt.Sprintf("%d: %s", w.numbers[m.node], w.nodes[m.node].signature.Describe(m.action))
+	case expire:
+		return fmt.Sprintf("%d: timer %d", w.numbers[m.node], m.detail)
+	}
+	verb := [...]string{receive: "receives", lose: "never gets", repeat: "receives a copy of"}[m.kind]
+	message := w.messages[m.detail]
+	return fmt.Sprintf("%d: %s %s from %d", w.numbers[m.node], verb, w.describePayload(message.Payload), w.numbers[message.From])
+}
