@@ -21,7 +21,7 @@ func campaignKeys(c *faults.Campaign) section {
 		custom("groups", groups{c}),
 		custom("strike", strike{&c.Strike}).only(emulated),
 		field("corrupt", &c.Corrupt).only(emulated),
-		field("precision", &c.Precision).nullable().only(sampled),
+		custom("precision", precision{nullable{bindTo(&c.Precision).(bound)}}).only(sampled),
 		field("trials", &c.Trials).only(sampled, absent("precision", &c.Precision)),
 		field("max_trials", &c.MaxTrials).nullable().only(sampled, with("precision", &c.Precision)),
 	})
@@ -68,4 +68,14 @@ func (g groups) write() *tree.Node {
 		n.Entries = append(n.Entries, tree.Entry{Key: tree.Text(g.Groups[i].Name), Value: keys.write()})
 	}
 	return n
+}
+
+// precision refuses 0, which in the field stands for no precision.
+type precision struct{ nullable }
+
+func (p precision) read(r *reader, name string, n *tree.Node) error {
+	if err := p.nullable.read(r, name, n); err != nil || n.Kind == tree.Null || !p.IsZero() {
+		return err
+	}
+	return mistake(name, n, n.Mismatch("a relative error above 0, such as 0.1"))
 }

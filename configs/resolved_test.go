@@ -145,7 +145,9 @@ func TestStarterAndManualNameEveryKey(t *testing.T) {
 		t.Fatal(err)
 	}
 	inFolder(t, map[string]string{"packets.csv": "0,1,2"})
-	plan := load(t, uncommented, "--set nodes.artificial_tunnels=node", "--set network.switching=wormhole", "--sweep campaign.model=count,probability",
+	plan := load(t, uncommented, "--set nodes.artificial_tunnels=node", "--set network.switching=wormhole", "--sweep campaign.model=count,probability,lifetime",
+		"--set campaign.mission=900cycles", "--set campaign.mttf=9000cycles", "--set campaign.mttr=90cycles", "--set campaign.groups.board.mttf=900cycles",
+		"--set campaign.trials=null",
 		"--sweep topology.kind=debruijn,mesh,file", "--case lean", "--sweep traffic.pattern=hotspot,trace")
 	if e := plan.Points[0].Experiment; len(e.Script) != 3 || len(e.Protocols) != 1 {
 		t.Errorf("with its examples switched on, the starter gives %+v", e)
@@ -167,6 +169,7 @@ func TestStarterAndManualNameEveryKey(t *testing.T) {
 				keys[key] = name + "." + key
 			}
 		}
+		keys["trials"] = "campaign.trials" // which the precision has displaced
 		for key, dotted := range keys {
 			if !strings.Contains(string(starter.Text), key+":") || !strings.Contains(string(manual), "`"+dotted+"`") {
 				t.Errorf("%s is missing from the starter or from docs/experiment.md", dotted)

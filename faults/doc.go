@@ -5,5 +5,8 @@
 // campaign, with the random faults of a [Sampler] added. It can also search for the load
 // at which the network saturates. [Totals] sums trials up.
 //
+// An [Evaluator] judges the same trials by their service alone, 64 at a time. [Plan.RareFailure],
+// [Plan.SmallestFatalSets] and [Plan.Importance] say how seldom a machine fails, and where.
+//
 // Package study does all of this for many experiments on all cores, and returns tables.
 package faults

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/tritnet/tritnet/faults/sample"
 	"github.com/tritnet/tritnet/switchnet"
@@ -124,7 +125,7 @@ var (
 )
 
 // BenchmarkStructural times one core on hybrid machines, and with -baseline reports how much faster that is.
-// It counts elapsed time, so a busy machine only lowers the ratio.
+// It takes the median of many short runs, since the baseline counts CPU time and so leaves out other processes.
 func BenchmarkStructural(b *testing.B) {
 	for _, c := range []struct {
 		rank  int
@@ -132,16 +133,19 @@ func BenchmarkStructural(b *testing.B) {
 	}{{2, ByProbability}, {4, ByProbability}, {6, ByProbability}, {8, ByProbability}, {10, ByProbability}, {12, ByProbability}, {4, ByCount}, {6, ByCount}, {3, Exhaustive}} {
 		b.Run(fmt.Sprintf("%s/rank-%d", c.model, c.rank), func(b *testing.B) {
 			p := planOf(b, hybrid(c.rank, c.model))
-			e, blocks := evaluatorOf(b, p), int64(1+100_000/p.Causes())
+			e, blocks := evaluatorOf(b, p), int64(1+30_000/p.Causes())
 			var s Service
+			var seconds []float64
 			for b.Loop() {
-				from := s.Trials / sample.BlockTrials
+				from, began := s.Trials/sample.BlockTrials, time.Now()
 				if c.model == Exhaustive {
 					from %= p.MostTrials()/sample.BlockTrials - blocks
 				}
 				s.Merge(e.Run(b.Context(), from, (from+blocks)*sample.BlockTrials))
+				seconds = append(seconds, time.Since(began).Seconds())
 			}
-			speed := float64(s.Trials) / b.Elapsed().Seconds()
+			slices.Sort(seconds)
+			speed := float64(blocks*sample.BlockTrials) / seconds[len(seconds)/2]
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(speed, "trials/s")
 			b.ReportMetric(1e12/speed/float64(p.Causes()), "ps/part")

@@ -55,3 +55,21 @@ func ExampleSaturation() {
 	fmt.Printf("sustains %.1f; the bounds hold a third: %v\n", load.Value, load.Low <= 1.0/3 && 1.0/3 <= load.High)
 	// Output: sustains 0.3; the bounds hold a third: true
 }
+
+// Every pair of faults in the paper's machine, without emulating.
+func ExampleEvaluator() {
+	e := faults.DefaultExperiment()
+	e.Nodes.Backups.Auto, e.Nodes.ArtificialTunnels = true, virtualnode.NodeTunnels
+	e.Campaign.Method, e.Campaign.Model, e.Campaign.Count = faults.Structural, faults.Exhaustive, 2
+	plan, err := faults.NewPlan(e)
+	if err != nil {
+		log.Fatal(err)
+	}
+	evaluator, err := faults.NewEvaluator(plan)
+	if err != nil {
+		log.Fatal(err)
+	}
+	s := evaluator.Run(context.Background(), 0, plan.MostTrials())
+	fmt.Println(s.Failures, "of", s.Trials, "pairs are fatal")
+	// Output: 34 of 3403 pairs are fatal
+}

@@ -130,14 +130,14 @@ func (t *tally) run(ctx context.Context, batches int64, draw func(block int64)) 
 // failure has happened, so its importance is the chance of such a failure over its own.
 // Failures come from the campaign's first trials or, if they are rare, from the fatal sets.
 func (p *Plan) Importance(ctx context.Context, thorough bool) (Ranking, error) {
-	const quickWork, thoroughWork, precision = 1e8, 2e10, 0.02
+	const tolerable = 0.04 // the share of the failures that the fatal sets may miss
 	e, err := NewEvaluator(p)
 	if err != nil {
 		return Ranking{}, err
 	}
-	system, work, effort := p.System(), quickWork, quickSearch/4
+	system, work, precision, effort := p.System(), 5e7, 0.02, quickSearch/4
 	if thorough {
-		work, effort = thoroughWork, thoroughSearch/4
+		work, precision, effort = 5e9, 0.005, thoroughSearch/8
 	}
 	batches := max(p.trialsFor(work)/sample.BlockTrials, 256)
 	t := &tally{bench: cuts.NewBench(&system), critical: make([]int64, p.Causes())}
@@ -149,7 +149,7 @@ func (p *Plan) Importance(ctx context.Context, thorough bool) (Ranking, error) {
 	}
 	if t.run(ctx, batches/8, plain); 4*t.failures < t.batches {
 		rare := cuts.Probability(ctx, system, precision, p.Seed, effort)
-		if rare.Sets > 0 && (rare.Missed < 2*precision*rare.Value || t.failures < 2) {
+		if rare.Sets > 0 && (rare.Missed < tolerable*rare.Value || t.failures < 2) {
 			t = &tally{bench: t.bench, critical: make([]int64, p.Causes())}
 			t.run(ctx, batches, func(int64) { rare.Draw(t.examine) })
 			return t.ranking(system.Chances, FromFatalSets, rare.Sum, rare.Missed), ctx.Err()

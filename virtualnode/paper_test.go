@@ -113,7 +113,7 @@ func TestTable1MatchesThePapersFormulas(t *testing.T) {
 					m := build(t, excess(t, 4), spec)
 					for a, n := range m.Nodes() {
 						got := m.Wiring(switchnet.Address(a), costs)
-						got.InnerLinks, got.OuterLinks, got.VNSPorts = 0, 0, 0
+						got.ConnectionCut, got.InnerLinks, got.OuterLinks, got.VNSPorts = 0, 0, 0, 0
 						if want := paperTable1(layout, len(n.Switches)+spares, len(n.Switches), vns, 3, 1000); got != want {
 							t.Fatalf("%s node %d:\n got %+v\nwant %+v", layout, n.Number, got, want)
 						}

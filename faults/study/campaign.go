@@ -69,6 +69,10 @@ func Campaign(ctx context.Context, points []Point, o Options) (table.Set, error)
 			return nil, err
 		}
 		r.addWeakness(point, &weaknesses[point])
+		if o.Table == "lifetime" && r.plans[point].Campaign.Model != faults.ByLifetime {
+			r.declare("lifetime", point, shown([]string{"reliability"}, nil)...)
+			r.note(point, virtualnode.Note{Key: "lifetime", Text: "this table needs `model: lifetime`"})
+		}
 	}
 	m.finish()
 	return r.finish(), nil

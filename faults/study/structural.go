@@ -2,25 +2,20 @@ package study
 
 import (
 	"context"
+	"math"
 	"slices"
 	"sync"
 
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/faults/sample"
 	"github.com/tritnet/tritnet/faults/stats"
-	"github.com/tritnet/tritnet/virtualnode"
 )
 
 // structuralResult is the outcome of a structural campaign.
 type structuralResult struct {
 	faults.Service
 	failure   stats.Estimate
-	exact     bool // of failure
 	estimator faults.Estimator
-}
-
-func (s *structuralResult) notes(p *faults.Plan) []virtualnode.Note {
-	return precisionNotes(p, s.failure, s.Trials)
 }
 
 // evaluators lends a plan's evaluators to the workers. They share its tables, which are made on first use.
@@ -131,20 +126,17 @@ func (m *meter) estimateRare(ctx context.Context, plans []*faults.Plan, points [
 
 // conclude keeps an estimate from fatal sets only if it is closer than that of the trials.
 func (s *structuralResult) conclude(p *faults.Plan) {
-	plain := stats.Proportion(s.Failures, s.Trials)
-	switch rare := s.failure; {
-	case p.Exact():
-		s.failure, s.exact, s.estimator = certain(plain), true, faults.Counted
-	case s.estimator == faults.FromFatalSets && rare.Value >= 0 && rare.High-rare.Low < plain.High-plain.Low:
-		s.exact = rare.High == 0 // it survives all that can happen
-	default:
+	plain, rare := stats.Proportion(s.Failures, s.Trials), s.failure
+	if p.Exact() {
+		s.failure, s.estimator = certain(plain), faults.Counted
+	} else if s.estimator != faults.FromFatalSets || math.IsNaN(rare.Value) || rare.High-rare.Low >= plain.High-plain.Low {
 		s.failure, s.estimator = plain, faults.Sampled
 	}
 }
 
 func (r *report) addStructural(point int, s *structuralResult, w *weakPoints) {
 	p := r.plans[point]
-	r.note(point, slices.Concat(p.Notes, p.CampaignNotes(), s.notes(p))...)
+	r.note(point, slices.Concat(p.Notes, p.CampaignNotes(), precisionNotes(p, s.failure, s.Trials))...)
 	view := map[string]string{
 		"cost": "cost", "trials": "trials", "survival": "survival", "nodes_served_mean": "served", "performance_mean": "perf",
 		"smallest_fatal_set": "smallest",
