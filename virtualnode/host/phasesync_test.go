@@ -3,13 +3,16 @@ package host_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
 	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 	"github.com/tritnet/tritnet/virtualnode/protocol/phasesync"
+	"github.com/tritnet/tritnet/virtualnode/protocol/stableleader"
 )
 
 // storm strikes with overlapping faults, repairs and corruption. Half of the faults hit a host, and
@@ -46,12 +49,13 @@ func (t *trial) storm(r *rand.Rand) {
 }
 
 // wantStable runs until the synchronizer stabilizes and then for more waves, and returns how long
-// stabilization took. It returns -1 if the root is lost.
+// stabilization took. It returns -1 if all nodes are lost.
 func (t *trial) wantStable(name string, waves int64) int64 {
 	t.Helper()
-	if !t.service.Served(must(t.machine.Address(0))) {
-		if r := t.Results()[0]; !t.Settled() || figure(r, "status").Text != phasesync.StatusRootLost {
-			t.Fatalf("%s: without a root, %+v", name, r)
+	root, left := t.firstServed()
+	if !left {
+		if r := t.Results()[0]; !t.Settled() || figure(r, "status").Text != stableleader.StatusNoNodes {
+			t.Fatalf("%s: without nodes, %+v", name, r)
 		}
 		return -1
 	}
@@ -65,10 +69,97 @@ func (t *trial) wantStable(name string, waves int64) int64 {
 			t.Fatalf("%s: the waves stopped: %+v", name, r)
 		}
 	}
-	if r.Verdict != protocol.Holds || r.Violations != 0 {
+	if r.Verdict != protocol.Holds || r.Violations != 0 ||
+		figure(r, "root").Text != fmt.Sprint("node ", t.machine.Nodes()[root].Number) {
 		t.Fatalf("%s: after stabilization, %+v", name, r)
 	}
 	return figure(r, "stabilization_cycles").Number
+}
+
+// firstServed returns the node that should be the root.
+func (t *trial) firstServed() (switchnet.Address, bool) {
+	for size := range topology.Node(len(t.machine.Nodes())) {
+		for _, number := range []topology.Node{size, -size} {
+			if a, err := t.machine.Address(number); err == nil && t.service.Served(a) {
+				return a, true
+			}
+		}
+	}
+	return 0, false
+}
+
+// loseRoot fails the root's hosts, as fast as the machine replaces them, until the node is lost.
+func (t *trial) loseRoot(r *rand.Rand) {
+	for root, left := t.firstServed(); left && t.service.Served(root); t.notice() {
+		t.change([]switchnet.Part{switchnet.Part(t.Processor(root))}, nil)
+		t.run(1 + r.IntN(60))
+	}
+}
+
+// ordeal has a storm, the loss of one to three roots and corruption in any order, with gaps in which
+// an election may or may not end. One time in three, it ends with the repair of about half of the parts.
+func (t *trial) ordeal(r *rand.Rand) {
+	blows := []func(*rand.Rand){t.storm, func(*rand.Rand) { t.CorruptAll() }, t.loseRoot, t.loseRoot, t.loseRoot}[:3+r.IntN(3)]
+	r.Shuffle(len(blows), reflect.Swapper(blows))
+	for _, blow := range blows {
+		t.run(r.IntN([]int{50, 500, 3000}[r.IntN(3)]))
+		blow(r)
+	}
+	if failed := t.net.Failed().List(); r.IntN(3) == 0 {
+		t.run(r.IntN(2000))
+		t.change(nil, slices.DeleteFunc(failed, func(switchnet.Part) bool { return r.IntN(2) == 0 }))
+		t.run(40)
+		t.notice()
+	}
+}
+
+// The long form has 10,000 trials.
+func TestServedNodesStabilizeAfterFaultsRootLossAndCorruption(t *testing.T) {
+	excess := func(rank int) topology.Spec { return topology.Spec{Kind: topology.Excess, Rank: rank} }
+	all, direct := virtualnode.Layouts(), []virtualnode.Layout{virtualnode.Direct}
+	for _, c := range []struct {
+		topology topology.Spec
+		layouts  []virtualnode.Layout
+		trials   int // in the long form, over all layouts
+	}{
+		{excess(2), all, 4500}, {excess(3), all, 2000}, {excess(4), all, 400}, {excess(5), all, 80}, {excess(6), direct, 20},
+		{topology.Spec{Kind: topology.DeBruijn, Radix: 2, Rank: 4}, direct, 600},
+		{topology.Spec{Kind: topology.Mesh, Size: []int{4, 4}}, direct, 600},
+		{topology.Spec{Kind: topology.Torus, Size: []int{4, 4}}, direct, 600},
+		{topology.Spec{Kind: topology.Hypercube, Rank: 4}, direct, 600},
+		{topology.Spec{Kind: topology.Ring, Size: []int{12}}, direct, 600},
+	} {
+		if !long() {
+			c.trials /= 50
+		}
+		var times []int64
+		deserted, otherRoot := 0, 0
+		for i, layout := range c.layouts {
+			seeds := (c.trials + i) / len(c.layouts)
+			if seeds == 0 {
+				continue
+			}
+			spec := virtualnode.DefaultSpec()
+			if spec.Layout = layout; c.topology.Kind == topology.Excess {
+				spec.Backups.Auto, spec.ArtificialTunnels = true, virtualnode.NodeTunnels
+			}
+			tr := newTrial(t, must(virtualnode.Build(must(c.topology.Build()), spec)), phasesync.Default())
+			for seed := range uint64(seeds) {
+				tr.start(seed, 0.05)
+				tr.ordeal(rand.New(rand.NewPCG(seed, uint64(i))))
+				if took := tr.wantStable(fmt.Sprintf("%+v, %s, seed %d", c.topology, layout, seed), 3); took < 0 {
+					deserted++
+				} else if times = append(times, took); figure(tr.Results()[0], "root").Text != "node 0" {
+					otherRoot++
+				}
+			}
+		}
+		if c.trials > 0 {
+			slices.Sort(times)
+			t.Logf("%s %d %v: %d stabilized, %d of them under another root, median %d cycles, most %d; %d lost all nodes",
+				c.topology.Kind, c.topology.Rank, c.topology.Size, len(times), otherRoot, times[len(times)/2], times[len(times)-1], deserted)
+		}
+	}
 }
 
 type campaign struct {
@@ -81,7 +172,7 @@ type campaign struct {
 func (c campaign) run(t *testing.T, traffic switchnet.Cycle, disturb func(*trial, *rand.Rand)) {
 	var times []int64
 	for i, layout := range virtualnode.Layouts() {
-		tr := newTrial(t, machine(c.rank, layout), fixedRoot())
+		tr := newTrial(t, machine(c.rank, layout), phasesync.Default())
 		tr.traffic = traffic
 		for seed := range seeds(c.seeds) {
 			tr.start(seed, c.load)
@@ -93,7 +184,7 @@ func (c campaign) run(t *testing.T, traffic switchnet.Cycle, disturb func(*trial
 		}
 	}
 	slices.Sort(times)
-	t.Logf("rank %d, load %v: %d trials with a root, median %d cycles, most %d",
+	t.Logf("rank %d, load %v: %d trials, median %d cycles, most %d",
 		c.rank, c.load, len(times), times[len(times)/2], times[len(times)-1])
 }
 
@@ -139,7 +230,7 @@ func TestPapersExampleStabilizesAfterTheFaultsOfFig16(t *testing.T) {
 	}
 }
 
-func TestLostRootSettlesAtOnceAndItsReturnRestartsTheWaves(t *testing.T) {
+func TestLostFixedRootSettlesAtOnceAndItsReturnRestartsTheWaves(t *testing.T) {
 	tr := newTrial(t, machine(3, virtualnode.Direct), fixedRoot())
 	tr.start(1, 0.1)
 	tr.wantStable("healthy", 1)
