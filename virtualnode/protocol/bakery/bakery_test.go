@@ -22,6 +22,7 @@ func TestHoldsOverEveryKindOfRegister(t *testing.T) {
 		var overlapped, garbled int64
 		for seed := range uint64(60) {
 			size, spec := 1+int(seed%6), contended(kind, 1+protocol.Cycle(seed)*3)
+			spec.ParallelReads = seed < 42
 			if seed%5 == 0 {
 				spec.Channel = protocol.NewChannel(protocol.Reorder)
 			}
@@ -86,18 +87,18 @@ func (h hoarder) Timeout(env protocol.Env, t protocol.Timer) {
 	}
 }
 
+func pushing(_ protocol.Node, a protocol.Automaton) protocol.Automaton { return pushy{a.(*node)} }
+
+func hoarding(_ protocol.Node, a protocol.Automaton) protocol.Automaton { return hoarder{a.(*node)} }
+
 // broken returns, by monitor, a variant that it must catch.
 func broken(s Spec) []variant.Spec {
 	careless := s
 	careless.Choosing = false
 	return []variant.Spec{
 		{Only: "mutual exclusion", Spec: &careless},
-		{Only: "first come first served", Spec: &s, Wrap: func(_ protocol.Node, a protocol.Automaton) protocol.Automaton {
-			return pushy{a.(*node)}
-		}},
-		{Only: "no starvation", Spec: &s, Wrap: func(_ protocol.Node, a protocol.Automaton) protocol.Automaton {
-			return hoarder{a.(*node)}
-		}},
+		{Only: "first come first served", Spec: &s, Wrap: pushing},
+		{Only: "no starvation", Spec: &s, Wrap: hoarding},
 	}
 }
 

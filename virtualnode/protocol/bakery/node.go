@@ -45,7 +45,7 @@ type node struct {
 	memory  memory
 	largest int64 // of the numbers read so far, while scanning
 	reading int   // its reads that have no answer yet; at most one of each other node
-	// parked is the reads that told it to wait and are yet to be repeated, by ascending owner.
+	// parked is the reads that it has yet to make or repeat, by ascending owner.
 	parked []read
 	// overlapping is the nodes whose reads have come during the write under way, in ascending order.
 	overlapping []protocol.Node
@@ -53,12 +53,6 @@ type node struct {
 	joined  bool
 	others  []protocol.Node
 	payload []byte // scratch
-}
-
-// read is a register of another node.
-type read struct {
-	owner    protocol.Node
-	register register
 }
 
 func (*node) Signature() protocol.Signature {
@@ -145,6 +139,7 @@ func (n *node) Receive(env protocol.Env, from protocol.Node, payload []byte) {
 	case n.stage == scanning:
 		n.reading--
 		n.largest = max(n.largest, m.value)
+		n.resume(env)
 		n.takeTicket(env)
 	default:
 		n.reading--
@@ -165,48 +160,10 @@ func (n *node) takeTicket(env protocol.Env) {
 	}
 }
 
-// consider takes an answer while waiting. The algorithm may wait for the others in any order, so
-// it reads them all at once. It spins on only the last that says to wait, and repeats the rest when
-// that one lets it by: spinning on all would flood the network.
-func (n *node) consider(env protocol.Env, r read, value int64) {
-	switch blocked := n.blocks(r, value); {
-	case blocked && n.reading > 0:
-		i, _ := slices.BinarySearchFunc(n.parked, r, func(a, b read) int { return int(a.owner - b.owner) })
-		n.parked = slices.Insert(n.parked, i, r)
-	case blocked:
-		n.ask(env, r)
-	case r.register == choosing:
-		n.ask(env, read{r.owner, number})
-	case n.reading == 0:
-		for _, again := range n.parked {
-			n.ask(env, again)
-		}
-		n.parked = n.parked[:0]
-	}
-}
-
-// blocks reports whether a value makes a waiting node go on waiting. The lower node wins a tie.
-func (n *node) blocks(r read, value int64) bool {
-	mine := n.memory.values[number]
-	return value != 0 && (r.register == choosing || value < mine || value == mine && r.owner < n.self)
-}
-
 func (n *node) write(env protocol.Env, s stage, r register, value int64) {
 	n.stage = s
 	n.memory.begin(r, value)
 	env.Set(timer, n.spec.WriteCycles)
-}
-
-func (n *node) readAll(env protocol.Env, s stage, r register) {
-	n.stage = s
-	for _, owner := range n.others {
-		n.ask(env, read{owner, r})
-	}
-}
-
-func (n *node) ask(env protocol.Env, r read) {
-	n.reading++
-	env.Send(r.owner, n.pack(r.register, request))
 }
 
 func (n *node) pack(r register, value int64) []byte {

@@ -22,7 +22,9 @@ type Spec struct {
 	// MaxGarbage is the largest number that a safe register makes up. It does not bound tickets.
 	MaxGarbage int64 `yaml:"max_garbage"`
 	// Choosing is false for the algorithm without its register of that name, which is wrong.
-	Choosing         bool           `yaml:"choosing"`
+	Choosing bool `yaml:"choosing"`
+	// ParallelReads reads all other nodes at once, and not in ascending order. The algorithm allows any order.
+	ParallelReads    bool           `yaml:"parallel_reads"`
 	WriteCycles      protocol.Cycle `yaml:"write_cycles"`
 	CriticalCycles   protocol.Cycle `yaml:"critical_cycles"`
 	Gap              protocol.Cycle `yaml:"gap"` // between leaving and trying again
@@ -32,7 +34,7 @@ type Spec struct {
 // Default returns the default settings, with the weakest registers.
 func Default() *Spec {
 	return &Spec{
-		Registers: Safe, Entries: 2, MaxGarbage: 255, Choosing: true,
+		Registers: Safe, Entries: 2, MaxGarbage: 15, Choosing: true, ParallelReads: true,
 		WriteCycles: 40, CriticalCycles: 100, Gap: 50, Options: protocol.DefaultOptions(),
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 const (
 	work protocol.Action = iota
-	send                 // its argument is the receiver
+	send                 // its argument is the receiver's number
 )
 
 const gapTimer protocol.Timer = 0
@@ -16,7 +16,8 @@ const gapTimer protocol.Timer = 0
 // node takes a fixed number of steps, each of them local work or a message to any neighbour.
 type node struct {
 	protocol.Inert
-	spec *Spec
+	spec  *Spec
+	graph *protocol.Graph
 
 	clock Clock
 	steps int // taken so far
@@ -52,7 +53,7 @@ func (n *node) Enabled(env protocol.Env, actions []protocol.Action) []protocol.A
 		return actions
 	}
 	for _, to := range n.neighbours {
-		actions = append(actions, send.With(int64(to)))
+		actions = append(actions, send.With(int64(n.graph.Numbers[to])))
 	}
 	return append(actions, work)
 }
@@ -64,7 +65,8 @@ func (n *node) Do(env protocol.Env, a protocol.Action) {
 		c := protocol.Writer(n.clock.Stamp(n.payload[:0]))
 		protocol.Int(c, &n.steps)
 		n.payload = c.Bytes()
-		env.Send(protocol.Node(a.Arg()), n.payload)
+		to, _ := n.graph.Find(int(a.Arg()))
+		env.Send(to, n.payload)
 	}
 	if n.steps++; !n.done() && n.spec.Gap > 0 {
 		env.Set(gapTimer, n.spec.Gap)

@@ -49,7 +49,7 @@ func (s *Spec) Build(g *protocol.Graph) protocol.System {
 	nodes := make([]node, len(g.Numbers))
 	automata := make([]protocol.Automaton, len(nodes))
 	for i := range nodes {
-		nodes[i].spec = s
+		nodes[i] = node{spec: s, graph: g}
 		automata[i] = &nodes[i]
 	}
 	return protocol.System{Automata: automata, Observer: watch(nodes, s.Steps), Describe: describe}

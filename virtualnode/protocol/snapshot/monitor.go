@@ -9,6 +9,7 @@ type bank struct {
 }
 
 func (b bank) watch() *protocol.Watch {
+	t := &tally{bank: b}
 	return &protocol.Watch{
 		Kind: kind,
 		Monitors: []protocol.Monitor{
@@ -17,7 +18,7 @@ func (b bank) watch() *protocol.Watch {
 			{Name: "conserved total", Step: b.conserved},
 			{Name: "snapshots complete", Met: b.complete},
 		},
-		Figures: b.figures,
+		Clear: t.clear, Tally: t.count, Figures: t.figures,
 	}
 }
 
@@ -89,27 +90,4 @@ func (b bank) complete(protocol.World, []int64) bool {
 		}
 	}
 	return true
-}
-
-func (b bank) figures(protocol.World) []protocol.Figure {
-	var snapshots, caught, transfers int64
-	var last sum
-	for k := range b.spec.Snapshots {
-		if s, complete := b.gather(k); complete && s.expected > 0 {
-			snapshots, last = snapshots+1, s
-			if s.inFlight > 0 {
-				caught++
-			}
-		}
-	}
-	for i := range b.nodes {
-		transfers += int64(b.nodes[i].transfers)
-	}
-	return []protocol.Figure{
-		{Name: "snapshots", Type: protocol.Count, Number: snapshots},
-		{Name: "caught_in_flight", Type: protocol.Count, Number: caught},
-		{Name: "total", Type: protocol.Count, Number: last.balances + last.inFlight, Missing: snapshots == 0},
-		{Name: "in_flight", Type: protocol.Count, Number: last.inFlight, Missing: snapshots == 0},
-		{Name: "transfers", Type: protocol.Count, Number: transfers},
-	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	transfer protocol.Action = iota // its argument is the receiver
+	transfer protocol.Action = iota // its argument is the receiver's number
 	initiate
 )
 
@@ -21,8 +21,9 @@ const (
 // node is one branch of the bank.
 type node struct {
 	protocol.Inert
-	spec *Spec
-	self protocol.Node
+	spec  *Spec
+	graph *protocol.Graph
+	self  protocol.Node
 
 	balance   int64
 	transfers int   // made so far
@@ -73,7 +74,7 @@ func (n *node) awaitPeriod(env protocol.Env) {
 func (n *node) Enabled(env protocol.Env, actions []protocol.Action) []protocol.Action {
 	if n.transfers < n.spec.Transfers && n.balance > 0 && !env.Running(gapTimer) {
 		for _, to := range n.neighbours {
-			actions = append(actions, transfer.With(int64(to)))
+			actions = append(actions, transfer.With(int64(n.graph.Numbers[to])))
 		}
 	}
 	if n.initiates() && !env.Running(periodTimer) {
@@ -89,7 +90,8 @@ func (n *node) Do(env protocol.Env, a protocol.Action) {
 	}
 	amount := (n.balance + 1) / 2
 	n.balance -= amount
-	env.Send(protocol.Node(a.Arg()), n.pack(amount))
+	to, _ := n.graph.Find(int(a.Arg()))
+	env.Send(to, n.pack(amount))
 	if n.transfers++; n.transfers < n.spec.Transfers && n.spec.Gap > 0 {
 		env.Set(gapTimer, n.spec.Gap)
 	}

@@ -60,7 +60,7 @@ func (s *Spec) Build(g *protocol.Graph) protocol.System {
 	nodes := make([]node, len(g.Numbers))
 	automata := make([]protocol.Automaton, len(nodes))
 	for i := range nodes {
-		nodes[i] = node{spec: s, self: protocol.Node(i)}
+		nodes[i] = node{spec: s, graph: g, self: protocol.Node(i)}
 		automata[i] = &nodes[i]
 	}
 	return protocol.System{Automata: automata, Observer: bank{s, nodes}.watch(), Describe: describe}
