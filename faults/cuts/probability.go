@@ -155,4 +155,3 @@ func (d *draws) next() (counted uint64) {
 	}
 	return counted
 }
-

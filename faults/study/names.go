@@ -12,7 +12,9 @@ func RunTables() []string {
 }
 
 // CampaignTables lists what Options.Table may name for Campaign, besides notes and the protocols' kinds.
-func CampaignTables() []string { return []string{"campaign", "lifetime", "findings", "fatal_sets", "importance"} }
+func CampaignTables() []string {
+	return []string{"campaign", "lifetime", "findings", "fatal_sets", "importance"}
+}
 
 // ReplayTables lists what Options.Table may name for Replay, besides notes and the protocols' kinds.
 func ReplayTables() []string { return append([]string{"events"}, RunTables()...) }
