@@ -24,6 +24,8 @@ type SharedMemory struct {
 	// Goal must come to hold again and again. The legal configurations are those in which it holds,
 	// and those that single moves lead to from there.
 	Goal Invariant
+	// Silent lets the protocol come to rest where the Goal holds. Otherwise any rest is a deadlock.
+	Silent bool
 	// Safety must hold in every legal configuration.
 	Safety    []Invariant
 	Signature Signature

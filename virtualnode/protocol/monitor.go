@@ -2,7 +2,7 @@ package protocol
 
 // Monitor is a property of traces: a safety part, a liveness part or both. The same monitor runs on
 // the hardware and under the checker, which saves and restores its variables. So its functions may
-// depend only on v, the automata, World.Presence and World.InFlight.
+// depend only on v, the automata, and the World's Presence, InFlight and Idle.
 type Monitor struct {
 	Name string // a short phrase, such as "one leader"
 	Vars int    // the length of v, which starts as zeros

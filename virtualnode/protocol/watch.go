@@ -30,7 +30,8 @@ type Watch struct {
 	monitors     Monitors
 	started      bool
 	start, metAt Cycle
-	unmet        int // an index into Monitors, or -1
+	lastAt       Cycle // of the latest action
+	unmet        int   // an index into Monitors, or -1
 	violations   int64
 	firstBroken  int
 }
@@ -53,9 +54,9 @@ func (o *Watch) Reset() {
 // Disturb implements Observer.
 func (o *Watch) Disturb(w World) {
 	if !o.started {
-		o.started, o.start = true, w.Now()
+		o.started, o.start, o.lastAt = true, w.Now(), w.Now()
 	}
-	o.follow(w)
+	o.follow(w, w.Now())
 }
 
 // Observe implements Observer.
@@ -69,18 +70,26 @@ func (o *Watch) Observe(w World, n Node, a Action) {
 		}
 		w.Note(Violation, n)
 	}
-	o.follow(w)
+	o.lastAt = w.Now()
+	o.follow(w, o.lastAt)
 }
 
-func (o *Watch) follow(w World) {
+func (o *Watch) follow(w World, now Cycle) {
 	was := o.unmet
 	if o.unmet = o.monitors.Unmet(w, 0); o.unmet < 0 && was >= 0 {
-		o.metAt = w.Now()
+		o.metAt = now
 	}
 }
 
 func (o *Watch) finished(w World) bool {
-	return o.started && o.unmet < 0 && (w.Idle() || o.Perpetual && w.Halted() == 0)
+	if !o.started {
+		return false
+	}
+	if w.Idle() {
+		o.follow(w, o.lastAt) // a channel may have lost the last message, which is no action
+		return o.unmet < 0
+	}
+	return o.unmet < 0 && o.Perpetual && w.Halted() == 0
 }
 
 // Settled implements Observer.

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
@@ -74,14 +73,6 @@ func (s *search) traps(property int, visit func(trap)) {
 	}
 }
 
-// keepBetter keeps the trap that is nearer to a start state, or else smaller.
-func (s *search) keepBetter(best *trap, t trap) {
-	if best.states == nil ||
-		cmp.Or(cmp.Compare(s.depth(t.states[0]), s.depth(best.states[0])), cmp.Compare(len(t.states), len(best.states))) < 0 {
-		*best = trap{t.property, append(best.states[:0], t.states...)}
-	}
-}
-
 func (s *search) enabledTasks(at state) (tasks []task) {
 	s.model.load(at)
 	s.moves = s.model.moves(s.moves[:0])
@@ -104,7 +95,7 @@ func (s *search) excuses(step []move, t task) bool {
 func (s *search) isFair(t trap) bool {
 	owed := s.enabledTasks(t.states[0])
 	for i, at := range t.states {
-		if len(owed) == 0 || i&pollMask == pollMask && s.ctx.Err() != nil {
+		if len(owed) == 0 || i&pollMask == pollMask && s.ctx.Err() != nil { // cancelled, the answer is not used
 			break
 		}
 		s.steps(at, func(step []move, to state) bool {
@@ -115,41 +106,4 @@ func (s *search) isFair(t trap) bool {
 		})
 	}
 	return len(owed) == 0
-}
-
-// loop returns a cycle from a trap's first state that is fair to these tasks. Each leg is a
-// shortest way to a step that excuses one more of them, and the last is a shortest way back.
-func (s *search) loop(t trap, owed []task) (hops []hop) {
-	home := t.states[0]
-	for at := home; len(owed) > 0 || at != home || hops == nil; at = hops[len(hops)-1].to {
-		leg := s.nearest(t, at, func(step []move, to state) bool {
-			return len(owed) == 0 && to == home || slices.ContainsFunc(owed, func(k task) bool { return s.excuses(step, k) })
-		})
-		last := leg[len(leg)-1]
-		s.model.load(last.from)
-		s.moves = s.model.moves(s.moves[:0])
-		owed, hops = slices.DeleteFunc(owed, func(k task) bool { return s.excuses(last.step, k) }), append(hops, leg...)
-	}
-	return hops
-}
-
-// nearest returns a shortest way within a trap whose last step is wanted.
-func (s *search) nearest(t trap, from state, wanted func(step []move, to state) bool) []hop {
-	reached := map[state]hop{from: {}}
-	var way []hop
-	for queue := []state{from}; way == nil; queue = queue[1:] {
-		s.steps(queue[0], func(step []move, to state) bool {
-			if _, seen := reached[to]; t.has(to) && wanted(step, to) {
-				way = []hop{{queue[0], to, slices.Clone(step)}}
-			} else if t.has(to) && !seen {
-				reached[to], queue = hop{queue[0], to, slices.Clone(step)}, append(queue, to)
-			}
-			return way == nil
-		})
-	}
-	for way[len(way)-1].from != from {
-		way = append(way, reached[way[len(way)-1].from])
-	}
-	slices.Reverse(way)
-	return way
 }

@@ -101,7 +101,7 @@ func (m *memory) verdict() (broken string, unmet uint32, done bool) {
 			return safety.Name, unmet, false
 		}
 	}
-	return "", unmet, false
+	return "", unmet, m.Silent && unmet == 0
 }
 
 func (m *memory) moves(list []move) []move {

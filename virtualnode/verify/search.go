@@ -29,6 +29,9 @@ type search struct {
 // stateBytes is what the search and the hunt for cycles keep per state.
 const stateBytes = 16
 
+// startSteps guesses the steps from a start state, to spare the copying of a long list.
+const startSteps = 4
+
 // shownDeadlocks bounds the deadlocks shown when they are start states, and so take a line each.
 const shownDeadlocks = 3
 
@@ -40,6 +43,7 @@ func (s *search) explore() {
 	s.stepper.scheduler, s.violation = s.options.Scheduler, beyond
 	s.starts, _, _ = s.model.size()
 	s.first, s.unmet = make([]uint32, 1, s.starts+1), make([]uint32, 0, s.starts)
+	s.targets = make([]state, 0, startSteps*int(s.starts))
 	branches := 0
 	follow := func(step []move) bool {
 		if to := s.model.after(step); to != beyond {
@@ -123,25 +127,24 @@ func (s *search) judge() {
 		}
 		s.show(Deadlock, property, s.wayTo(at), nil)
 	}
-	var fair, unfair trap
+	fair, unfair := lasso{search: s, finding: FairCycle}, lasso{search: s, finding: UnfairCycle}
 	for property := range properties {
 		s.traps(property, func(t trap) {
 			if s.isFair(t) {
 				s.report.FairCycles++
-				s.keepBetter(&fair, t)
-			} else {
-				s.report.UnfairCycles++
-				s.keepBetter(&unfair, t)
+				fair.consider(t)
+			} else if s.report.UnfairCycles++; s.options.Fairness == Unfair {
+				unfair.consider(t)
 			}
 		})
 	}
-	if s.ctx.Err() != nil {
-		return // the traps may be misjudged
-	}
-	if fair.states != nil {
-		s.show(FairCycle, properties[fair.property], s.wayTo(fair.states[0]), s.loop(fair, s.enabledTasks(fair.states[0])))
-	}
-	if unfair.states != nil && s.options.Fairness == Unfair {
-		s.show(UnfairCycle, properties[unfair.property], s.wayTo(unfair.states[0]), s.loop(unfair, nil))
+	for _, l := range []lasso{fair, unfair} {
+		if l.loop == nil {
+			continue
+		}
+		s.show(l.finding, properties[l.property], s.wayTo(l.loop[0].from), l.loop)
+		if l.effort > maxEffort {
+			s.report.note(fmt.Sprintf("the %s is the shortest that was found in %d steps of search; there may be a shorter one", l.finding, maxEffort))
+		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"github.com/tritnet/tritnet/virtualnode/protocol"
@@ -78,9 +79,21 @@ func (n *node) Rand() *rand.Rand {
 func (*network) Now() protocol.Cycle                      { return 0 }
 func (*network) Presence(protocol.Node) protocol.Presence { return protocol.Running }
 func (*network) Sent() int64                              { return 0 }
-func (*network) Idle() bool                               { return false }
 func (*network) Halted() protocol.Mishap                  { return 0 }
 func (*network) Note(protocol.Finding, protocol.Node)     {}
+
+func (w *network) Idle() bool {
+	if slices.ContainsFunc(w.messages, func(m message) bool { return !m.gone }) {
+		return false
+	}
+	for i := range w.nodes {
+		n := &w.nodes[i]
+		if w.actions = n.automaton.Enabled(n, w.actions[:0]); len(w.actions) > 0 || n.timers != 0 {
+			return false
+		}
+	}
+	return true
+}
 
 func (w *network) InFlight() iter.Seq[protocol.Message] {
 	return func(yield func(protocol.Message) bool) {

@@ -65,12 +65,7 @@ func (o *observer) watch() *protocol.Watch {
 		monitors = append(monitors, o.never("no reordering", late))
 	}
 	if c.Is(protocol.Lossy) || c.Is(protocol.Partitioned) || c.Is(protocol.Datagram) {
-		monitors = append(monitors, protocol.Monitor{Name: "the channels empty", Met: func(w protocol.World, _ []int64) bool {
-			for range w.InFlight() {
-				return false
-			}
-			return true
-		}})
+		monitors = append(monitors, protocol.Monitor{Name: "it comes to rest", Met: func(w protocol.World, _ []int64) bool { return w.Idle() }})
 	} else {
 		monitors = append(monitors, reaches("no loss", &o.owed, func(n protocol.Node, a protocol.Action) bool {
 			return o.is(n, a, inOrder) || o.is(n, a, late)

@@ -1,0 +1,34 @@
+package verify_test
+
+import (
+	"runtime"
+	"testing"
+
+	"github.com/tritnet/tritnet/virtualnode/protocol"
+	"github.com/tritnet/tritnet/virtualnode/protocol/broadcast"
+	"github.com/tritnet/tritnet/virtualnode/protocol/phasesync"
+	"github.com/tritnet/tritnet/virtualnode/protocol/protocoltest"
+)
+
+func synchronizer() *phasesync.Spec {
+	s := phasesync.Default()
+	s.Root = new(0)
+	return s
+}
+
+// measure times whole checks. B/state counts all that was allocated, so it bounds the peak from above.
+func measure(b *testing.B, spec protocol.Spec, g *protocol.Graph) {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	states := 0.0
+	for b.Loop() {
+		states += float64(check(b, spec, g).States)
+	}
+	runtime.ReadMemStats(&after)
+	b.ReportMetric(states/b.Elapsed().Seconds(), "states/s")
+	b.ReportMetric(float64(after.TotalAlloc-before.TotalAlloc)/states, "B/state")
+}
+
+func BenchmarkSynchronizer(b *testing.B) { measure(b, synchronizer(), protocoltest.Path(5)) }
+
+func BenchmarkMessages(b *testing.B) { measure(b, broadcast.Default(), protocoltest.Path(3)) }
