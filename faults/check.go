@@ -69,6 +69,11 @@ func (r Run) checkCycle(key string, at switchnet.Cycle) error {
 func eventKey(event int) string { return fmt.Sprintf("faults.%d", event) }
 
 func (e *Experiment) checkScript() error {
+	for _, p := range e.Protocols {
+		if err := e.Run.checkCycle("protocols."+p.Kind()+".start", switchnet.Cycle(p.Needs().Start)); err != nil {
+			return err
+		}
+	}
 	for i, event := range e.Script {
 		if err := e.Run.checkCycle(eventKey(i)+".at", event.At); err != nil {
 			return err

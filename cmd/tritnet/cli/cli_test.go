@@ -45,7 +45,8 @@ func TestEveryExampleRunsAndFitsTheTerminal(t *testing.T) {
 			t.Fatalf("%s starts with %q and %q", e.Name, e.Description, e.Command)
 		}
 		for line := range strings.SplitSeq(run(t, e.Command), "\n") {
-			if utf8.RuneCountInString(line) > 120 || strings.HasPrefix(line, "notes") || strings.Contains(line, "(continued)") {
+			noted := strings.HasPrefix(line, "notes") && !strings.HasPrefix(e.Command, "tritnet verify") // a search states its bounds
+			if utf8.RuneCountInString(line) > 120 || noted || strings.Contains(line, "(continued)") {
 				t.Errorf("%s prints %q", e.Name, line)
 			}
 		}
