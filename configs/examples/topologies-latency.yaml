@@ -7,7 +7,6 @@ topology:                    # each kind reads the keys that it needs
   rank: 4
   size: [9, 9]
 nodes: {layout: direct}
-run: {warmup: 1000, cycles: 4000}
 cases:
   excess: {topology.kind: excess}
   debruijn-2: {topology.kind: debruijn, topology.radix: 2, topology.rank: 6}
