@@ -128,5 +128,8 @@ func TestInTheEmulatedTable2AllNodesExchangeTrafficAndTheSynchronizerStabilizes(
 	e.Nodes.ArtificialTunnels = virtualnode.NoTunnels
 	tables := must(Run(t.Context(), alone(e), Options{}))
 	expect(t, tables[0], "survives: false", "recovered: false", "nodes_served: 4")
-	expect(t, tables.Find("phase-sync"), "stabilized: false", "stabilization_cycles: -", "verdict: stalled")
+	expect(t, tables.Find("phase-sync"), "stabilized: true") // the nodes that are left elect a root
+	fixed := phasesync.Default()
+	fixed.Root, e.Protocols = new(0), []protocol.Spec{fixed}
+	expect(t, must(Run(t.Context(), alone(e), Options{})).Find("phase-sync"), "stabilized: false", "stabilization_cycles: -", "verdict: stalled")
 }
