@@ -23,21 +23,25 @@ const (
 
 // SharedMemory returns the form in which a node reads a neighbour's word whenever it likes.
 func (*Spec) SharedMemory(g *protocol.Graph) protocol.SharedMemory {
-	return sharedMemory(g, rules.hear)
+	return newMemory(g, rules.hear).form()
 }
 
-func sharedMemory(g *protocol.Graph, hear func(rules, state, int, word) state) protocol.SharedMemory {
-	m := memory{graph: g, names: []string{"a lost node"}, hear: hear}
-	order := slices.SortedFunc(slices.Values(g.Numbers), byPreference)
-	m.rules = make([]rules, len(order))
-	locals := make([]int, len(order))
-	for i, number := range order {
+func newMemory(g *protocol.Graph, hear func(rules, state, int, word) state) *memory {
+	m := &memory{graph: g, rules: make([]rules, len(g.Numbers)), names: []string{"a lost node"}, hear: hear}
+	for i, number := range slices.SortedFunc(slices.Values(g.Numbers), byPreference) {
 		n, _ := g.Find(number)
-		m.rules[n], m.names = rules{id(i + 1), len(order) + 1}, append(m.names, fmt.Sprint("node ", number))
-		locals[n] = 2 + (len(g.Neighbours[n])+1)*(i+1)*len(order)
+		m.rules[n], m.names = rules{id(i + 1), len(g.Numbers) + 1}, append(m.names, fmt.Sprint("node ", number))
+	}
+	return m
+}
+
+func (m *memory) form() protocol.SharedMemory {
+	locals := make([]int, len(m.rules))
+	for n, r := range m.rules {
+		locals[n] = 2 + (len(m.graph.Neighbours[n])+1)*int(r.self)*(r.size-1)
 	}
 	return protocol.SharedMemory{
-		Locals: locals, Moves: m.moves, Describe: m.describe,
+		Locals: locals, Moves: m.moves, Describe: m.describe, Silent: true,
 		Goal:      protocol.Invariant{Name: "all name the first node", Holds: m.agreed},
 		Safety:    []protocol.Invariant{{Name: property, Holds: m.agreed}},
 		Signature: protocol.Signature{hears: {Name: "hear", HasArg: true}, stands: {Name: "stand"}},
