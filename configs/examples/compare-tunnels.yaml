@@ -3,7 +3,7 @@
 #
 # These are the faults of the paper's Fig. 6: switches TT and 0T keep only the link between them.
 # In `simple`, processors relay what crosses the gap. The random faults come on top.
-name: The four layouts with TT and 0T cut off
+name: The four layouts with two switches cut off
 topology: {rank: 2}
 faults:
   - fail:

@@ -24,7 +24,7 @@ func (c *comparison) addTables() {
 	for _, k := range c.contests {
 		for i, d := range k.designs {
 			s := k.standing(k.heats[asGiven], i)
-			c.addNotes(k, d)
+			c.addNotes(d)
 			c.add("designs", d.point, c.designFields(d, s)...)
 			c.add("wiring", d.point, d.table1()...)
 			c.declare("differences", d.point, k.differenceFields(i, i)...)
@@ -40,6 +40,7 @@ func (c *comparison) addTables() {
 		}
 		c.addRanking(k)
 	}
+	c.addGeneralNotes()
 	const screen = 30 // rows
 	for _, name := range []string{"wiring", "differences", "mechanisms"} {
 		c.table(name).Detail = len(c.table(name).Rows) > screen
@@ -191,7 +192,7 @@ func (c *comparison) addRanking(k *contest) {
 	}
 }
 
-func (c *comparison) addNotes(k *contest, d *design) {
+func (c *comparison) addNotes(d *design) {
 	p := d.plan
 	notes := slices.Concat(p.Notes, structural(p).CampaignNotes(), d.trafficNotes, d.searchNotes)
 	note := func(key, text string) { notes = append(notes, virtualnode.Note{Key: key, Text: text}) }
@@ -212,15 +213,20 @@ func (c *comparison) addNotes(k *contest, d *design) {
 	if whole := d.steps[len(d.steps)-1]; !whole.precise() {
 		note("campaign.trials", fmt.Sprintf("the failure probability is not known to within %.3g%%; read its bounds, or raise the trials", 100*precisionOf(p)))
 	}
-	if d == k.designs[0] && p.Campaign.Model == faults.ByCount {
-		note("campaign.model", "a fixed count of faults flatters the designs with more parts; a probability lets added hardware fail too")
-	}
-	if d == k.designs[0] && k.heats[equalRate] == nil {
-		note("campaign", "there is no ranking by the VNS's failure rate, which needs switches and VNS units that fail with a probability")
-	}
 	for i, n := range notes {
 		if slices.Index(notes, n) == i {
 			c.note(d.point, n)
 		}
+	}
+}
+
+// addGeneralNotes tells, without labels, of what holds for whole comparisons.
+func (c *comparison) addGeneralNotes() {
+	note := func(key, text string) { c.notes.Add(noteFields(virtualnode.Note{Key: key, Text: text})...) }
+	if slices.ContainsFunc(c.plans, func(p *faults.Plan) bool { return p.Campaign.Model == faults.ByCount }) {
+		note("campaign.model", "a fixed count of faults flatters the designs with more parts; a probability lets added hardware fail too")
+	}
+	if slices.ContainsFunc(c.contests, func(k *contest) bool { return k.heats[equalRate] == nil }) {
+		note("campaign", "there is no ranking by the VNS's failure rate unless switches and VNS units fail with a probability")
 	}
 }

@@ -67,7 +67,8 @@ func TestDifferencesAndMechanismsCoverClosedForms(t *testing.T) {
 		bare := -math.Expm1(5*math.Log1p(-p) + 2*math.Log1p(-p*p))
 		spare := -math.Expm1(5*math.Log1p(-p*p) + 2*math.Log1p(-p*p*p))
 		// Node 0's backups cannot be given away. A node with two processors can give away one, to one of its two clients.
-		unshared := 1 - q*math.Pow(q*q*(1-p*p)+2*p*q*q*q, 2)
+		half := q*q*(1-p*p) + 2*p*q*q*q
+		unshared := 1 - q*half*half
 		covered := map[string]int{}
 		for seed := range c.seeds {
 			e := quiet(2000, p)
@@ -128,6 +129,13 @@ func TestNoiseNeverBeatsADesign(t *testing.T) {
 		if got := tables.Find("ranking").Cell(i, "place_equal").Int(); got != want {
 			t.Errorf("row %d has place %d, want %d", i, got, want)
 		}
+	}
+}
+
+func TestWithoutRandomFaultsThereIsNoNoise(t *testing.T) {
+	designs := must(Compare(t.Context(), byLayout(quiet(64, 0), virtualnode.Direct, virtualnode.Hybrid), Options{}))[0]
+	if got := designs.Cell(1, "beaten_by").String(); got != "direct" {
+		t.Errorf("hybrid is beaten by %q", got)
 	}
 }
 

@@ -3,6 +3,7 @@ package study
 import (
 	"context"
 	"math/bits"
+	"slices"
 
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/faults/sample"
@@ -60,6 +61,7 @@ func (h *heat) run(ctx context.Context, _ *faults.Emulator) (err error) {
 			return err
 		}
 		entrants[i].processors = v.plan.Machine.Count(virtualnode.ProcessorClass)
+		v.fixed = slices.Max(v.plan.System().Chances) == 0
 		h.trials = max(h.trials, v.plan.Campaign.Trials)
 	}
 	h.pairs = make([]pair, len(entrants)*(len(entrants)-1)/2)
@@ -124,5 +126,9 @@ func (h *heat) failureOrder(i, j int) versus.Order {
 
 func (h *heat) performanceGap(i, j int) stats.Estimate {
 	processors := func(i int) int { return h.variants[i].plan.Machine.Count(virtualnode.ProcessorClass) }
-	return h.pair(i, j).performance.Estimate(h.trials, max(processors(i), processors(j)))
+	gap := h.pair(i, j).performance.Estimate(h.trials, max(processors(i), processors(j)))
+	if h.variants[i].fixed && h.variants[j].fixed {
+		return versus.Exactly(gap.Value)
+	}
+	return gap
 }

@@ -30,6 +30,7 @@ type variant struct {
 	alone      bool // it is in no heat
 	unshared   bool // a trial fails if a processor has to be shared
 
+	fixed       bool // it has no random faults, so all trials are the same
 	trials      int64
 	failure     stats.Estimate
 	estimator   faults.Estimator // by which failure was found
