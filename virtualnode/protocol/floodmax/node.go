@@ -1,6 +1,8 @@
 package floodmax
 
 import (
+	"fmt"
+
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 	"github.com/tritnet/tritnet/virtualnode/protocol/internal/election"
 	"github.com/tritnet/tritnet/virtualnode/protocol/internal/process"
@@ -67,4 +69,8 @@ func (n *node) Vars(c *protocol.Codec) {
 	for link := range n.children {
 		protocol.Bool(c, &n.children[link])
 	}
+}
+
+func (n *node) String() string {
+	return fmt.Sprintf("id=%d greatest=%d parent=%s awaited=%d", n.ID, n.greatest, n.Peer(n.parent), n.awaited)
 }

@@ -1,6 +1,7 @@
 package ghs
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -58,6 +59,9 @@ type node struct {
 	bestRank int64
 	waiting  []letter
 }
+
+// InTree reports whether the node knows a link to be in the tree.
+func (n *node) InTree(link int) bool { return n.uses[link] == branch }
 
 func (n *node) Start() {
 	*n = node{
@@ -226,4 +230,14 @@ func (n *node) Vars(c *protocol.Codec) {
 		protocol.Int(c, &n.waiting[i].link)
 		n.waiting[i].Vars(c)
 	}
+}
+
+func (n *node) String() string {
+	var branches []string
+	for link := range n.uses {
+		if n.InTree(link) {
+			branches = append(branches, n.Peer(link))
+		}
+	}
+	return fmt.Sprintf("level=%d fragment=%d branches=%v waiting=%d", n.level, n.fragment, branches, len(n.waiting))
 }

@@ -65,8 +65,8 @@ func (p *problem) rank(n, peer protocol.Node, rank int64) {
 }
 
 func (p *problem) onlyLightest(_ protocol.World, _ []int64, n protocol.Node, _ protocol.Action) bool {
-	for link, u := range p.nodes[n].uses {
-		if u == branch && !p.links[p.nodes[n].ranks[link]-1].minimum {
+	for link := range p.nodes[n].uses {
+		if p.nodes[n].InTree(link) && !p.links[p.nodes[n].ranks[link]-1].minimum {
 			return false
 		}
 	}
@@ -82,8 +82,8 @@ func (p *problem) spans() bool {
 // branches counts and weighs the branches that the nodes know, and so each link from both ends.
 func (p *problem) branches() (ends int, weight int64) {
 	for _, n := range p.Served {
-		for link, u := range p.nodes[n].uses {
-			if u == branch {
+		for link := range p.nodes[n].uses {
+			if p.nodes[n].InTree(link) {
 				ends++
 				weight += p.links[p.nodes[n].ranks[link]-1].weight
 			}

@@ -1,6 +1,8 @@
 package hirschberg
 
 import (
+	"fmt"
+
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 	"github.com/tritnet/tritnet/virtualnode/protocol/internal/election"
 	"github.com/tritnet/tritnet/virtualnode/protocol/internal/process"
@@ -59,4 +61,8 @@ func (n *node) Handle(_ int, m process.Message) {
 func (n *node) Vars(c *protocol.Codec) {
 	protocol.Int(c, &n.reach)
 	protocol.Int(c, &n.replies)
+}
+
+func (n *node) String() string {
+	return fmt.Sprintf("id=%d reach=%d replies=%d", n.ID, n.reach, n.replies)
 }

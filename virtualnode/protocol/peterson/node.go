@@ -1,6 +1,8 @@
 package peterson
 
 import (
+	"fmt"
+
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 	"github.com/tritnet/tritnet/virtualnode/protocol/internal/election"
 	"github.com/tritnet/tritnet/virtualnode/protocol/internal/process"
@@ -48,3 +50,10 @@ func (n *node) Handle(_ int, m process.Message) {
 }
 
 func (n *node) Vars(c *protocol.Codec) { protocol.Int(c, &n.held, &n.nearer) }
+
+func (n *node) String() string {
+	if n.held == none {
+		return "relay"
+	}
+	return fmt.Sprintf("holds=%d nearer=%d", n.held, n.nearer)
+}

@@ -16,7 +16,6 @@ type Flaw[L process.Logic] struct {
 	Handle  func(n L, link int, m process.Message)
 }
 
-// mutant is an algorithm with a flaw, under that flaw's monitor alone.
 type mutant[L process.Logic] struct {
 	protocol.Spec
 	Flaw[L]
@@ -44,12 +43,15 @@ func (m mutant[L]) Build(g *protocol.Graph) protocol.System {
 
 const uncaught = "uncaught"
 
+// Break returns an algorithm with a flaw, under that flaw's monitor and one that is never met.
+func Break[L process.Logic](spec protocol.Spec, f Flaw[L]) protocol.Spec { return mutant[L]{spec, f} }
+
 // CatchEach fails the test unless every monitor of an algorithm has a flaw that it catches without
 // the help of the others, in runs that it passes when the flaw is taken out.
 func CatchEach[L process.Logic](t *testing.T, spec protocol.Spec, g *protocol.Graph, flaws ...Flaw[L]) {
 	t.Helper()
 	catches := func(f Flaw[L]) bool {
-		net := protocoltest.New(mutant[L]{spec, f}, g)
+		net := protocoltest.New(Break(spec, f), g)
 		for seed := range uint64(50) {
 			net.Start(seed)
 			if net.Settle(20_000).Figure("status").Text == protocol.StatusViolated+f.Monitor {

@@ -1,10 +1,14 @@
 package election
 
-import "github.com/tritnet/tritnet/virtualnode/protocol/internal/process"
+import (
+	"fmt"
+
+	"github.com/tritnet/tritnet/virtualnode/protocol/internal/process"
+)
 
 // Logic is one node's part in an election. Embedding a [Candidate] gives it the first two methods.
 type Logic interface {
-	candidate() *Candidate
+	Standing() *Candidate
 	// Holds returns the identifier for which the node stands.
 	Holds() int64
 	process.Logic
@@ -17,7 +21,8 @@ type Candidate struct {
 	Number int64 // by which users know the node
 }
 
-func (c *Candidate) candidate() *Candidate { return c }
+// Standing returns the candidate.
+func (c *Candidate) Standing() *Candidate { return c }
 
 // Holds returns the node's own identifier.
 func (c *Candidate) Holds() int64 { return c.ID }
@@ -41,3 +46,5 @@ func (c *Candidate) Proclaim(leader int64) {
 		c.Send(Successor, process.Message{Kind: Announce, A: leader})
 	}
 }
+
+func (c *Candidate) String() string { return fmt.Sprint("id=", c.ID) }

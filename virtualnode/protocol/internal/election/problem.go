@@ -1,7 +1,6 @@
 package election
 
 import (
-	"math/rand/v2"
 	"slices"
 
 	"github.com/tritnet/tritnet/virtualnode/protocol"
@@ -27,8 +26,7 @@ type problem[L Logic] struct {
 func Build[L Logic](a process.Algorithm[L], s Settings, g *protocol.Graph) protocol.System {
 	p := &problem[L]{ids: make([]int64, len(g.Numbers))}
 	p.Run, p.nodes = process.NewRun(a, g, "leader", true)
-	draw := func(r *rand.Rand) { s.Order.deal(p.ids, r) }
-	return p.System(process.Problem{Draw: draw, Pose: p.pose, Answer: p.answer, Monitors: []protocol.Monitor{
+	return p.System(process.Problem{Draw: s.Order.deal(p.ids), Pose: p.pose, Answer: p.answer, Monitors: []protocol.Monitor{
 		{Name: OneLeader, Vars: 2, Step: oneLeader},
 		{Name: GreatestWins, Step: p.greatestWins},
 		{Name: AllLearn, Vars: 1, Step: countOutputs, Met: p.allLearnt},
@@ -38,7 +36,7 @@ func Build[L Logic](a process.Algorithm[L], s Settings, g *protocol.Graph) proto
 func (p *problem[L]) pose([]bool) (obstacle string) {
 	p.greatest = 0
 	for _, n := range p.Served {
-		c := p.nodes[n].candidate()
+		c := p.nodes[n].Standing()
 		c.ID, c.Number = p.ids[n], int64(p.Graph.Numbers[n])
 		p.greatest = max(p.greatest, c.ID)
 	}

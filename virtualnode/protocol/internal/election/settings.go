@@ -35,15 +35,21 @@ func (s Settings) Check(*protocol.Graph) error {
 	return nil
 }
 
-// deal gives each node its identifier.
-func (o Order) deal(ids []int64, r *rand.Rand) {
-	for n := range ids {
-		ids[n] = int64(n + 1)
+// deal gives each node its identifier, or returns the function that does so for each run.
+func (o Order) deal(ids []int64) (draw func(*rand.Rand)) {
+	count := func() {
+		for n := range ids {
+			ids[n] = int64(n + 1)
+		}
 	}
-	switch o {
-	case Descending:
+	if o == Random {
+		return func(r *rand.Rand) {
+			count()
+			r.Shuffle(len(ids), func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
+		}
+	}
+	if count(); o == Descending {
 		slices.Reverse(ids)
-	case Random:
-		r.Shuffle(len(ids), func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
 	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tritnet/tritnet/virtualnode/protocol"
@@ -15,6 +16,8 @@ type Logic interface {
 	Handle(link int, m Message)
 	// Vars lists the variables.
 	Vars(c *protocol.Codec)
+	// String shows the main ones, in a counterexample.
+	String() string
 }
 
 // NoLink stands for no neighbour.
@@ -42,6 +45,14 @@ const (
 
 // Base returns the node.
 func (n *Node) Base() *Node { return n }
+
+// Peer returns the number of the node over a link, as text.
+func (n *Node) Peer(link int) string {
+	if link == NoLink {
+		return "none"
+	}
+	return fmt.Sprint(n.run.Graph.Numbers[n.Peers[link]])
+}
 
 // Send sends a message over a link.
 func (n *Node) Send(link int, m Message) {
@@ -133,6 +144,10 @@ func (a *Automaton) code(with *protocol.Codec) []byte {
 		a.Logic.Vars(c)
 	}
 	return c.Bytes()
+}
+
+func (a *Automaton) String() string {
+	return a.Logic.String() + [...]string{decided: " decided", reported: " reported"}[a.node.stage]
 }
 
 // PerLink returns a zero value for each link, in the storage of s.

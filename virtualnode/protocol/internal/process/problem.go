@@ -30,22 +30,18 @@ type Observer struct {
 // System returns the nodes under an observer of the problem.
 func (r *Run) System(p Problem) protocol.System {
 	o := &Observer{Watch: protocol.Watch{Kind: r.kind, Monitors: p.Monitors}, answer: p.Answer}
+	o.Clear = func() { o.obstacle = "" }
 	return protocol.System{
-		Automata: r.automata, Observer: o, Describe: r.messages.describe,
-		Prepare: func(chance *rand.Rand) {
-			r.Served, o.obstacle = r.Served[:0], ""
-			clear(r.Sent)
-			if p.Draw != nil {
-				p.Draw(chance)
-			}
-		},
+		Automata: r.automata, Observer: o, Describe: r.messages.describe, Prepare: p.Draw,
 		Begin: func(served []bool) {
+			r.Served = r.Served[:0]
+			clear(r.Sent)
 			for n, is := range served {
 				if is {
 					r.Served = append(r.Served, protocol.Node(n))
 				}
 			}
-			if o.obstacle = "all nodes lost"; len(r.Served) > 0 {
+			if len(r.Served) > 0 {
 				o.obstacle = p.Pose(served)
 			}
 		},
@@ -64,6 +60,8 @@ func (o *Observer) Result(w protocol.World) protocol.Result {
 		r.Figures[find("status")].Text = protocol.StatusStalled + o.obstacle
 	}
 	finished := r.Verdict == protocol.Holds
+	// A count that was cut short would pull a campaign's mean below the algorithm's cost.
+	r.Figures[find("messages")].Missing = !finished
 	answer := o.answer(finished)
 	for i := range answer {
 		answer[i].Missing = !finished

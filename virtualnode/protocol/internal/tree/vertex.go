@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/tritnet/tritnet/virtualnode/protocol"
@@ -51,4 +52,11 @@ func (v *Vertex) Relax(link int, distance int64) bool {
 func (v *Vertex) Vars(c *protocol.Codec) {
 	protocol.Int(c, &v.Parent)
 	protocol.Int(c, &v.Distance)
+}
+
+func (v *Vertex) String() string {
+	if v.Distance == Far {
+		return "unreached"
+	}
+	return fmt.Sprintf("parent=%s distance=%d", v.Peer(v.Parent), v.Distance)
 }

@@ -1,0 +1,15 @@
+package ghs_test
+
+import (
+	"fmt"
+
+	"github.com/tritnet/tritnet/virtualnode/protocol/ghs"
+	"github.com/tritnet/tritnet/virtualnode/protocol/protocoltest"
+)
+
+// The minimum spanning tree of the 15 nodes of rank 3, under the default weights.
+func Example() {
+	r := protocoltest.Run(ghs.Default(), protocoltest.Excess(3), 1)
+	fmt.Println(r.Figure("status").Text, "with weight", r.Figure("tree_weight").Number)
+	// Output: finished with weight 237
+}
