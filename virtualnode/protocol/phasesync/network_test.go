@@ -201,9 +201,9 @@ func (n *network) schedule() {
 	}
 }
 
-// settle runs until the observer is content, or for this many cycles.
-func (n *network) settle(limit protocol.Cycle) protocol.Result {
-	for end := n.now + limit; n.now < end && !n.Observer.Settled(n); {
+// settle runs until the observer is content, or for settleCycles.
+func (n *network) settle() protocol.Result {
+	for end := n.now + settleCycles; n.now < end && !n.Observer.Settled(n); {
 		n.run(200)
 	}
 	return n.Observer.Result(n)
@@ -259,9 +259,9 @@ func figure(r protocol.Result, name string) protocol.Figure {
 	return r.Figures[slices.IndexFunc(r.Figures, func(f protocol.Figure) bool { return f.Name == name })]
 }
 
-// rooted returns the default settings with a fixed root.
-func rooted(number int) *Spec {
+// fixedRoot returns the default settings with node 0 as the root.
+func fixedRoot() *Spec {
 	s := Default()
-	s.Root = &number
+	s.Root = new(0)
 	return s
 }

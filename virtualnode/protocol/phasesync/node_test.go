@@ -84,7 +84,7 @@ func TestStabilizesAndStaysSoOnBadNetworks(t *testing.T) {
 		g := excessGraph(rank)
 		root, _ := g.Find(0)
 		for _, w := range []weather{{}, {late: 0.02}, {loss: 0.05, late: 0.02}} {
-			n := newNetwork(rooted(0), g, w)
+			n := newNetwork(fixedRoot(), g, w)
 			for seed := range seeds(count) {
 				n.start(seed)
 				n.shake(root)
@@ -102,7 +102,7 @@ func TestStabilizesWithAnySettingsOnAnyGraph(t *testing.T) {
 		for a := 1; a < size; a++ {
 			pairs = append(pairs, [2]int{a, r.IntN(a)}, [2]int{a, a - r.IntN(2)*r.IntN(a)})
 		}
-		spec := rooted(0)
+		spec := fixedRoot()
 		spec.Phases, spec.Root = []int{2, 3, 7, MaxPhases}[r.IntN(4)], new(r.IntN(size))
 		spec.Period = []protocol.Cycle{0, 1, 300}[r.IntN(3)]
 		n := newNetwork(spec, graphOf(0, pairs), weather{loss: 0.02, late: 0.02})
@@ -115,7 +115,7 @@ func TestStabilizesWithAnySettingsOnAnyGraph(t *testing.T) {
 // Answers that are spread round the circle of serials must not keep each other alive, even on a
 // channel that never reorders or loses them.
 func TestOldAnswersDieOut(t *testing.T) {
-	n := newNetwork(rooted(0), parseGraph(t, "0-1"), weather{})
+	n := newNetwork(fixedRoot(), parseGraph(t, "0-1"), weather{})
 	n.start(1)
 	n.run(3500)
 	n.fixedDelay = 30
@@ -132,7 +132,7 @@ func TestOldAnswersDieOut(t *testing.T) {
 
 func TestHealthyMachineKeepsThePeriodAndSendsLittle(t *testing.T) {
 	const waves, nodes, pairs = 20, 31, 121
-	n := newNetwork(rooted(0), excessGraph(4), weather{})
+	n := newNetwork(fixedRoot(), excessGraph(4), weather{})
 	n.start(1)
 	n.wantStable(t, "rank 4", 1)
 	last, before := protocol.Cycle(0), n.Observer.Result(n)
@@ -155,7 +155,7 @@ func TestHealthyMachineKeepsThePeriodAndSendsLittle(t *testing.T) {
 }
 
 func TestEncodingIsCompleteAndCanonical(t *testing.T) {
-	n := newNetwork(rooted(0), excessGraph(3), weather{})
+	n := newNetwork(fixedRoot(), excessGraph(3), weather{})
 	for seed := range uint64(50) {
 		n.start(seed)
 		n.corrupt(1)

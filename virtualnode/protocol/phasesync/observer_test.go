@@ -44,7 +44,7 @@ func TestObserverCatchesABrokenRule(t *testing.T) {
 	} {
 		for _, phases := range []int{2, 3, 4} {
 			for seed := range uint64(10) {
-				spec := rooted(0)
+				spec := fixedRoot()
 				spec.Phases, spec.Period = phases, 0
 				n := stable(t, spec, seed)
 				for i := range n.nodes {
@@ -62,18 +62,18 @@ func TestObserverCatchesABrokenRule(t *testing.T) {
 }
 
 func TestRulesBrokenFromTheStartNeverCountAsStabilized(t *testing.T) {
-	n := newNetwork(rooted(0), excessGraph(3), weather{})
+	n := newNetwork(fixedRoot(), excessGraph(3), weather{})
 	for i := range n.nodes {
 		n.Automata[i] = skipping{&n.nodes[i]}
 	}
 	n.start(1)
-	if r := n.settle(settleCycles); r.Verdict != protocol.Undecided || figure(r, "stabilized").Yes {
+	if r := n.settle(); r.Verdict != protocol.Undecided || figure(r, "stabilized").Yes {
 		t.Errorf("%+v", r)
 	}
 }
 
 func TestCounterDoesNotWrap(t *testing.T) {
-	n := newNetwork(rooted(0), parseGraph(t, "0-1 1-2"), weather{})
+	n := newNetwork(fixedRoot(), parseGraph(t, "0-1 1-2"), weather{})
 	n.start(1)
 	c := newPhaseCounter(3, 2)
 	c.start(n, 0)
@@ -89,7 +89,7 @@ func TestCounterDoesNotWrap(t *testing.T) {
 
 func TestEveryDisturbanceRestartsTheClock(t *testing.T) {
 	for seed := range uint64(50) {
-		n := stable(t, rooted(0), seed)
+		n := stable(t, fixedRoot(), seed)
 		n.run(protocol.Cycle(n.rand.IntN(1000)))
 		n.Observer.Disturb(n)
 		if n.Observer.Settled(n) {
@@ -103,7 +103,7 @@ func TestEveryDisturbanceRestartsTheClock(t *testing.T) {
 			}
 		}
 		from := n.now
-		end := from + protocol.Cycle(figure(n.settle(settleCycles), "stabilization_cycles").Number)
+		end := from + protocol.Cycle(figure(n.settle(), "stabilization_cycles").Number)
 		if len(started) != 1 || end <= started[0] || end > n.now {
 			t.Fatalf("seed %d: disturbed at %d, waves at %v, stabilized at %d", seed, from, started, end)
 		}
@@ -115,7 +115,7 @@ func TestEveryDisturbanceRestartsTheClock(t *testing.T) {
 func TestNoStabilizationWhileAHarmfulMessageIsInFlight(t *testing.T) {
 	broke := 0
 	for colour := range Colour(3) {
-		n := stable(t, rooted(0), 1)
+		n := stable(t, fixedRoot(), 1)
 		e := event{to: 0, from: n.nodes[0].peers[0], flying: true}
 		l := n.nodes[0].links[0]
 		message{serials: serials{sent: l.heard + 1000, heard: l.sent}, sight: sightOf(AtOther, FT, colour, 0)}.put(&e.payload)
@@ -133,7 +133,7 @@ func TestNoStabilizationWhileAHarmfulMessageIsInFlight(t *testing.T) {
 }
 
 func TestPublishedRulesEndInAReportedDeadlock(t *testing.T) {
-	spec := rooted(0)
+	spec := fixedRoot()
 	spec.Rules = Published
 	outcomes := map[string]int{}
 	for _, g := range []*protocol.Graph{parseGraph(t, "0-1"), excessGraph(2), excessGraph(3)} {
@@ -141,7 +141,7 @@ func TestPublishedRulesEndInAReportedDeadlock(t *testing.T) {
 		for seed := range seeds(150) {
 			n.start(seed)
 			n.corrupt(1)
-			r := n.settle(settleCycles)
+			r := n.settle()
 			status := figure(r, "status").Text
 			if outcomes[status]++; status != StatusDeadlocked {
 				continue
@@ -159,7 +159,7 @@ func TestPublishedRulesEndInAReportedDeadlock(t *testing.T) {
 }
 
 func TestDeadlockAfterStabilizationIsAViolation(t *testing.T) {
-	spec := rooted(0)
+	spec := fixedRoot()
 	spec.Rules = Published
 	n := newNetwork(spec, parseGraph(t, "0-1"), weather{})
 	n.start(1)

@@ -167,7 +167,7 @@ func TestStallsOutsideItsAssumptions(t *testing.T) {
 		spec *Spec
 		lost []protocol.Node
 	}{
-		StatusRootLost:             {rooted(0), []protocol.Node{0}},
+		StatusRootLost:             {fixedRoot(), []protocol.Node{0}},
 		stableleader.StatusNoNodes: {Default(), []protocol.Node{0, 1}},
 		"stalled: message lost":    {cut, nil},
 	} {

@@ -24,7 +24,7 @@ func privileges(nodes []node) map[protocol.Node]bool {
 }
 
 func TestRoundsMatchACountFromWholeConfigurations(t *testing.T) {
-	n := newNetwork(rooted(0), excessGraph(3), weather{late: 0.02})
+	n := newNetwork(fixedRoot(), excessGraph(3), weather{late: 0.02})
 	for seed := range uint64(100) {
 		n.moved = nil
 		n.start(seed)
@@ -41,7 +41,7 @@ func TestRoundsMatchACountFromWholeConfigurations(t *testing.T) {
 				awaited = now
 			}
 		}
-		if got := figure(n.settle(settleCycles), "stabilization_rounds"); got.Missing || got.Number != rounds {
+		if got := figure(n.settle(), "stabilization_rounds"); got.Missing || got.Number != rounds {
 			t.Fatalf("seed %d: %+v, want %d", seed, got, rounds)
 		}
 	}
@@ -50,11 +50,11 @@ func TestRoundsMatchACountFromWholeConfigurations(t *testing.T) {
 // On a path one node is privileged at a time, so a wave takes as many rounds as moves: two at the
 // root and three at each other node.
 func TestAWaveDownAPathTakesThreeRoundsANode(t *testing.T) {
-	n := newNetwork(rooted(0), parseGraph(t, "0-1 1-2 2-3 3-4"), weather{})
+	n := newNetwork(fixedRoot(), parseGraph(t, "0-1 1-2 2-3 3-4"), weather{})
 	n.start(1)
 	n.wantStable(t, "path", 0)
 	n.observer.Disturb(n)
-	if got := figure(n.settle(settleCycles), "stabilization_rounds"); got.Number != 2+3*4 {
+	if got := figure(n.settle(), "stabilization_rounds"); got.Number != 2+3*4 {
 		t.Errorf("%+v", got)
 	}
 }

@@ -17,7 +17,8 @@ const settleCycles = 50_000
 // wantLeader waits for the end, checks it without the observer, and watches for three refreshes.
 func wantLeader(t *testing.T, name string, net *protocoltest.Network, g *protocol.Graph) protocol.Result {
 	t.Helper()
-	r, first := net.Settle(settleCycles), 0
+	r := net.Settle(settleCycles)
+	var first int
 	for place := 0; ; place++ {
 		first = (place + 1) / 2 * (place%2*2 - 1) // 0, 1, -1, 2, ...
 		if n, ok := g.Find(first); ok && net.Presence(n) != protocol.Lost {
