@@ -54,7 +54,11 @@ func protocolTotalFields(trials int64, t faults.ProtocolTotals) []table.Field {
 		}
 	}
 	for verdict, name := range verdictNames {
-		columns = append(columns, table.Keep(name, table.Int(t.Verdicts[verdict])))
+		count := table.Keep(name, table.Int(t.Verdicts[verdict]))
+		if protocol.Verdict(verdict) == protocol.Stalled && t.Verdicts[verdict] > 0 {
+			count = count.As(name)
+		}
+		columns = append(columns, count)
 	}
 	return append(columns, sampled("broken_share", stats.Proportion(t.Verdicts[protocol.Broken], trials), table.Float)...)
 }

@@ -106,10 +106,10 @@ func (o *Watch) Result(w World) Result {
 		r.Verdict, status = Broken, StatusViolated+o.Monitors[o.firstBroken].Name
 	case o.finished(w):
 		r.Verdict, status, finished = Holds, StatusFinished, true
+	case o.started && w.Idle(): // a later mishap is no excuse
+		r.Verdict, status, r.Violations = Broken, StatusViolated+o.Monitors[o.unmet].Name, 1
 	case w.Halted() != 0:
 		r.Verdict, status, r.Excused = Stalled, StatusStalled+w.Halted().String(), true
-	case o.started && w.Idle():
-		r.Verdict, status, r.Violations = Broken, StatusViolated+o.Monitors[o.unmet].Name, 1
 	}
 	took := Figure{Name: "cycles_to_finish", Type: Count, Missing: !finished}
 	if finished {

@@ -162,7 +162,7 @@ func (a *arbitrary) naive(s verify.Scheduler) (want verify.Report, shortest int)
 		}
 		first := reaches[[2]configuration{c, c}] // of its strongly connected set
 		for d := range a.next {
-			first = first && !(slices.Compare(d[:], c[:]) < 0 && reaches[[2]configuration{c, d}] && reaches[[2]configuration{d, c}])
+			first = first && (slices.Compare(d[:], c[:]) >= 0 || !reaches[[2]configuration{c, d}] || !reaches[[2]configuration{d, c}])
 		}
 		fair := walks[c][naiveStep{c, 7}]
 		if fair > 0 {

@@ -129,7 +129,8 @@ func (w *network) properties() (names []string) {
 
 // encode returns the state as it is now.
 func (w *network) encode(mark byte) []byte {
-	b := append(w.encoded[:0], mark)
+	w.encoded = append(w.encoded[:0], mark)
+	b := w.encoded
 	for i := range w.nodes {
 		n := &w.nodes[i]
 		state := n.state

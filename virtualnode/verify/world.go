@@ -113,7 +113,7 @@ func (w *network) describeState() string {
 	for i := range w.messages {
 		m := &w.messages[i]
 		if i > 0 && sameChannel(m, &w.messages[i-1]) {
-			parts[len(parts)-1] += ", " + w.describePayload(m.Payload)
+			parts[len(parts)-1] += " | " + w.describePayload(m.Payload)
 		} else {
 			parts = append(parts, fmt.Sprintf("%d to %d: %s", w.numbers[m.From], w.numbers[m.To], w.describePayload(m.Payload)))
 		}

@@ -85,3 +85,13 @@ func TestLosingTheLastMessageStillFinishes(t *testing.T) {
 		t.Errorf("%+v", r)
 	}
 }
+
+func TestALaterMishapDoesNotExcuseADeadlock(t *testing.T) {
+	net := protocoltest.New(misled{broadcast.Default(), protocol.Lossy}, protocoltest.Path(8))
+	net.Start(1)
+	net.Run(5000)
+	net.Restart(0)
+	if r := net.Settle(0); r.Verdict != protocol.Broken {
+		t.Errorf("%+v", r)
+	}
+}
