@@ -10,7 +10,7 @@ func channelKeys(c *protocol.Channel) section {
 		field("loss", &c.Loss).only(is(protocol.Lossy)),
 		field("duplication", &c.Duplication).only(is(protocol.Duplicating)),
 		field("delay", &c.Delay).only(is(protocol.Reorder)),
-		field("groups", &c.Groups).required().only(is(protocol.Partitioned)),
+		field("groups", &c.Groups).only(is(protocol.Partitioned)),
 		field("from", &c.From).only(is(protocol.Partitioned)),
 		field("until", &c.Until).nullable().only(is(protocol.Partitioned)),
 	}

@@ -99,7 +99,7 @@ func (c Channel) checkPartition(g *Graph) error {
 	}
 	switch sides := c.Sides(g); {
 	case slices.Min(sides) == slices.Max(sides):
-		return Refuse("channel.groups", "all nodes are on one side; list those to cut off, as in [[0, 1]]")
+		return Refuse("channel.groups", "no node is cut off from the others; list some, as in `groups: [[0, 1]]`")
 	case c.From < 0:
 		return Refuse("channel.from", "%d is out of range; use a cycle from 0 up", c.From)
 	case c.Until != 0 && c.Until <= c.From:
