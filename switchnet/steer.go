@@ -1,7 +1,5 @@
 package switchnet
 
-import "slices"
-
 // steer decides where the packets at the front of their buffers go next: it sets out and lanes.
 // Taking a cycle's packets together lets their cache misses overlap.
 func (n *Network) steer(batch []packetID) {
@@ -55,30 +53,6 @@ func (n *Network) nextGuided(p *packet) int32 {
 	}
 	p.state &^= guided
 	return n.table.pick(p.target, n.hardware.first[p.at], n.hardware.first[p.at+1], p.ahead, p.salt)
-}
-
-// nextFound returns a packet's next channel where there is no table, or -1. While the packet is
-// guided, its route is in found, and begins at the hop p.path.
-func (n *Network) nextFound(id packetID, p *packet) int32 {
-	for int(id) >= len(n.found) {
-		n.found = append(n.found, nil)
-	}
-	route := &n.found[id]
-	if p.state&guided == 0 || int(p.hops-p.path) >= len(*route) {
-		p.state, p.path, *route = p.state|guided, p.hops, (*route)[:0]
-		if p.state&atSource != 0 && p.from == p.to {
-			if at := n.plan.pathWithin(p.role, p.target); at >= 0 {
-				path := n.plan.paths[at:]
-				*route = append(*route, path[:slices.Index(path, -1)]...)
-			}
-		}
-		if len(*route) == 0 {
-			if *route = n.finder.route(p, *route); len(*route) == 0 {
-				return -1
-			}
-		}
-	}
-	return (*route)[p.hops-p.path]
 }
 
 // exitPath returns where in plan.paths the first channels of a packet's route stand, or -1.
