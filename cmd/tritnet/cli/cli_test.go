@@ -107,7 +107,7 @@ func TestTheManualsGoCodeIsThatOfTheExamples(t *testing.T) {
 		}
 		return string(b)
 	}
-	code := text("example_test.go") + text("heartbeat_test.go")
+	code := text("example_test.go") + text("example/main.go")
 	blocks := regexp.MustCompile("(?s)```go\n(?:func main\\(\\) {\n)?(.*?)(?:\tos.Exit|```)").FindAllStringSubmatch(text("../../../docs/extending.md"), -1)
 	for _, block := range blocks {
 		if !strings.Contains(code, block[1]) {
