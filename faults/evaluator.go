@@ -43,6 +43,11 @@ func (e *Evaluator) Clone() *Evaluator {
 
 func (e *Evaluator) strike(block int64) {
 	e.sampler.fill(block, e.happened)
+	e.spread()
+}
+
+// spread takes down the parts of the groups that have happened, and those of the script.
+func (e *Evaluator) spread() {
 	failed := e.batch.Failed
 	for i, trials := range e.happened[len(failed):] {
 		if trials != 0 {

@@ -1,7 +1,6 @@
 package faults
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -10,8 +9,6 @@ import (
 	"strings"
 
 	"github.com/tritnet/tritnet/faults/cuts"
-	"github.com/tritnet/tritnet/faults/sample"
-	"github.com/tritnet/tritnet/faults/stats"
 	"github.com/tritnet/tritnet/switchnet"
 )
 
@@ -81,109 +78,4 @@ func (p *Plan) yamlName(part switchnet.Part) string {
 		return name
 	}
 	return strings.ReplaceAll(strconv.Quote(name), "'", `\x27`)
-}
-
-// Importance is the part that a cause has in failures.
-type Importance struct {
-	Cause       cuts.Cause
-	Probability float64
-	// Birnbaum is the chance that the cause decides: that the machine fails with it and survives without.
-	Birnbaum stats.Estimate
-	// Share is that of the failures which would not be without it.
-	Share stats.Estimate
-}
-
-// Ranking lists the causes that can happen, the most important first.
-type Ranking struct {
-	Causes    []Importance
-	Failures  int64 // that were examined; without any, there are no Causes
-	Estimator Estimator
-}
-
-// tally counts the causes that are critical in some failures.
-type tally struct {
-	bench           *cuts.Bench
-	critical        []int64 // by cause
-	draws, failures int64
-	batches         int64 // evaluated so far
-	scratch         []cuts.Cause
-}
-
-func (t *tally) examine(causes []cuts.Cause) {
-	t.scratch, _ = t.bench.Critical(t.scratch[:0], causes)
-	for _, c := range t.scratch {
-		t.critical[c]++
-	}
-	t.failures++
-	t.batches += int64(1 + len(causes)/sample.BlockTrials)
-}
-
-// run draws blocks until so many batches have been evaluated.
-func (t *tally) run(ctx context.Context, batches int64, draw func(block int64)) {
-	for ; t.batches < batches && ctx.Err() == nil; t.draws += sample.BlockTrials {
-		draw(t.draws / sample.BlockTrials)
-		t.batches++
-	}
-}
-
-// Importance ranks the causes of a campaign under ByProbability. A cause that is critical in a
-// failure has happened, so its importance is the chance of such a failure over its own.
-// Failures come from the campaign's first trials or, if they are rare, from the fatal sets.
-func (p *Plan) Importance(ctx context.Context, thorough bool) (Ranking, error) {
-	const tolerable = 0.04 // the share of the failures that the fatal sets may miss
-	e, err := NewEvaluator(p)
-	if err != nil {
-		return Ranking{}, err
-	}
-	system, work, precision, effort := p.System(), 5e7, 0.02, quickSearch/4
-	if thorough {
-		work, precision, effort = 5e9, 0.005, thoroughSearch/8
-	}
-	batches := max(p.trialsFor(work)/sample.BlockTrials, 256)
-	t := &tally{bench: cuts.NewBench(&system), critical: make([]int64, p.Causes())}
-	plain := func(block int64) {
-		e.strike(block)
-		if failures := ^e.batch.Survivors(); failures != 0 {
-			cuts.EachLane(e.sampler.Block(block), failures, t.examine)
-		}
-	}
-	if t.run(ctx, batches/8, plain); 4*t.failures < t.batches {
-		rare := cuts.Probability(ctx, system, precision, p.Seed, effort)
-		if rare.Sets > 0 && (rare.Missed < tolerable*rare.Value || t.failures < 2) {
-			t = &tally{bench: t.bench, critical: make([]int64, p.Causes())}
-			t.run(ctx, batches, func(int64) { rare.Draw(t.examine) })
-			return t.ranking(system.Chances, FromFatalSets, rare.Sum, rare.Missed), ctx.Err()
-		}
-	}
-	t.run(ctx, batches, plain)
-	return t.ranking(system.Chances, Sampled, 1, 0), ctx.Err()
-}
-
-// ranking takes the draws to stand for outcomes with this chance in all, and failures with another to be missed.
-func (t *tally) ranking(chances []float64, estimator Estimator, covered, missed float64) Ranking {
-	r := Ranking{Failures: t.failures, Estimator: estimator}
-	if t.failures == 0 {
-		return r
-	}
-	unseen := missed / (missed + covered*stats.Proportion(t.failures, t.draws).Low) // a share of all failures, at most
-	known := map[int64][2]stats.Estimate{}
-	for c, chance := range chances {
-		if chance == 0 {
-			continue
-		}
-		hits := t.critical[c]
-		if _, ok := known[hits]; !ok {
-			known[hits] = [2]stats.Estimate{stats.Proportion(hits, t.draws), stats.Proportion(hits, t.failures)}
-		}
-		joint, share, scale := known[hits][0], known[hits][1], covered/chance
-		r.Causes = append(r.Causes, Importance{
-			Cause: cuts.Cause(c), Probability: chance,
-			Birnbaum: stats.Estimate{Value: min(1, scale*joint.Value), Low: min(1, scale*joint.Low), High: min(1, scale*joint.High+missed/chance)},
-			Share:    stats.Estimate{Value: share.Value, Low: share.Low * (1 - unseen), High: share.High + unseen*(1-share.High)},
-		})
-	}
-	slices.SortStableFunc(r.Causes, func(a, b Importance) int {
-		return cmp.Or(cmp.Compare(b.Birnbaum.Value, a.Birnbaum.Value), cmp.Compare(b.Share.Value, a.Share.Value))
-	})
-	return r
 }

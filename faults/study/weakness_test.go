@@ -84,6 +84,24 @@ func TestImportanceCoversTheExactValues(t *testing.T) {
 	}
 }
 
+func TestAFatalCauseRanksFirstHoweverSeldomItHappens(t *testing.T) {
+	for _, scale := range []float64{0.05, 1e-5} {
+		e := simpleDevices(func(_ *faults.Experiment, c *faults.Campaign) {
+			c.Probability = scale
+			c.Groups = []faults.Group{{Name: "board", Parts: []string{"node/1"}, Probability: 1e-18}}
+		})
+		p, err := faults.NewPlan(e)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := exactImportance(p)["group/board"]
+		got := must(Campaign(t.Context(), alone(e), Options{})).Find("importance")
+		if got.Cell(0, "part").String() != "group/board" || math.Abs(got.Cell(0, "importance").Float()-want) > 0.01 {
+			t.Errorf("at %v the first row is %v, want the board with %v", scale, got.Rows[0], want)
+		}
+	}
+}
+
 func TestMinimumCutsStandBesideRow10(t *testing.T) {
 	for layout, want := range map[virtualnode.Layout][]int64{ // of node -1, with N = K = 2
 		virtualnode.Direct: {2, 2, 2}, virtualnode.Simple: {4, 4, 2}, virtualnode.Switched: {1, 1, 1},
