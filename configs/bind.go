@@ -35,7 +35,8 @@ func bind(v reflect.Value) value {
 
 func bindTo[T any](p *T) value { return bind(reflect.ValueOf(p).Elem()) }
 
-// taggedKeys binds the fields of a struct that have a `yaml` tag.
+// taggedKeys binds the fields of a struct that have a `yaml` tag. One that also has the tag
+// `only:"key=choice"` is read only if that earlier key has that choice.
 func taggedKeys(v reflect.Value) section {
 	var s section
 	for f, field := range v.Fields() {
@@ -50,9 +51,22 @@ func taggedKeys(v reflect.Value) section {
 		if field.Kind() == reflect.Pointer {
 			k = k.nullable()
 		}
+		if selector, choice, ok := strings.Cut(f.Tag.Get("only"), "="); ok {
+			k = k.only(s.chosen(selector, choice))
+		}
 		s = append(s, k)
 	}
 	return s
+}
+
+// chosen holds if a key of the section, which is text, has a choice.
+func (s section) chosen(selector, choice string) condition {
+	k := s.find(selector)
+	if k == nil {
+		panic("configs: the tag `only` names " + selector + ", which is no earlier key")
+	}
+	text := k.value.(bound).Addr().Convert(reflect.TypeFor[*string]())
+	return when(selector, text.Interface().(*string), choice)
 }
 
 // bound is a number, a boolean, text, or a pointer, slice, array or map of values.

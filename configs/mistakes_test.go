@@ -43,6 +43,9 @@ func TestMistakesInAFile(t *testing.T) {
 		{2, "top level", "cases:\n  a: {sweep: {seed: 1..2}}"},
 		// Keys that nothing reads, and keys that must be there.
 		{2, "use `model: count`", "campaign:\n  count: 3"},
+		{2, "use `weights: random`", "protocols:\n- {kind: ghs, weight_seed: 2, weights: unit}"},
+		{2, "use `weights: random`", "protocols:\n- {kind: shortest-paths, weights: Unit, weight_seed: 1}"},
+		{2, "use `registers: safe`", "protocols:\n- {kind: bakery, registers: atomic, max_garbage: 3}"},
 		{2, "use `model: probability`", "campaign:\n  probability: 0.1\n  model: count\n  count: 1"},
 		{3, "did you mean count?", "campaign:\n  count: 3\n  model: cout"},
 		{3, "not read", "cases:\n  a: {campaign.model: count, campaign.count: 1}\n  b: {campaign.count: 2}"},

@@ -5,6 +5,6 @@
 name: The bakery, verified
 topology: {kind: mesh, size: [2, 1]}
 protocols:
-  - {kind: bakery, registers: safe, entries: 2, max_garbage: 3, gap: 0}
+  - {kind: bakery, registers: safe, entries: 2, gap: 0}
 sweep:
   protocols.bakery.choosing: [true, false]

@@ -5,7 +5,7 @@
 name: GHS under faults
 topology: {kind: excess, rank: 3}
 protocols:
-  - {kind: ghs, weights: random, weight_seed: 1}
+  - {kind: ghs, weights: random}
 run: {warmup: 0, cycles: 2000}
 campaign: {probability: 0.02, trials: 200}
 sweep:

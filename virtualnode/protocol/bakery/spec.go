@@ -20,7 +20,7 @@ type Spec struct {
 	Registers Registers `yaml:"registers"`
 	Entries   int       `yaml:"entries"` // of each node into the critical section
 	// MaxGarbage is the largest number that a safe register makes up. It does not bound tickets.
-	MaxGarbage int64 `yaml:"max_garbage"`
+	MaxGarbage int64 `yaml:"max_garbage" only:"registers=safe"`
 	// Choosing is false for the algorithm without its register of that name, which is wrong.
 	Choosing bool `yaml:"choosing"`
 	// ParallelReads reads all other nodes at once, and not in ascending order. The algorithm allows any order.

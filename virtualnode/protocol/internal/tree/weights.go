@@ -23,7 +23,7 @@ const MaxWeight = 100
 // Weighted is the keys that weigh the links.
 type Weighted struct {
 	Weights    Weighting `yaml:"weights"`
-	WeightSeed uint64    `yaml:"weight_seed"`
+	WeightSeed uint64    `yaml:"weight_seed" only:"weights=random"`
 }
 
 // DefaultWeighted returns the default weights.
