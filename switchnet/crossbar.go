@@ -25,13 +25,13 @@ func (m *wormhole) cross() {
 			m.buffers[p.previous].next, g.last = b.next, p.previous
 		}
 	}
-	kept := m.active[:0]
+	// Which gates are done is as good as random, so this avoids a branch.
+	kept := 0
 	for _, g := range m.active {
-		if m.gates[g].last >= 0 {
-			kept = append(kept, g)
-		}
+		m.active[kept] = g
+		kept += nonzero(uint64(m.gates[g].last + 1))
 	}
-	m.active = kept
+	m.active = m.active[:kept]
 }
 
 // shares reports whether a buffer shares its input of the crossbar with other lanes.
@@ -96,7 +96,8 @@ func (m *wormhole) send(g *gate, i int32, b *flitBuffer) {
 	if b.lane >= 0 {
 		to := &m.buffers[b.lane]
 		to.credits--
-		m.flits.add(n.now, start+Cycle(c.wire), b.lane)
+		m.flits.cover(n.now, start+Cycle(c.wire))
+		m.flits.put(start+Cycle(c.wire), b.lane)
 		if to.owned = !last; last && c.blocked != 0 {
 			m.wake(b.out, n.now+1)
 		}

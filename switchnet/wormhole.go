@@ -188,7 +188,8 @@ func (m *wormhole) pop(i int32, b *flitBuffer) bool {
 	b.flits--
 	if i < m.queues {
 		at := n.now + Cycle(n.channels[b.in].wire)
-		m.credits.add(n.now, at, i)
+		m.credits.cover(n.now, at)
+		m.credits.put(at, i)
 		n.busyUntil = max(n.busyUntil, at+1)
 	}
 	if b.left--; b.left > 0 {
