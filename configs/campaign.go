@@ -10,7 +10,7 @@ import (
 )
 
 func campaignKeys(c *faults.Campaign) section {
-	sampled, emulated := unless("model", &c.Model, faults.Exhaustive), when("method", &c.Method, faults.Emulate)
+	sampled := unless("model", &c.Model, faults.Exhaustive)
 	return slices.Concat(section{
 		field("method", &c.Method),
 		field("model", &c.Model),
@@ -19,10 +19,10 @@ func campaignKeys(c *faults.Campaign) section {
 		custom("probability", probability{c}).only(when("model", &c.Model, faults.ByProbability)),
 		field("count", &c.Count).required().only(when("model", &c.Model, faults.ByCount, faults.Exhaustive)),
 		custom("groups", groups{c}),
-		custom("strike", strike{&c.Strike}).only(emulated),
-		field("corrupt", &c.Corrupt).only(emulated),
+		custom("strike", strike{&c.Strike}),
+		field("corrupt", &c.Corrupt),
 		custom("precision", precision{nullable{bindTo(&c.Precision).(bound)}}).only(sampled),
-		field("trials", &c.Trials).only(sampled, absent("precision", &c.Precision)),
+		field("trials", &c.Trials).only(sampled),
 		field("max_trials", &c.MaxTrials).nullable().only(sampled, with("precision", &c.Precision)),
 	})
 }

@@ -42,11 +42,3 @@ func with(selector string, p *float64) condition {
 		explain: func() string { return fmt.Sprintf("without `%s`; add that", selector) },
 	}
 }
-
-// absent holds if a number is 0.
-func absent(selector string, p *float64) condition {
-	return condition{
-		holds:   func() bool { return *p == 0 },
-		explain: func() string { return fmt.Sprintf("beside `%s`; leave that out", selector) },
-	}
-}

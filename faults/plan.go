@@ -130,7 +130,7 @@ func (p *Plan) CheckCampaign() error {
 	if err := cmp.Or(p.checkCount(), p.checkLives()); err != nil {
 		return err
 	}
-	if !c.Strike.During && c.Method == Emulate {
+	if !c.Strike.During {
 		return p.Run.checkCycle("campaign.strike", c.Strike.At)
 	}
 	return nil

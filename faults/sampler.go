@@ -42,8 +42,14 @@ func (c *Campaign) probability(class virtualnode.Class) float64 {
 // CampaignNotes tells of the campaign's settings that do nothing on this machine.
 func (p *Plan) CampaignNotes() (notes []virtualnode.Note) {
 	notes = slices.Concat(p.groupNotes, p.lifetimeNotes())
-	if p.Campaign.Corrupt > 0 && len(p.Protocols) == 0 {
+	c := &p.Campaign
+	if c.Method == Structural && c.Strike.At > 0 {
+		notes = append(notes, virtualnode.Note{Key: "campaign.strike", Text: "ignored, since a structural trial has no cycles"})
+	}
+	if c.Corrupt > 0 && len(p.Protocols) == 0 {
 		notes = append(notes, virtualnode.Note{Key: "campaign.corrupt", Text: noStateToCorrupt})
+	} else if c.Corrupt > 0 && c.Method == Structural {
+		notes = append(notes, virtualnode.Note{Key: "campaign.corrupt", Text: "ignored, since a structural trial runs no protocols"})
 	}
 	return notes
 }

@@ -31,6 +31,7 @@ func Campaign(ctx context.Context, points []Point, o Options) (table.Set, error)
 		r.table(name)
 	}
 	r.announceSets()
+	r.noteUnusedTrials()
 	if err := r.countMissions(ctx); err != nil {
 		return nil, err
 	}

@@ -56,6 +56,16 @@ func showFigure(view map[string]string, name, heading string, withBounds bool) {
 	}
 }
 
+// noteUnusedTrials tells of the points whose precision overrules a number of trials.
+func (r *report) noteUnusedTrials() {
+	usual := faults.DefaultExperiment().Campaign.Trials
+	for point, p := range r.plans {
+		if c := &p.Campaign; c.Precision > 0 && c.Trials != usual {
+			r.note(point, virtualnode.Note{Key: "campaign.trials", Text: "ignored, since campaign.precision decides when to stop; campaign.max_trials sets a limit"})
+		}
+	}
+}
+
 // precisionNotes tells if a campaign stopped short of its precision.
 func precisionNotes(p *faults.Plan, failure stats.Estimate, trials int64) []virtualnode.Note {
 	c, reached := &p.Campaign, faults.RelativeError(failure)
@@ -72,9 +82,9 @@ func precisionNotes(p *faults.Plan, failure stats.Estimate, trials int64) []virt
 	case c.Model == faults.ByCount:
 		text += "; raise campaign.max_trials, or use `model: exhaustive`"
 	case trials < p.MostTrials():
-		text += " and a search for fatal sets that reached its limit of effort"
+		text += "; the search for fatal sets reached its limit of effort"
 	default:
-		text += " and a search for fatal sets; raise campaign.max_trials"
+		text += "; the search for fatal sets did no better, so raise campaign.max_trials"
 	}
 	return []virtualnode.Note{{Key: "campaign.precision", Text: text}}
 }

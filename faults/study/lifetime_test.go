@@ -121,7 +121,7 @@ func TestPrecisionAppliesToTheMission(t *testing.T) {
 
 func TestEmulatedSurvivalMeansNoOutage(t *testing.T) {
 	e := intermittent()
-	e.Campaign.Precision = 0.2
+	e.Campaign.Precision, e.Campaign.Trials = 0.2, faults.DefaultExperiment().Campaign.Trials
 	campaign, times, notes := lifetimesOf(t, e)
 	last, trials := len(times.Rows)-1, campaign.Cell(0, "trials").Float()
 	if times.Cell(last, "time_cycles").Int() != 500 || times.Cell(last, "reliability") != campaign.Cell(0, "survival") ||

@@ -48,7 +48,9 @@ func Replay(ctx context.Context, points []Point, trial int64, o Options) (table.
 	}
 	r.table("events")
 	for point, p := range r.plans {
-		r.note(point, p.CampaignNotes()...)
+		emulated := *p
+		emulated.Campaign.Method = faults.Emulate
+		r.note(point, emulated.CampaignNotes()...)
 	}
 	return r.emulate(ctx, func(ctx context.Context, e *faults.Emulator, p *faults.Plan, record faults.Record) (*faults.Result, error) {
 		record.Log = true
