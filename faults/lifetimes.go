@@ -43,6 +43,27 @@ func (c *Campaign) law(class virtualnode.Class) lifetime.Law {
 	return lifetime.Law{MTTF: ofClass(s.MTTF, class), MTTR: ofClass(s.MTTR, class), Shape: ofClass(s.Shape, class)}
 }
 
+// AtMissionEnd turns a structural campaign under ByLifetime into one under ByProbability, with the chance of each cause
+// to have happened by the end of the mission. The two fail equally often. It reports false if anything is repaired.
+func (c Campaign) AtMissionEnd() (_ Campaign, ok bool) {
+	repairs := false
+	died := func(law lifetime.Law) float64 {
+		repairs = repairs || law.MTTF.Given() && law.MTTR.Given()
+		return law.Died(c.Lifetime.Mission.Length())
+	}
+	c.ProbabilityByKind, c.Groups = map[PartKind]float64{}, slices.Clone(c.Groups)
+	for class := range virtualnode.Class(virtualnode.Classes) {
+		if c.canFail(class) {
+			c.ProbabilityByKind[PartKind(class.String())] = died(c.law(class))
+		}
+	}
+	for i, g := range c.Groups {
+		c.Groups[i].Probability, c.Groups[i].Life = died(g.Life), lifetime.Law{}
+	}
+	c.Model, c.Lifetime = ByProbability, lifetime.Spec{}
+	return c, !repairs
+}
+
 // checkEach checks one value for all kinds, or each kind and its value.
 func checkEach[T any](c *Campaign, key string, values lifetime.ByKind[T], check func(key string, v T) error) error {
 	for _, name := range slices.Sorted(maps.Keys(values.Kinds)) {

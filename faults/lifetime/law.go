@@ -25,6 +25,15 @@ func (l Law) clock() clock {
 	return clock{mttf, shape, mttf / math.Gamma(1+1/shape), l.MTTR.Length()}
 }
 
+// Died is the chance that the first life ends before a time.
+func (l Law) Died(by float64) float64 {
+	if !l.MTTF.Given() {
+		return 0
+	}
+	c := l.clock()
+	return c.died(by)
+}
+
 // exponential turns a random number into one with a mean of 1. It keeps their order, and is never 0.
 func exponential(draw uint64) float64 { return -math.Log1p(-(float64(draw>>12) + 0.5) / (1 << 52)) }
 

@@ -19,7 +19,7 @@ const MaxRivals = 64
 func DefaultComparison() faults.Experiment {
 	e := faults.DefaultExperiment()
 	e.Nodes.Backups.Auto, e.Nodes.ArtificialTunnels = true, virtualnode.NodeTunnels
-	e.Campaign.Trials = 1_000_000
+	e.Campaign.Method, e.Campaign.Trials = faults.Structural, 1_000_000
 	return e
 }
 
@@ -32,11 +32,12 @@ func CompareTables() []string {
 // `case` and in keys under nodes and network. Any other label, such as a rank or a fault rate, starts a
 // comparison of its own. The tables are those of CompareTables, and notes.
 func Compare(ctx context.Context, points []Point, o Options) (table.Set, error) {
+	points, missions := atMissionEnd(points)
 	r, err := newReport(points, o, checkComparable)
 	if err != nil {
 		return nil, err
 	}
-	c := &comparison{report: r}
+	c := &comparison{report: r, missions: missions}
 	if err := c.gather(); err != nil {
 		return nil, err
 	}
@@ -59,12 +60,27 @@ func Compare(ctx context.Context, points []Point, o Options) (table.Set, error) 
 	return r.finish(), ctx.Err()
 }
 
+// atMissionEnd gives the points whose parts wear out for good the matching probabilities, and reports whether there were any.
+func atMissionEnd(points []Point) (_ []Point, found bool) {
+	points = slices.Clone(points)
+	for i := range points {
+		e := &points[i].Experiment
+		if e.Campaign.Model != faults.ByLifetime || e.Campaign.Method != faults.Structural || e.Check() != nil {
+			continue
+		}
+		if c, ok := e.Campaign.AtMissionEnd(); ok {
+			e.Campaign, found = c, true
+		}
+	}
+	return points, found
+}
+
 func checkComparable(p *faults.Plan) error {
 	switch p.Campaign.Model {
 	case faults.ByProbability, faults.ByCount:
 	case faults.ByLifetime:
-		return topology.Refuse("campaign.model", "compare judges sets of faults, which lifetimes change over time; "+
-			"give each kind's chance of being down as campaign.probability, or use campaign with a sweep of nodes.layout")
+		return topology.Refuse("campaign.model", "compare judges sets of faults, so its lifetimes must be structural and without repair; "+
+			"use `method: structural` with no mttr, or use campaign with a sweep of nodes.layout")
 	default:
 		return topology.Refuse("campaign.model", "designs have different sets of parts, so %s gives them no faults in common; "+
 			"use count, or get each design's exact figures from campaign with a sweep of nodes.layout", p.Campaign.Model)
@@ -82,6 +98,7 @@ type comparison struct {
 	*report
 	contests []*contest
 	variants []*variant
+	missions bool // some probabilities stand for lifetimes
 }
 
 // contest is a set of designs that are compared with each other.

@@ -2,6 +2,7 @@ package study
 
 import (
 	"math"
+	"reflect"
 	"strings"
 
 	"github.com/tritnet/tritnet/faults/stats"
@@ -80,6 +81,13 @@ func (d *design) degree(kind switchnet.Kind) (most int) {
 	return most
 }
 
+// isTwin reports whether two designs differ at most in their titles and prices, so that no noise lies between them.
+func (d *design) isTwin(other *design) bool {
+	e := other.plan.Experiment
+	e.Name, e.Costs = d.plan.Name, d.plan.Costs
+	return reflect.DeepEqual(d.plan.Experiment, e)
+}
+
 // standing is how a design fares against its rivals.
 type standing struct {
 	place    int      // by failure probability: 1 more than the rivals that surely fail less often
@@ -101,8 +109,12 @@ func (k *contest) standing(h *heat, i int) standing {
 		}
 		var theirs []versus.Order
 		var unsure []string
+		twins := k.designs[i].isTwin(rival)
 		for c, count := range counts {
 			order := count.order(k, h, j, i)
+			if twins && order == versus.Unsure {
+				order = versus.Same
+			}
 			theirs, seen[c][order.Reverse()] = append(theirs, order), true
 			if order == versus.Unsure {
 				unsure = append(unsure, count.name)

@@ -226,6 +226,9 @@ func (c *comparison) addGeneralNotes() {
 	if slices.ContainsFunc(c.plans, func(p *faults.Plan) bool { return p.Campaign.Model == faults.ByCount }) {
 		note("campaign.model", "a fixed count of faults flatters the designs with more parts; a probability lets added hardware fail too")
 	}
+	if c.missions {
+		note("campaign.model", "each part fails with its chance of wearing out in the mission, so performance is that at the mission's end")
+	}
 	if slices.ContainsFunc(c.contests, func(k *contest) bool { return k.heats[equalRate] == nil }) {
 		note("campaign", "there is no ranking by the VNS's failure rate unless switches and VNS units fail with a probability")
 	}

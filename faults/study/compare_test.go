@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/lifetime"
 	"github.com/tritnet/tritnet/faults/table"
 	"github.com/tritnet/tritnet/virtualnode"
 )
@@ -104,7 +105,7 @@ func TestDifferencesAndMechanismsCoverClosedForms(t *testing.T) {
 
 func TestNoiseNeverBeatsADesign(t *testing.T) {
 	e := quiet(20_000, 0.05)
-	dear := func(e *faults.Experiment) { e.Costs.Link = 2 }
+	dear := func(e *faults.Experiment) { e.Costs.Link, e.Network.RetryCycles = 2, 100 } // not a twin of the plain one
 	tables := must(Compare(t.Context(), []Point{
 		rival("plain", e, asIs),
 		rival("dear", e, dear), // the trials cannot show that it fails exactly as often
@@ -180,4 +181,34 @@ func TestCompareRefusesWhatItCannotPair(t *testing.T) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
+}
+
+func TestCompareTakesLifetimesWithoutRepair(t *testing.T) {
+	years := func(n string) lifetime.Span {
+		s, err := lifetime.ParseSpan(n + "y")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return s
+	}
+	e := quiet(100_000, 0)
+	c := &e.Campaign
+	c.Model, c.Lifetime.Mission, c.Lifetime.Shape.All = faults.ByLifetime, years("2"), 2
+	c.Lifetime.MTTF.Kinds = map[string]lifetime.Span{"proc": years("10")}
+	c.Groups = []faults.Group{{Name: "board", Parts: []string{"node/1"}, Life: lifetime.Law{MTTF: years("20")}}}
+	p := -math.Expm1(-math.Pow(0.2*math.Gamma(1.5), 2))
+	want := 1 - math.Pow(1-p, 5)*(1-p*p)*(1-p*p)*math.Exp(-0.1)
+	if got := must(Compare(t.Context(), byLayout(e, virtualnode.Direct), Options{}))[0]; math.Abs(got.Cell(0, "failure_probability").Float()-want) > 0.005 {
+		t.Errorf("got %v, want %v", got.Cell(0, "failure_probability"), want)
+	}
+	c.Groups[0].Life.MTTR = years("1")
+	if _, err := Compare(t.Context(), byLayout(e, virtualnode.Direct), Options{}); err == nil {
+		t.Error("a repaired group is accepted")
+	}
+}
+
+func TestADearerTwinIsBeaten(t *testing.T) {
+	e := quiet(1000, 0.05)
+	points := []Point{rival("plain", e, asIs), rival("dear", e, func(e *faults.Experiment) { e.Costs.Link++ })}
+	expect(t, must(Compare(t.Context(), points, Options{}))[0], "pareto: true false")
 }
