@@ -71,6 +71,9 @@ func (n *Network) Start(seed uint64, lost ...protocol.Node) {
 		n.nodes[i].wipe()
 	}
 	n.System.Observer.Reset()
+	if !slices.Contains(n.served, true) && !n.suffer(protocol.NodeLoss) {
+		return
+	}
 	if n.System.Begin != nil {
 		n.System.Begin(n.served)
 	}
