@@ -12,7 +12,6 @@ import (
 	"github.com/tritnet/tritnet/virtualnode"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 	"github.com/tritnet/tritnet/virtualnode/protocol/phasesync"
-	"github.com/tritnet/tritnet/virtualnode/protocol/stableleader"
 )
 
 // storm strikes with overlapping faults, repairs and corruption. Half of the faults hit a host, and
@@ -54,7 +53,7 @@ func (t *trial) wantStable(name string, waves int64) int64 {
 	t.Helper()
 	root, left := t.firstServed()
 	if !left {
-		if r := t.Results()[0]; !t.Settled() || figure(r, "status").Text != stableleader.StatusNoNodes {
+		if r := t.Results()[0]; !t.Settled() || figure(r, "status").Text != protocol.StatusNoNodes {
 			t.Fatalf("%s: without nodes, %+v", name, r)
 		}
 		return -1

@@ -9,6 +9,8 @@ const (
 	StatusUnfinished = "not finished"
 	StatusViolated   = "violated: "
 	StatusStalled    = "stalled: "
+	// StatusNoNodes is that of a protocol that bears the loss of any node, once all are lost.
+	StatusNoNodes = StatusStalled + "all nodes lost"
 )
 
 // Watch is an observer made of monitors. Its figures are violations, finished, cycles_to_finish,
@@ -21,6 +23,9 @@ type Watch struct {
 	Monitors []Monitor
 	// Perpetual marks a protocol that never comes to rest. It has finished whenever all monitors are met.
 	Perpetual bool
+	// Nodes is the graph's number of them, for a protocol that bears their loss. Losing all before
+	// the monitors are met is then a stall, although they hold of nobody.
+	Nodes int
 
 	// These three may be nil. They keep figures of the protocol's own, which the checker ignores.
 	Clear   func()                          // at the start of a run
@@ -29,6 +34,7 @@ type Watch struct {
 
 	monitors     Monitors
 	started      bool
+	deserted     bool
 	start, metAt Cycle
 	lastAt       Cycle // of the latest action
 	unmet        int   // an index into Monitors, or -1
@@ -45,7 +51,7 @@ func (o *Watch) Reset() {
 		o.monitors = NewMonitors(o.Monitors)
 	}
 	clear(o.monitors.Vars)
-	o.started, o.unmet, o.violations = false, 0, 0
+	o.started, o.deserted, o.unmet, o.violations = false, false, 0, 0
 	if o.Clear != nil {
 		o.Clear()
 	}
@@ -55,6 +61,10 @@ func (o *Watch) Reset() {
 func (o *Watch) Disturb(w World) {
 	if !o.started {
 		o.started, o.start, o.lastAt = true, w.Now(), w.Now()
+	}
+	o.deserted = o.Nodes > 0 && (o.deserted || o.unmet >= 0)
+	for n := Node(0); o.deserted && int(n) < o.Nodes; n++ {
+		o.deserted = w.Presence(n) == Lost
 	}
 	o.follow(w, w.Now())
 }
@@ -104,6 +114,8 @@ func (o *Watch) Result(w World) Result {
 	switch {
 	case o.violations > 0:
 		r.Verdict, status = Broken, StatusViolated+o.Monitors[o.firstBroken].Name
+	case o.deserted:
+		r.Verdict, status, r.Excused = Stalled, StatusNoNodes, true
 	case o.finished(w):
 		r.Verdict, status, finished = Holds, StatusFinished, true
 	case o.started && w.Idle(): // a later mishap is no excuse

@@ -203,3 +203,20 @@ func TestANodeThatStopsEarlyIsCaught(t *testing.T) {
 		t.Errorf("%+v", r)
 	}
 }
+
+func TestLosingEveryNodeIsNoFinish(t *testing.T) {
+	net := protocoltest.New(Default(), protocoltest.Path(2))
+	net.Start(1, 0, 1)
+	if r := net.Settle(protocoltest.Limit); r.Figure("status").Text != protocol.StatusNoNodes {
+		t.Errorf("from the start: %+v", r)
+	}
+	for after, want := range map[protocol.Cycle]string{100: protocol.StatusNoNodes, 20_000: protocol.StatusFinished} {
+		net.Start(1)
+		net.Run(after)
+		net.Lose(0)
+		net.Lose(1)
+		if r := net.Settle(protocoltest.Limit); r.Figure("status").Text != want {
+			t.Errorf("after %d cycles: %+v", after, r)
+		}
+	}
+}

@@ -6,6 +6,7 @@ func watch(nodes []node, steps int) *protocol.Watch {
 	var events, latest int64
 	return &protocol.Watch{
 		Kind:     kind,
+		Nodes:    len(nodes),
 		Monitors: []protocol.Monitor{clockCondition(nodes, steps), allSteps(nodes)},
 		Clear:    func() { events, latest = 0, 0 },
 		Tally: func(_ protocol.World, at protocol.Node, a protocol.Action) {

@@ -140,7 +140,7 @@ func (o *observer) excuse(w protocol.World) string {
 	case isFixed && w.Presence(protocol.Node(root)) == protocol.Lost:
 		return StatusRootLost
 	case o.served == 0:
-		return stableleader.StatusNoNodes
+		return protocol.StatusNoNodes
 	}
 	return ""
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 	"github.com/tritnet/tritnet/virtualnode/protocol/protocoltest"
-	"github.com/tritnet/tritnet/virtualnode/protocol/stableleader"
 )
 
 func nodesOf(net *protocoltest.Network) []node { return net.System.Observer.(*observer).nodes }
@@ -167,9 +166,9 @@ func TestStallsOutsideItsAssumptions(t *testing.T) {
 		spec *Spec
 		lost []protocol.Node
 	}{
-		StatusRootLost:             {fixedRoot(), []protocol.Node{0}},
-		stableleader.StatusNoNodes: {Default(), []protocol.Node{0, 1}},
-		"stalled: message lost":    {cut, nil},
+		StatusRootLost:          {fixedRoot(), []protocol.Node{0}},
+		protocol.StatusNoNodes:  {Default(), []protocol.Node{0, 1}},
+		"stalled: message lost": {cut, nil},
 	} {
 		net := protocoltest.New(c.spec, protocoltest.Path(2))
 		net.Start(1, c.lost...)

@@ -121,7 +121,7 @@ func TestStallsOnlyWithoutNodesOrWithoutMessages(t *testing.T) {
 	net := protocoltest.New(Default(), g)
 	net.Start(1, 0, 1)
 	for status, r := range map[string]protocol.Result{
-		StatusNoNodes: net.Settle(settleCycles), "stalled: message lost": protocoltest.Run(cut, g, 1),
+		protocol.StatusNoNodes: net.Settle(settleCycles), "stalled: message lost": protocoltest.Run(cut, g, 1),
 	} {
 		if r.Verdict != protocol.Stalled || !r.Excused || r.Figure("status").Text != status || !r.Figure("leader").Missing {
 			t.Errorf("%+v, want %s", r, status)

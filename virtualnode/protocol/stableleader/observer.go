@@ -2,9 +2,6 @@ package stableleader
 
 import "github.com/tritnet/tritnet/virtualnode/protocol"
 
-// StatusNoNodes is the status of a protocol that bears the loss of any node, once all are lost.
-const StatusNoNodes = protocol.StatusStalled + "all nodes lost"
-
 const property = "one lasting leader"
 
 // observer runs the election's monitor afresh from each disturbance.
@@ -91,7 +88,7 @@ func (o *observer) Result(w protocol.World) protocol.Result {
 	case w.Halted() != 0:
 		r.Verdict, r.Excused, status = protocol.Stalled, true, protocol.StatusStalled+w.Halted().String()
 	case o.deserted:
-		r.Verdict, r.Excused, status = protocol.Stalled, true, StatusNoNodes
+		r.Verdict, r.Excused, status = protocol.Stalled, true, protocol.StatusNoNodes
 	case o.agreed[0] == 1:
 		r.Verdict, status = protocol.Holds, protocol.StatusFinished
 	}
