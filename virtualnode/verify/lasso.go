@@ -24,7 +24,8 @@ type debts uint64
 
 const maxDebts = 64
 
-// consider tries each state of a trap as the start of the cycle.
+// consider tries each state of a trap as the start of the cycle. A cycle is best entered at its
+// lowest state, which is nearest to the start states, so each try leaves the lower ones out.
 func (l *lasso) consider(t trap) {
 	keep := func(loop []hop) {
 		l.property, l.loop, l.length = t.property, loop, l.depth(loop[0].from)+len(loop)
@@ -32,7 +33,7 @@ func (l *lasso) consider(t trap) {
 	if l.loop == nil {
 		keep(l.anyLoop(t))
 	}
-	for _, home := range t.states {
+	for i, home := range t.states {
 		room := l.length - l.depth(home) - 1
 		if room < 1 || l.effort > maxEffort {
 			return
@@ -42,7 +43,9 @@ func (l *lasso) consider(t trap) {
 			l.effort += maxEffort
 			return
 		}
-		loop, _ := l.nearest(t, home, owed, room, maxEffort, func(to state, left debts) bool { return to == home && left == 0 })
+		loop, _ := l.nearest(trap{t.property, t.states[i:]}, home, owed, room, maxEffort, func(to state, left debts) bool {
+			return to == home && left == 0
+		})
 		if loop != nil {
 			keep(loop)
 		}

@@ -104,7 +104,7 @@ func TestNoOrderOfMessagesAndTimeoutsUnseatsAnAgreedLeader(t *testing.T) {
 		t.Errorf("%+v", r)
 	}
 	broken := spoiled{Default(), func(n *node) protocol.Automaton { return restless{n} }}
-	if o.Queue, o.MaxStates = 1, 2000; check(t, overMessages{broken}, "0-1", o).Violations == 0 {
+	if o.Queue = 1; check(t, overMessages{broken}, "0-1", o).Violations == 0 {
 		t.Error("a restless leader went unnoticed")
 	}
 }
