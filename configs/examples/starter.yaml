@@ -87,6 +87,7 @@ verify:
   scheduler: central         # central | distributed | synchronous
   fairness: weak             # weak | none
   max_states: 25000000       # past this, the search is incomplete
+  max_megabytes: 512         # likewise, for a search over messages
   queue: 16                  # the most messages in one channel
   channel_faults: 1          # the most messages that are lost or repeated in one execution
 # cases:                     # named designs, each a change to this file

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/tritnet/tritnet/virtualnode/protocol"
+	"github.com/tritnet/tritnet/virtualnode/protocol/bakery"
+	"github.com/tritnet/tritnet/virtualnode/protocol/phasesync"
 	"github.com/tritnet/tritnet/virtualnode/protocol/protocoltest"
 	"github.com/tritnet/tritnet/virtualnode/verify"
 )
@@ -187,5 +189,15 @@ func TestBoundsAreReported(t *testing.T) {
 		if r := check(t, lossy, protocoltest.Path(2), func(o *verify.Options) { o.ChannelFaults = faults }); r.Deadlocks != deadlocks {
 			t.Errorf("with %d faults: %+v", faults, r)
 		}
+	}
+}
+
+func TestMegabytesBoundStoredStatesButNotSharedMemory(t *testing.T) {
+	small := func(o *verify.Options) { o.MaxMegabytes = 1 }
+	if r := check(t, bakery.New(), protocoltest.Path(7), small); !strings.Contains(r.Incomplete, "verify.max_megabytes") || r.States > 1<<20/32 {
+		t.Errorf("%+v", r)
+	}
+	if r := check(t, phasesync.New(), protocoltest.Path(4), small); !r.Complete() {
+		t.Error(r.Incomplete)
 	}
 }

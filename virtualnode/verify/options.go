@@ -26,6 +26,8 @@ type Options struct {
 	Scheduler Scheduler `yaml:"scheduler"`
 	Fairness  Fairness  `yaml:"fairness"`
 	MaxStates int       `yaml:"max_states"`
+	// MaxMegabytes bounds the states and steps of the forms that store each state, which all but shared memory do.
+	MaxMegabytes int `yaml:"max_megabytes"`
 	// Queue is the most messages in one channel. A step past it is not followed, and the search is incomplete.
 	Queue int `yaml:"queue"`
 	// ChannelFaults is the most messages that channels lose or repeat in one execution.
@@ -45,7 +47,7 @@ const (
 
 // Defaults returns options whose limit holds the synchronizer on any five nodes.
 func Defaults() Options {
-	return Options{Scheduler: Central, Fairness: Weak, MaxStates: 25_000_000, Queue: 16, ChannelFaults: 1}
+	return Options{Scheduler: Central, Fairness: Weak, MaxStates: 25_000_000, MaxMegabytes: 512, Queue: 16, ChannelFaults: 1}
 }
 
 // Check returns a *topology.SettingError for the first option that cannot be used.
@@ -56,6 +58,8 @@ func (o Options) Check() error {
 	switch {
 	case o.MaxStates < 1 || o.MaxStates > MaxStates:
 		return topology.Refuse("verify.max_states", "%d is out of range; use 1 to %d", o.MaxStates, MaxStates)
+	case o.MaxMegabytes < 1 || o.MaxMegabytes > MaxBytes>>20:
+		return topology.Refuse("verify.max_megabytes", "%d is out of range; use 1 to %d", o.MaxMegabytes, MaxBytes>>20)
 	case o.Queue < 1 || o.Queue > maxBound:
 		return topology.Refuse("verify.queue", "%d is out of range; use 1 to %d messages", o.Queue, maxBound)
 	case o.ChannelFaults < 0 || o.ChannelFaults > maxBound:

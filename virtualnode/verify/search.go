@@ -55,11 +55,7 @@ func (s *search) explore() {
 	for at, levelEnd := state(0), s.starts; at&pollMask != 0 || s.ctx.Err() == nil; at++ {
 		states, bytes, full := s.model.size()
 		r.States = int64(states)
-		if bytes+stateBytes*r.States+4*r.Steps > MaxBytes {
-			r.leaveOut(fmt.Sprintf("the states and steps fill the limit of %d GiB; use a smaller machine", MaxBytes>>30))
-			return
-		}
-		if at == states || full {
+		if at == states || full || !s.fits(bytes+stateBytes*r.States+4*r.Steps) {
 			return
 		}
 		if at == levelEnd {
@@ -73,6 +69,19 @@ func (s *search) explore() {
 			return
 		}
 	}
+}
+
+// fits reports whether states and steps of this size are within the limits, and records it if not.
+func (s *search) fits(bytes int64) bool {
+	switch r, limit := s.report, s.options.MaxMegabytes; {
+	case bytes > MaxBytes:
+		r.leaveOut(fmt.Sprintf("the states and steps fill the limit of %d GiB; use a smaller machine", MaxBytes>>30))
+	case r.Form != SharedMemory && bytes > int64(limit)<<20:
+		r.leaveOut(fmt.Sprintf("verify.max_megabytes stopped the search at %d MiB; use two or three nodes, or give the protocol less to do", limit))
+	default:
+		return true
+	}
+	return false
 }
 
 // inspect judges a state, and returns the moves to follow from it.

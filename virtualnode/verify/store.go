@@ -15,6 +15,7 @@ type store struct {
 	full    bool
 
 	chunks [][]byte // of states, each after its length
+	bytes  int64    // in them, at most
 	places []uint32 // by state: its chunk, then its offset there
 	slots  []uint64 // open addressing: half of the hash, then the state's number plus one
 	seed   maphash.Seed
@@ -32,7 +33,7 @@ func newStore(o Options, r *Report) store {
 }
 
 func (t *store) size() (state, int64, bool) {
-	return state(len(t.places)), int64(len(t.chunks))<<chunkBits + int64(4*len(t.places)+8*len(t.slots)), t.full
+	return state(len(t.places)), t.bytes + int64(4*len(t.places)+8*len(t.slots)), t.full
 }
 
 func (t *store) get(s state) []byte {
@@ -75,7 +76,7 @@ func (t *store) keep(encoded []byte) bool {
 		t.chunks, last = append(t.chunks, nil), last+1
 	}
 	t.places = append(t.places, uint32(last<<chunkBits|len(t.chunks[last])))
-	t.chunks[last] = appendSized(t.chunks[last], encoded)
+	t.chunks[last], t.bytes = appendSized(t.chunks[last], encoded), t.bytes+int64(need)
 	return true
 }
 
