@@ -49,7 +49,7 @@ func (b *buffer) roomAt(flits int32) Cycle {
 func newCutThrough(n *Network) *cutThrough {
 	m := &cutThrough{layout: newLayout(n), relayed: make([]Cycle, len(n.hardware.Devices))}
 	m.waitingRoom = newWaitingRoom(n, m)
-	m.buffers = make([]buffer, int(m.queues)+len(n.hardware.Devices))
+	m.buffers = inHugePages(make([]buffer, int(m.queues)+len(n.hardware.Devices)))
 	m.longWire = slices.ContainsFunc(n.channels, func(c channel) bool { return c.wire > 1 })
 	if n.config.Switching == StoreAndForward {
 		m.stores = 1
@@ -88,6 +88,16 @@ func (m *cutThrough) step() {
 		}
 	}
 	m.allocate()
+}
+
+func (m *cutThrough) warm(batch []packetID) {
+	n, sum := m.n, int32(0)
+	for _, id := range batch {
+		p := &n.packets[id]
+		out := max(p.out, 0)
+		sum += int32(m.buffers[out*m.lanes].free+m.buffers[p.buffer].free) + n.channels[p.in].gate + int32(n.channels[n.channels[out].gate].freeAt)
+	}
+	n.sink += sum
 }
 
 func (m *cutThrough) choose(p *packet, c *channel, lanes uint32) (lane int32, at Cycle) {

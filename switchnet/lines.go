@@ -11,6 +11,8 @@ type allocator interface {
 	grant(id packetID, p *packet, c *channel, lane int32)
 	// clear throws away the flits of a dropped packet.
 	clear(id packetID, p *packet)
+	// warm reads what granting some steered packets will need; see manyRequests.
+	warm(batch []packetID)
 }
 
 // waitingRoom holds the packets that are to ask for a channel, and those that found no room, in a
@@ -82,6 +84,10 @@ func (w *waitingRoom) wait(id packetID, at Cycle) {
 	w.wake(p.out, min(at, l.deadline))
 }
 
+// manyRequests in a cycle mean a machine that does not fit the caches. Short loops then read ahead
+// what the long ones need, because the misses of a short loop overlap.
+const manyRequests = 384
+
 // allocate serves the lines, and then the packets that ask in this cycle.
 func (w *waitingRoom) allocate() {
 	n, now := w.n, w.n.now
@@ -97,7 +103,13 @@ func (w *waitingRoom) allocate() {
 	if len(batch) == 0 {
 		return
 	}
-	n.steer(batch)
+	if len(batch) < manyRequests {
+		n.steer(batch)
+	} else {
+		n.warmRoutes(batch)
+		n.steer(batch)
+		w.owner.warm(batch)
+	}
 	for _, id := range batch {
 		switch p := &n.packets[id]; {
 		case p.out == cleared:

@@ -64,6 +64,8 @@ type Network struct {
 	// busyUntil keeps the mover stepping without packets, while credits are on their way.
 	busyUntil Cycle
 
+	sink int32 // keeps reads that only warm the cache from being compiled away
+
 	agenda agenda
 	sources
 	messages

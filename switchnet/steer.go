@@ -19,6 +19,24 @@ func (n *Network) steer(batch []packetID) {
 	}
 }
 
+// warmRoutes reads what steer will need; see manyRequests.
+func (n *Network) warmRoutes(batch []packetID) {
+	if n.style == computed {
+		return
+	}
+	sum, t, h := uint64(0), &n.table, n.hardware
+	for _, id := range batch {
+		if p := &n.packets[id]; p.state&ghost == 0 {
+			bit := h.first[p.at]
+			if p.state&atSource != 0 {
+				bit = int32(len(h.ports)) + n.plan.roles[p.role].exits.from
+			}
+			sum += t.words[int(p.target)*t.width+int(bit>>6)]
+		}
+	}
+	n.sink += int32(sum)
+}
+
 func (n *Network) steerOffTable(id packetID, p *packet) {
 	c, class := int32(-1), -1
 	if p.departed < 0 {

@@ -2,7 +2,6 @@ package switchnet
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/tritnet/tritnet/switchnet/rule"
 )
@@ -20,7 +19,7 @@ type table struct {
 func (t *table) reset(p *plan) {
 	t.width = (len(p.hardware.ports) + len(p.exits) + 63) / 64
 	// One more word lets pick read past the end of the last row.
-	t.words = resize(t.words, len(p.targets)*t.width+1)
+	t.words = inHugePages(resize(t.words, len(p.targets)*t.width+1))
 	t.ready = resize(t.ready, (len(p.targets)+63)/64)
 	clear(t.ready)
 	t.wave.reset(p, t.width)
@@ -29,7 +28,7 @@ func (t *table) reset(p *plan) {
 // resize returns a slice of a length, with arbitrary contents.
 func resize[S ~[]E, E comparable](s S, n int) S {
 	if n > cap(s) {
-		return slices.Grow(S(nil), n+n/16)[:n]
+		return make(S, n, n+n/16)
 	}
 	return s[:n]
 }

@@ -66,7 +66,7 @@ type relay struct {
 func newWormhole(n *Network) *wormhole {
 	m := &wormhole{layout: newLayout(n), classic: n.config.Router == Classic}
 	m.waitingRoom = newWaitingRoom(n, m)
-	m.buffers = make([]flitBuffer, int(m.queues)+len(n.hardware.Devices))
+	m.buffers = inHugePages(make([]flitBuffer, int(m.queues)+len(n.hardware.Devices)))
 	m.gates, m.relays = make([]gate, len(n.channels)), make([]relay, len(n.hardware.Devices))
 	m.inputs = make([]input, len(n.channels))
 	return m
@@ -109,6 +109,15 @@ func (m *wormhole) step() {
 	m.allocate()
 	m.drain()
 	m.cross()
+}
+
+func (m *wormhole) warm(batch []packetID) {
+	n, sum := m.n, int32(0)
+	for _, id := range batch {
+		p := &n.packets[id]
+		sum += m.buffers[max(p.out, 0)*m.lanes].flits + m.buffers[p.buffer].flits
+	}
+	n.sink += sum
 }
 
 // choose prefers a lane that the packet can enter at once. Where an escape route guards against
