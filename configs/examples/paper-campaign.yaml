@@ -16,6 +16,6 @@ protocols:
 run: {warmup: 500, cycles: 4000}
 campaign:
   probability: 0.08          # per part and trial, so that added hardware can fail too
-  trials: 5000
+  trials: 2500
 sweep:
   nodes.layout: [simple, switched, switched-advanced, hybrid]
