@@ -62,8 +62,16 @@ func (p *plan) addExits(r *role) {
 		})
 	}
 	r.exits.to = int32(len(p.exits))
+	r.likeRelay = h.Devices[r.processor].Relay && len(far) == 0 && int(r.doors.len()) == len(h.Ports(r.processor)) &&
+		!slices.ContainsFunc(h.Ports(r.processor), func(port Port) bool { return p.relaysFor(port.Peer, r.node) })
+	if r.column = h.first[r.processor]; r.chooses() {
+		r.column, p.columns = p.columns, p.columns+r.exits.len()
+	}
 	r.plain = len(far) == 0 && !slices.ContainsFunc(p.doorsOf(r), func(door int32) bool { return p.leadsAbroad(door, r.node) })
 }
+
+// chooses reports whether a role has columns of its own in the table.
+func (r *role) chooses() bool { return !r.likeRelay && r.exits.len() > 1 }
 
 // leadsAbroad reports whether a door leads to another node's processor or VNS, directly or through
 // a relay of its own node.

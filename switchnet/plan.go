@@ -28,6 +28,7 @@ type plan struct {
 	targets []target
 	limits  []uint32 // by target: the last position in its node's traffic that it takes
 	exits   []exit
+	columns int32   // of the table: one per channel, then those of exits
 	paths   []int32 // lists of channels, each ended by -1
 	ramps   []ramp
 	forest  forest
@@ -51,10 +52,12 @@ type role struct {
 	node      Address
 	next      int32 // the processor's next role, or -1
 	exits     span
+	column    int32 // of its first exit in the table
 	ramps     span
 	targets   span
 	doors     span // ascending
 	share     float64
+	likeRelay bool   // its routes are those of its processor as a relay, so they need no columns of their own
 	plain     bool   // every route without tunnels uses one of its ramps, or could as well
 	home      Device // the first switch that it is linked to, for ordering
 	within    int32  // cache for pathWithin
@@ -98,7 +101,7 @@ func (p *plan) build(v View) {
 		p.roleOf[d] = -1
 	}
 	p.roles, p.doors, p.exits, p.paths = p.roles[:0], p.doors[:0], p.exits[:0], p.paths[:0]
-	p.targets, p.limits = p.targets[:0], p.limits[:0]
+	p.targets, p.limits, p.columns = p.targets[:0], p.limits[:0], int32(len(h.ports))
 	// The targets that traffic uses stand together, since routes are computed 64 targets at a time.
 	for a := range p.nodes {
 		if p.nodes[a].nearest = -1; p.config.Delivery == Nearest && !p.ruled {

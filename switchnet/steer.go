@@ -29,7 +29,7 @@ func (n *Network) warmRoutes(batch []packetID) {
 		if p := &n.packets[id]; p.state&ghost == 0 {
 			bit := h.first[p.at]
 			if p.state&atSource != 0 {
-				bit = int32(len(h.ports)) + n.plan.roles[p.role].exits.from
+				bit = n.plan.roles[p.role].column
 			}
 			sum += t.words[int(p.target)*t.width+int(bit>>6)]
 		}
@@ -87,10 +87,11 @@ func (n *Network) exitPath(p *packet) int32 {
 		return -1
 	case 1:
 	default:
-		base := int32(len(n.hardware.ports))
-		if exit = n.table.pick(p.target, base+r.exits.from, base+r.exits.to, noPort, p.salt) - base; exit < 0 {
+		column := n.table.pick(p.target, r.column, r.column+r.exits.len(), noPort, p.salt)
+		if column < 0 {
 			return -1
 		}
+		exit += column - r.column
 	}
 	return n.plan.exits[exit].path
 }

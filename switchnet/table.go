@@ -17,7 +17,7 @@ type table struct {
 }
 
 func (t *table) reset(p *plan) {
-	t.width = (len(p.hardware.ports) + len(p.exits) + 63) / 64
+	t.width = int(p.columns+63) / 64
 	// One more word lets pick read past the end of the last row.
 	t.words = inHugePages(resize(t.words, len(p.targets)*t.width+1))
 	t.ready = resize(t.ready, (len(p.targets)+63)/64)

@@ -49,9 +49,9 @@ func (w *wave) eachArc(do func(into Device, a arc)) {
 	p, h := w.plan, w.plan.hardware
 	exits := func(tunnels bool) {
 		for i, r := range p.roles {
-			for e := r.exits.from; e < r.exits.to && r.exits.len() > 1; e++ {
+			for e := r.exits.from; e < r.exits.to && r.chooses(); e++ {
 				if ch := &p.channels[p.exits[e].last]; tunnels == (ch.toRelay && !p.relaysFor(ch.to, r.node)) {
-					do(ch.to, arc{vertex: int32(len(h.Devices) + i), column: int32(len(h.ports)) + e, cost: p.exits[e].cost + p.delay(p.exits[e].last), tunnel: tunnels})
+					do(ch.to, arc{vertex: int32(len(h.Devices) + i), column: r.column + e - r.exits.from, cost: p.exits[e].cost + p.delay(p.exits[e].last), tunnel: tunnels})
 				}
 			}
 		}
@@ -170,9 +170,10 @@ func (w *wave) seed(targets []target) {
 				wire := cost(p.channels[c].wire)
 				w.enter(wire, w.extraArc(int32(peer), c), 1<<i)
 				for from := p.roleOf[peer]; from >= 0; from = p.roles[from].next {
-					for e := p.roles[from].exits; e.from < e.to; e.from++ {
-						if p.exits[e.from].last == c {
-							w.enter(p.exits[e.from].cost+wire, w.extraArc(int32(len(h.Devices))+from, int32(len(h.ports))+e.from), 1<<i)
+					role := &p.roles[from]
+					for j, e := range p.exits[role.exits.from:role.exits.to] {
+						if e.last == c && role.chooses() {
+							w.enter(e.cost+wire, w.extraArc(int32(len(h.Devices))+from, role.column+int32(j)), 1<<i)
 						}
 					}
 				}
