@@ -77,9 +77,8 @@ func TestFaultsAndTheSynchronizerOnEveryTopologySwitchingAndRouting(t *testing.T
 			continue
 		}
 		e.Script = randomScript(rng, p.Machine, e.Run.End())
-		// A rule is sure to find its ways only once all is mended.
-		ruled := !e.Network.Routing.TakesTunnels() && e.Network.Routing != switchnet.NoTunnel
-		if failed := planOf(t, e).ScriptedFailures().List(); ruled && len(failed) > 0 {
+		// A blind routing is sure to find its ways only once all is mended.
+		if failed := planOf(t, e).ScriptedFailures().List(); !e.Network.Routing.FollowsFaults() && len(failed) > 0 {
 			e.Script = append(e.Script, repair(e.Run.End()-1, strings.Fields(p.Names(failed))...))
 		}
 		p = planOf(t, e)

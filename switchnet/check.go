@@ -61,7 +61,7 @@ func (c Config) ruleFor(h *Hardware) (r rule.Rule, err error) {
 // Blind reports whether the routing has a rule that fits a graph, and does not find the ways round its faults; see rule.Blind.
 func (c Config) Blind(g *topology.Graph) bool {
 	maker := c.maker()
-	if maker == nil || c.Routing.describe().fallsBack {
+	if maker == nil || c.Routing.FollowsFaults() {
 		return false
 	}
 	r, err := maker(g)

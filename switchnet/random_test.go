@@ -86,9 +86,8 @@ func randomGraph(tb testing.TB, r *rand.Rand) *topology.Graph {
 	return g
 }
 
-func randomMachine(tb testing.TB, r *rand.Rand) *virtualnode.Machine {
-	tb.Helper()
-	edit := func(s *virtualnode.Spec) {
+func randomNodes(r *rand.Rand) func(*virtualnode.Spec) {
+	return func(s *virtualnode.Spec) {
 		s.Layout = pick(r, virtualnode.Layouts()...)
 		s.Spares = pick(r, 0, 0, 0, 1)
 		s.InnerLinks = r.IntN(4) == 0
@@ -97,6 +96,11 @@ func randomMachine(tb testing.TB, r *rand.Rand) *virtualnode.Machine {
 		s.Backups.Auto = r.IntN(3) > 0
 		s.Replacement = pick(r, virtualnode.GiveAway, virtualnode.GiveAway, virtualnode.Share, virtualnode.NoReplacement)
 	}
+}
+
+func randomMachine(tb testing.TB, r *rand.Rand) *virtualnode.Machine {
+	tb.Helper()
+	edit := randomNodes(r)
 	if r.IntN(3) == 0 {
 		g := randomGraph(tb, r)
 		if r.IntN(3) == 0 {

@@ -177,17 +177,19 @@ func TestFig6(t *testing.T) {
 		}
 		return j
 	}
-	j := follow()
-	var route []string
-	for _, s := range j.Steps {
-		route = append(route, m.Name(switchnet.Part(s.Device)))
-	}
-	if len(route) == 7 && route[3] == "proc/-1(1)" {
-		route[3] = "proc/-1(0)"
-	}
-	want := []string{"proc/-3(0)", "switch/TT", "switch/0T", "proc/-1(0)", "switch/T1", "switch/10", "proc/2(0)"}
-	if !slices.Equal(route, want) || j.Latency != 28 || j.Tunnels != 1 {
-		t.Errorf("got %v in %d cycles with %d tunnels", route, j.Latency, j.Tunnels)
+	for _, c.Routing = range []switchnet.Routing{switchnet.Tunnel, switchnet.Tree} {
+		j := follow()
+		var route []string
+		for _, s := range j.Steps {
+			route = append(route, m.Name(switchnet.Part(s.Device)))
+		}
+		if len(route) == 7 && route[3] == "proc/-1(1)" {
+			route[3] = "proc/-1(0)"
+		}
+		want := []string{"proc/-3(0)", "switch/TT", "switch/0T", "proc/-1(0)", "switch/T1", "switch/10", "proc/2(0)"}
+		if !slices.Equal(route, want) || j.Latency != 28 || j.Tunnels != 1 {
+			t.Errorf("%s: got %v in %d cycles with %d tunnels", c.Routing, route, j.Latency, j.Tunnels)
+		}
 	}
 	if c.Routing = switchnet.NoTunnel; follow().Reachable {
 		t.Error("node 2 is reachable without tunnels")

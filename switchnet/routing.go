@@ -34,6 +34,9 @@ func newRoutes(h *Hardware, c Config, r rule.Rule) routes {
 	}
 	rs := routes{hardware: h, view: v, escape: route.NewEscape(v)}
 	switch {
+	case c.Routing == Tree:
+		trees, _ := rule.NewTrees(h.Graph) // ruleFor has found that they fit
+		rs.use(route.NewTrees(v, trees))
 	case r != nil:
 		rs.use(route.NewRuled(v, r))
 	case TableBytes(processors, len(g.Channels)) > 0:

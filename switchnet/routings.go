@@ -23,7 +23,7 @@ type routingSpec struct {
 	name    Routing
 	tunnels route.Tunnels
 	rule    rule.Maker // nil for best routes over the working parts
-	// fallsBack says that the rule takes the shortest route where its own are broken.
+	// fallsBack says that the routing takes a best route where the rule's are broken.
 	fallsBack bool
 }
 
@@ -32,7 +32,7 @@ var routings = []routingSpec{
 	{name: Tunnel, tunnels: route.FewestTunnels},
 	{name: Shortcut, tunnels: route.FreeTunnels},
 	{name: NoTunnel},
-	{name: Tree, rule: rule.Tree, fallsBack: true},
+	{name: Tree, tunnels: route.FewestTunnels, rule: rule.Tree, fallsBack: true},
 	{name: Shift, rule: rule.Shift},
 	{name: DimensionOrder, rule: rule.DimensionOrder},
 }
@@ -60,9 +60,12 @@ func (r Routing) describe() routingSpec {
 func (r Routing) TakesTunnels() bool { return r.describe().tunnels != route.NoTunnels }
 
 // FollowsFaults reports whether routes are sure to find any way that the known faults leave.
-func (r Routing) FollowsFaults() bool {
+func (r Routing) FollowsFaults() bool { return !r.FollowsRule() || r.describe().fallsBack }
+
+// FollowsRule reports whether routes are computed between two switches, as a user's are.
+func (r Routing) FollowsRule() bool {
 	spec := r.describe()
-	return spec.name != "" && spec.rule == nil
+	return spec.name == "" || spec.rule != nil
 }
 
 // maker is nil for a routing that has no rule.

@@ -10,13 +10,13 @@ import (
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
-func TestTreeRoutingConnectsEveryServedPair(t *testing.T) {
+func TestTheTreeRuleConnectsEveryPairThatIsServedWithoutTunnels(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(seeds(150)) {
 		r := rand.New(rand.NewPCG(seed, 10))
 		m, c := randomMachine(t, r), randomConfig(r)
 		h := m.Hardware()
-		if c.Routing = switchnet.Tree; c.CheckOn(h) != nil {
+		if c.Routing, c.Rule = "mine", new(rule.Maker(rule.Tree)); c.CheckOn(h) != nil {
 			continue
 		}
 		v := viewOf(m, c, h.NewPartSet(randomParts(r, h, r.IntN(h.Parts()/4))...))

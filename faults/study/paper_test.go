@@ -107,6 +107,16 @@ func TestRouteGivesFig6(t *testing.T) {
 	}
 }
 
+func TestTreeRoutingServesTable2(t *testing.T) {
+	for _, at := range []switchnet.Cycle{0, 500} {
+		e := fig16(at)
+		e.Network.Routing = switchnet.Tree
+		tables := must(Run(t.Context(), alone(e), Options{}))
+		expect(t, tables[0], "outcome: ok", "pending: 0", "lost_node_lost: 0", "lost_no_route: 0", "recovered: true", "performance: 5")
+		expect(t, tables.Find("nodes"), table2)
+	}
+}
+
 func TestInTheEmulatedTable2AllNodesExchangeTrafficAndTheSynchronizerStabilizes(t *testing.T) {
 	for _, at := range []switchnet.Cycle{0, 500} {
 		tables := must(Run(t.Context(), alone(fig16(at)), Options{}))

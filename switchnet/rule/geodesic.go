@@ -11,27 +11,15 @@ import (
 //
 // A path that keeps l digits of its first code, and moves them by s places, shifts them to one end,
 // then to the other, and then into place. That takes 2(rank-l)-s hops. Keeping none takes rank hops.
-type Geodesics struct {
-	codes
-	width  int      // bits per packed digit
-	lows   uint64   // the lowest bit of each
-	packed []uint32 // by switch, last digit lowest
-}
+type Geodesics struct{ packedCodes }
 
 // NewGeodesics returns nil for a graph that has no codes.
 func NewGeodesics(g *topology.Graph) *Geodesics {
-	c, err := newCodes(g)
+	c, err := newPackedCodes(g)
 	if err != nil {
 		return nil
 	}
-	m := &Geodesics{codes: c, width: bits.Len32(c.radix - 1), packed: make([]uint32, g.Order())}
-	for i := range int(c.rank) {
-		m.lows |= 1 << (i * m.width)
-	}
-	for v := 1; v < len(m.packed); v++ {
-		m.packed[v] = m.packed[uint32(v)/c.radix]<<m.width | uint32(v)%c.radix
-	}
-	return m
+	return &Geodesics{c}
 }
 
 // match has the lowest bit set of each digit of x that equals the digit s places further right in y.

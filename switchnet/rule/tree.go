@@ -1,93 +1,134 @@
 package rule
 
-import "github.com/tritnet/tritnet/topology"
+import (
+	"math"
+	"math/bits"
 
-type tree struct {
-	codes
-	up, down []int // scratch for route
-}
+	"github.com/tritnet/tritnet/topology"
+)
 
-// Tree makes the rule that follows a shift tree. There is one for each digit: a code's parent is the
+// Trees are the shift trees of a de Bruijn graph. There is one for each digit: a code's parent is the
 // code shifted left with that digit appended, so the root repeats the digit.
 //
-// A packet takes the tree with the shortest working route, and keeps to it while that works.
-// Where no tree has one, it takes a hop of the shortest route and looks again.
-func Tree(g *topology.Graph) (Rule, error) {
-	c, err := newCodes(g)
-	return &tree{codes: c}, err
+// What remains of a code without the tree's digits at its end is its stem. The stem's length is
+// the code's depth, and its suffixes are the stems of its ancestors.
+type Trees struct {
+	packedCodes
+	digitsIn [33]uint8 // by a number of bits: the whole digits in them, at most rank
 }
 
-// depth counts the steps from a code to the root of a digit's tree.
-func (t *tree) depth(code, digit uint32) uint32 {
-	d := t.rank
-	for ; d > 0 && code%t.radix == digit; d-- {
-		code /= t.radix
+// NewTrees returns an error for a graph that has no codes.
+func NewTrees(g *topology.Graph) (*Trees, error) {
+	c, err := newPackedCodes(g)
+	if err != nil {
+		return nil, err
 	}
-	return d
+	t := &Trees{packedCodes: c}
+	for i := range t.digitsIn {
+		t.digitsIn[i] = uint8(min(i/c.width, int(c.rank)))
+	}
+	return t, nil
 }
 
-// route lists the switches from one to another in a digit's tree. It is valid until the next call.
-func (t *tree) route(from, to int, digit uint32) []int {
-	a, b := uint32(from), uint32(to)
-	depthA, depthB := t.depth(a, digit), t.depth(b, digit)
-	t.up, t.down = append(t.up[:0], from), t.down[:0]
-	for a != b {
-		if depthA >= depthB {
-			a, depthA = t.left(a, digit), depthA-1
-			t.up = append(t.up, int(a))
-		} else {
-			t.down = append(t.down, int(b))
-			b, depthB = t.left(b, digit), depthB-1
-		}
-	}
-	for i := len(t.down) - 1; i >= 0; i-- {
-		t.up = append(t.up, t.down[i])
-	}
-	return t.up
+// Count returns the number of trees. Their digits count from 0.
+func (t *Trees) Count() int { return int(t.radix) }
+
+// Root returns the switch at the root of a tree.
+func (t *Trees) Root(digit int) int { return digit * ((len(t.packed) - 1) / int(t.radix-1)) }
+
+// zeros counts the digits at the end of a packed code that are 0.
+func (t *Trees) zeros(packed uint32) int { return int(t.digitsIn[bits.TrailingZeros32(packed)]) }
+
+// stem returns a switch's stem, each of its digits XORed with the tree's, and its depth.
+func (t *Trees) stem(v, digit int) (stem uint32, depth int) {
+	stem = t.packed[v] ^ uint32(t.lows)*uint32(digit)
+	tail := t.zeros(stem)
+	return stem >> (tail * t.width & 31), int(t.rank) - tail
 }
 
-func works(route []int, links Links) bool {
+// Distance counts the hops between two switches in a tree.
+func (t *Trees) Distance(from, to, digit int) int {
+	a, depthA := t.stem(from, digit)
+	b, depthB := t.stem(to, digit)
+	return depthA + depthB - 2*min(t.zeros(a^b), depthA, depthB)
+}
+
+// Step returns the next switch on the way to another in a tree.
+func (t *Trees) Step(from, to, digit int) int {
+	a, depthA := t.stem(from, digit)
+	b, depthB := t.stem(to, digit)
+	if depthA > min(t.zeros(a^b), depthB) {
+		return int(t.left(uint32(from), uint32(digit)))
+	}
+	return int(t.right(uint32(from), b>>(depthA*t.width&31)&(1<<t.width-1)^uint32(digit)))
+}
+
+// Joins reports whether the way between two switches in a tree works.
+func (t *Trees) Joins(from, to, digit int, links Links) bool {
 	if links.AllWork() {
 		return true
 	}
-	for i, to := range route[1:] {
-		if !links.Works(route[i], to) {
+	for from != to {
+		next := t.Step(from, to, digit)
+		if !links.Works(from, next) {
 			return false
 		}
+		from = next
 	}
 	return true
 }
 
-// Next keeps the digit of the packet's tree, plus one, in its memo.
-func (t *tree) Next(p *Packet, links Links) int {
-	if p.Memo > 0 {
-		if route := t.route(p.At, p.Goal, p.Memo-1); works(route, links) {
-			return route[1]
-		}
-	}
-	next, length, ties := Shortest, 0, 0
-	p.Memo = 0
-	for digit := range t.radix {
-		route := t.route(p.At, p.Goal, digit)
-		if next != Shortest && len(route) > length || !works(route, links) {
+// Best returns the tree with the shortest working way between two switches, and its hops.
+// The salt decides among equals. The digit is negative if no tree has a way.
+func (t *Trees) Best(from, to int, salt uint32, links Links) (digit, hops int) {
+	digit, hops = -1, math.MaxInt
+	ties := 0
+	for d := range t.Count() {
+		distance := t.Distance(from, to, d)
+		if distance > hops || !t.Joins(from, to, d, links) {
 			continue
 		}
-		if len(route) != length {
-			length, ties = len(route), 0
+		if distance < hops {
+			hops, ties = distance, 0
 		}
-		if ties++; Toss(p.Salt, int(digit), ties) == 0 {
-			next, p.Memo = route[1], digit+1
+		if ties++; Toss(salt, d, ties) == 0 {
+			digit = d
 		}
 	}
-	return next
+	return digit, hops
 }
 
-func (t *tree) Hops(from, to int) int {
-	hops := 2 * int(t.rank)
-	for digit := range t.radix {
-		hops = min(hops, len(t.route(from, to, digit))-1)
+type tree struct{ *Trees }
+
+// Tree makes the rule that follows one of the [Trees].
+//
+// A packet takes the tree with the shortest working route, and keeps to it while that works.
+// Where no tree has one, it takes a hop of the shortest route and looks again.
+// A rule sees only switches, so unlike the routing that is built in, this one takes no tunnel.
+func Tree(g *topology.Graph) (Rule, error) {
+	t, err := NewTrees(g)
+	return tree{t}, err
+}
+
+// Next keeps the digit of the packet's tree, plus one, in its memo.
+func (t tree) Next(p *Packet, links Links) int {
+	digit := int(p.Memo) - 1
+	if digit < 0 || !t.Joins(p.At, p.Goal, digit, links) {
+		digit, _ = t.Best(p.At, p.Goal, p.Salt, links)
+		p.Memo = uint32(digit + 1)
+	}
+	if digit < 0 {
+		return Shortest
+	}
+	return t.Step(p.At, p.Goal, digit)
+}
+
+func (t tree) Hops(from, to int) int {
+	hops := math.MaxInt
+	for digit := range t.Count() {
+		hops = min(hops, t.Distance(from, to, digit))
 	}
 	return hops
 }
 
-func (*tree) Classes() int { return 0 }
+func (tree) Classes() int { return 0 }

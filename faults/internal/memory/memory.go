@@ -134,7 +134,7 @@ func (p Point) emulationUses() []use {
 	routes := 1.25 * float64(switchnet.TableBytes(x.Processors, 2*x.Links)) // with what filling it takes
 	const perPassage = 32                                                   // under a routing that follows a rule
 	passages := 0.0
-	if !p.Network.Routing.FollowsFaults() {
+	if p.Network.Routing.FollowsRule() {
 		passages = perPassage * float64(x.Passages)
 	}
 	return []use{

@@ -37,6 +37,7 @@ func (p *View) accessesOf(r *role) []access {
 }
 
 // keepAccesses stores the accesses that a rule can use: those to one group of switches that all reach.
+// With tunnels, a role that has none of those keeps its others.
 func (p *View) keepAccesses() {
 	group := p.forest.group
 	p.votes = resize(p.votes, p.Switches)
@@ -56,8 +57,10 @@ func (p *View) keepAccesses() {
 	for i := range p.roles {
 		r := &p.roles[i]
 		r.accesses.from = int32(len(p.accesses))
-		for _, way := range p.accessesOf(r) {
-			if group[way.to] == island {
+		ways := p.accessesOf(r)
+		all := p.Tunnels != NoTunnels && !slices.ContainsFunc(ways, func(way access) bool { return group[way.to] == island })
+		for _, way := range ways {
+			if all || group[way.to] == island {
 				p.accesses = append(p.accesses, way)
 			}
 		}
@@ -97,4 +100,61 @@ func (p *View) entries(r *role) []Device {
 	}
 	p.reached = found
 	return found
+}
+
+// measure returns the hops of a route between two switches, and false if there is none.
+type measure func(from, to Device) (hops int, ok bool)
+
+// enter returns the channel by which a packet leaves its sender under a rule, or NoChannel.
+// Connected says that there is a route between any two switches.
+func (p *View) enter(pk *Packet, connected bool, hops measure) int32 {
+	if pk.From == pk.To && p.targets[pk.Target].role != pk.Role {
+		if path := p.pathWithin(pk.Role, pk.Target); path >= 0 {
+			return p.paths[path]
+		}
+	}
+	own := p.roles[pk.Role].accesses
+	way := p.chooseEnds(pk, p.accesses[own.from:own.to], connected, hops)
+	pk.path, pk.start, pk.memo = way.relay, way.to, 0
+	return way.port
+}
+
+// chooseEnds chooses among the ways into the switch graph, and sets a packet's goal and, under nearest delivery, its target.
+// The result has no port if none leads to the goal.
+func (p *View) chooseEnds(pk *Packet, ways []access, connected bool, hops measure) access {
+	targets := span{pk.Target, pk.Target + 1}
+	if p.Nearest && pk.Receiver == NoDevice && pk.From != pk.To {
+		targets = p.nodes[pk.To].targets
+	}
+	chosen, choice, hop := access{NoDevice, NoChannel, NoChannel, 0}, newBest(pk.Salt), p.hop()
+	for _, way := range ways {
+		for t := targets.from; t < targets.to; t++ {
+			goal, length, ok := p.targets[t].via, 0, true
+			if goal == NoDevice || pk.From == pk.To && goal != way.to && p.targets[t].role == pk.Role {
+				continue
+			}
+			if !connected || len(ways) > 1 || targets.len() > 1 {
+				length, ok = hops(way.to, goal)
+			}
+			if ok && choice.prefers(int(way.delay)+hop*length) {
+				chosen, pk.Target, pk.goal = way, t, goal
+			}
+		}
+	}
+	return chosen
+}
+
+// leave returns the channel from a packet's goal towards its receiver.
+func (p *View) leave(pk *Packet) int32 {
+	r := &p.roles[p.targets[pk.Target].role]
+	c, choice := NoChannel, newBest(^pk.Salt)
+	for _, way := range p.accesses[r.accesses.from:r.accesses.to] {
+		if way.to == pk.At && choice.prefers(int(way.delay)) {
+			c, pk.path = p.Reverse[way.port], -1
+			if way.relay >= 0 {
+				c, pk.path = p.Reverse[way.relay], c
+			}
+		}
+	}
+	return c
 }

@@ -21,10 +21,7 @@ func (o *OnDemand) Redirect(p *Packet) bool { return o.search.view.retarget(p) }
 
 // Next implements Router. It keeps in Packet.path the hops at which the packet's route begins.
 func (o *OnDemand) Next(p *Packet) (channel int32, class int) {
-	for int(p.Slot) >= len(o.routes) {
-		o.routes = append(o.routes, nil)
-	}
-	route := &o.routes[p.Slot]
+	route := o.routeOf(p)
 	if !p.pinned || int(p.Hops-p.path) >= len(*route) {
 		p.pinned, p.path, *route = true, p.Hops, o.find(p, (*route)[:0])
 		if len(*route) == 0 {
@@ -32,6 +29,13 @@ func (o *OnDemand) Next(p *Packet) (channel int32, class int) {
 		}
 	}
 	return (*route)[p.Hops-p.path], AnyClass
+}
+
+func (o *OnDemand) routeOf(p *Packet) *[]int32 {
+	for int(p.Slot) >= len(o.routes) {
+		o.routes = append(o.routes, nil)
+	}
+	return &o.routes[p.Slot]
 }
 
 func (o *OnDemand) find(p *Packet, route []int32) []int32 {

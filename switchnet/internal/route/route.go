@@ -1,11 +1,12 @@
 // Package route decides which channel a packet takes next. It knows nothing of buffers or time.
 //
 // A [Graph] is the fixed wiring, and a [View] is what is known of its faults and of who serves each node.
-// A [Router] works from one view and from the packet's header. There are four:
+// A [Router] works from one view and from the packet's header. There are five:
 //
 //   - [Table] holds the best routes to every target (table.go). It fills 64 rows at once (fill.go), and repairs them after a few faults (repair.go).
 //   - [OnDemand] finds the same routes packet by packet, where a table would be too large (bidirectional.go, codes.go).
 //   - [Ruled] follows a rule of package rule between two switches.
+//   - [Trees] follows shift trees, and changes them through the tunnels between their roots (trees.go, roots.go).
 //   - [Escape] goes up and down a spanning tree, and so cannot deadlock.
 package route
 

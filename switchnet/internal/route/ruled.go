@@ -68,11 +68,11 @@ func (n *Ruled) Next(p *Packet) (channel int32, class int) {
 	switches := n.view.Switches
 	switch {
 	case p.Hops == 0:
-		return n.enter(p), AnyClass
+		return n.view.enter(p, true, n.hops), AnyClass
 	case int(p.At) >= switches:
 		return p.path, AnyClass
 	case p.At == p.goal:
-		return n.leave(p), AnyClass
+		return n.view.leave(p), AnyClass
 	case int(p.Hops) > 2*switches+2:
 		return NoChannel, AnyClass
 	}
@@ -127,49 +127,4 @@ func (b *best) prefers(cost int) bool {
 	return rule.Toss(b.salt, -b.ties, b.ties) == 0
 }
 
-// enter chooses where a packet enters the switch graph and, under nearest delivery, its target.
-func (n *Ruled) enter(p *Packet) int32 {
-	view, r := n.view, &n.view.roles[p.Role]
-	if p.From == p.To && view.targets[p.Target].role != p.Role {
-		if path := view.pathWithin(p.Role, p.Target); path >= 0 {
-			return view.paths[path]
-		}
-	}
-	targets := span{p.Target, p.Target + 1}
-	if view.Nearest && p.Receiver == NoDevice && p.From != p.To {
-		targets = view.nodes[p.To].targets
-	}
-	port, choice := int32(-1), newBest(p.Salt)
-	hop := view.hop()
-	for _, way := range view.accesses[r.accesses.from:r.accesses.to] {
-		for t := targets.from; t < targets.to; t++ {
-			goal, delay := view.targets[t].via, 0
-			if goal == NoDevice || p.From == p.To && goal != way.to && view.targets[t].role == p.Role {
-				continue
-			}
-			if r.accesses.len() > 1 || targets.len() > 1 {
-				delay = int(way.delay) + hop*n.rule.Hops(int(way.to), int(goal))
-			}
-			if choice.prefers(delay) {
-				port, p.path, p.start, p.Target, p.goal, p.memo = way.port, way.relay, way.to, t, goal, 0
-			}
-		}
-	}
-	return port
-}
-
-// leave returns the channel from a packet's goal towards its receiver.
-func (n *Ruled) leave(p *Packet) int32 {
-	view, reverse := n.view, n.view.Reverse
-	r := &view.roles[view.targets[p.Target].role]
-	c, choice := int32(-1), newBest(^p.Salt)
-	for _, way := range view.accesses[r.accesses.from:r.accesses.to] {
-		if way.to == p.At && choice.prefers(int(way.delay)) {
-			c, p.path = reverse[way.port], -1
-			if way.relay >= 0 {
-				c, p.path = reverse[way.relay], c
-			}
-		}
-	}
-	return c
-}
+func (n *Ruled) hops(from, to Device) (int, bool) { return n.rule.Hops(int(from), int(to)), true }

@@ -125,7 +125,7 @@ func (p *View) Build(closed []int32, tailCycles int, endpoints func(Address) []E
 	// The targets that traffic uses stand together, since routes are computed 64 targets at a time.
 	for a := range p.nodes {
 		p.nodes[a].nearest = -1
-		if p.Nearest && !p.Ruled {
+		if p.Nearest && (!p.Ruled || p.Tunnels != NoTunnels) {
 			p.nodes[a].nearest = p.addTarget(target{Address(a), -1, NoDevice}, 0)
 		}
 	}
