@@ -36,6 +36,9 @@ func (t *Trees) Count() int { return int(t.radix) }
 // Root returns the switch at the root of a tree.
 func (t *Trees) Root(digit int) int { return digit * ((len(t.packed) - 1) / int(t.radix-1)) }
 
+// Parent returns that of a switch in a tree. The root is its own.
+func (t *Trees) Parent(v, digit int) int { return int(t.left(uint32(v), uint32(digit))) }
+
 // zeros counts the digits at the end of a packed code that are 0.
 func (t *Trees) zeros(packed uint32) int { return int(t.digitsIn[bits.TrailingZeros32(packed)]) }
 
@@ -58,34 +61,19 @@ func (t *Trees) Step(from, to, digit int) int {
 	a, depthA := t.stem(from, digit)
 	b, depthB := t.stem(to, digit)
 	if depthA > min(t.zeros(a^b), depthB) {
-		return int(t.left(uint32(from), uint32(digit)))
+		return t.Parent(from, digit)
 	}
 	return int(t.right(uint32(from), b>>(depthA*t.width&31)&(1<<t.width-1)^uint32(digit)))
 }
 
-// Joins reports whether the way between two switches in a tree works.
-func (t *Trees) Joins(from, to, digit int, links Links) bool {
-	if links.AllWork() {
-		return true
-	}
-	for from != to {
-		next := t.Step(from, to, digit)
-		if !links.Works(from, next) {
-			return false
-		}
-		from = next
-	}
-	return true
-}
-
 // Best returns the tree with the shortest working way between two switches, and its hops.
 // The salt decides among equals. The digit is negative if no tree has a way.
-func (t *Trees) Best(from, to int, salt uint32, links Links) (digit, hops int) {
+func (t *Trees) Best(from, to int, salt uint32, works func(digit int) bool) (digit, hops int) {
 	digit, hops = -1, math.MaxInt
 	ties := 0
 	for d := range t.Count() {
 		distance := t.Distance(from, to, d)
-		if distance > hops || !t.Joins(from, to, d, links) {
+		if distance > hops || !works(d) {
 			continue
 		}
 		if distance < hops {
@@ -110,11 +98,27 @@ func Tree(g *topology.Graph) (Rule, error) {
 	return tree{t}, err
 }
 
+// joins reports whether the way between two switches in a tree works.
+func (t tree) joins(from, to, digit int, links Links) bool {
+	if links.AllWork() {
+		return true
+	}
+	for from != to {
+		next := t.Step(from, to, digit)
+		if !links.Works(from, next) {
+			return false
+		}
+		from = next
+	}
+	return true
+}
+
 // Next keeps the digit of the packet's tree, plus one, in its memo.
 func (t tree) Next(p *Packet, links Links) int {
+	works := func(digit int) bool { return t.joins(p.At, p.Goal, digit, links) }
 	digit := int(p.Memo) - 1
-	if digit < 0 || !t.Joins(p.At, p.Goal, digit, links) {
-		digit, _ = t.Best(p.At, p.Goal, p.Salt, links)
+	if digit < 0 || !works(digit) {
+		digit, _ = t.Best(p.At, p.Goal, p.Salt, works)
 		p.Memo = uint32(digit + 1)
 	}
 	if digit < 0 {

@@ -65,7 +65,7 @@ func (t *Trees) tunnelTowards(digit int, goal Device) (found *rootTunnel, hops i
 		tunnel := &t.tunnels[digit][i]
 		root := t.trees.Root(tunnel.to)
 		length := len(tunnel.channels) + t.trees.Distance(root, int(goal), tunnel.to)
-		if (found == nil || length < hops) && t.trees.Joins(root, int(goal), tunnel.to, t.links()) {
+		if (found == nil || length < hops) && t.joins(Device(root), goal, tunnel.to) {
 			found, hops = tunnel, length
 		}
 	}

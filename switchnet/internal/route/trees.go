@@ -14,10 +14,13 @@ import (
 //
 // Packet.memo holds the digit of its tree plus one, or 0 off the trees, and Packet.start the switch to which they take it.
 type Trees struct {
-	view    *View
-	trees   *rule.Trees
-	best    OnDemand       // also keeps the channels of a packet that is in a root tunnel
-	atRoot  []bool         // see rootRelays
+	view   *View
+	trees  *rule.Trees
+	best   OnDemand // also keeps the channels of a packet that is in a root tunnel
+	atRoot []bool   // see rootRelays
+
+	// These are not needed, and not kept, while all switches and their links work.
+	tops    []Device       // by switch and digit: the highest ancestor that working links lead to
 	tunnels [][]rootTunnel // by the digit of the root that they leave
 }
 
@@ -35,6 +38,11 @@ func NewTrees(v *View, trees *rule.Trees) *Trees {
 // Update implements Router.
 func (t *Trees) Update() {
 	t.best.Update()
+	clear(t.tunnels)
+	if t.view.intact {
+		return
+	}
+	t.findTops()
 	for digit := range t.tunnels {
 		t.tunnels[digit] = t.tunnelsFrom(digit)
 	}
@@ -67,7 +75,35 @@ func (t *Trees) Next(p *Packet) (channel int32, class int) {
 	return t.plan(p), AnyClass
 }
 
-func (t *Trees) links() rule.Links { return (*knownLinks)(t.view) }
+// findTops cuts the trees at the links that do not work.
+func (t *Trees) findTops() {
+	v, count := t.view, t.trees.Count()
+	t.tops = resize(t.tops, v.Switches*count)
+	for d := range Device(v.Switches) {
+		tops := t.tops[int(d)*count:][:count]
+		for digit := range tops {
+			tops[digit] = d
+		}
+		for c := v.First[d]; c < v.First[d+1]; c++ {
+			// A parent's code ends in the digit of its tree.
+			if to := v.Channels[c].To; v.open[c] && int(to) == t.trees.Parent(int(d), int(to)%count) {
+				tops[int(to)%count] = to
+			}
+		}
+	}
+	for i := range t.tops {
+		for top, digit := &t.tops[i], i%count; *top != t.top(*top, digit); {
+			*top = t.top(*top, digit)
+		}
+	}
+}
+
+func (t *Trees) top(d Device, digit int) Device { return t.tops[int(d)*t.trees.Count()+digit] }
+
+// joins reports whether the way between two switches in a tree works.
+func (t *Trees) joins(a, b Device, digit int) bool {
+	return t.view.intact || t.top(a, digit) == t.top(b, digit)
+}
 
 // enter returns a packet's first channel.
 func (t *Trees) enter(p *Packet) int32 {
@@ -184,14 +220,14 @@ type way struct {
 
 // wayBetween returns the shortest way within one tree, or else the shortest with one change of trees.
 func (t *Trees) wayBetween(from, to Device, salt uint32) way {
-	digit, hops := t.trees.Best(int(from), int(to), salt, t.links())
+	digit, hops := t.trees.Best(int(from), int(to), salt, func(digit int) bool { return t.joins(from, to, digit) })
 	if digit >= 0 {
 		return way{digit, nil, hops}
 	}
 	found, choice := way{digit: -1}, newBest(salt)
 	for digit, tunnels := range t.tunnels {
 		root := t.trees.Root(digit)
-		if len(tunnels) == 0 || !t.trees.Joins(int(from), root, digit, t.links()) {
+		if len(tunnels) == 0 || !t.joins(from, Device(root), digit) {
 			continue
 		}
 		tunnel, hops := t.tunnelTowards(digit, to)
