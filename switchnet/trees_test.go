@@ -130,7 +130,7 @@ func treeWay(from, to, digit string) []string {
 func TestTreePrefersOneTreeAndThenAChangeAtTheRoots(t *testing.T) {
 	t.Parallel()
 	var within, changed, neither int
-	for seed := range uint64(seeds(60)) {
+	for seed := range uint64(seeds(100)) {
 		r := rand.New(rand.NewPCG(seed, 13))
 		m := build(t, excess(3), func(s *virtualnode.Spec) {
 			s.Layout = pick(r, virtualnode.Simple, virtualnode.Switched, virtualnode.Hybrid)
