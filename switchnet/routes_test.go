@@ -137,6 +137,13 @@ func (d damaged) weigh(t *testing.T, w switchnet.Walk, from, to switchnet.Addres
 	return weight, servers[i]
 }
 
+// mayBeAssigned reports whether a route begins at a switch of its source that may have been chosen for an even load.
+func (d damaged) mayBeAssigned(w switchnet.Walk, from switchnet.Address) bool {
+	ownSwitch := func(at switchnet.Device) bool { return int(at) < d.h.Switches && d.h.BelongsTo(at, from) }
+	return d.config.Delivery == switchnet.Balanced && d.config.Routing != switchnet.Shortcut &&
+		(ownSwitch(w.Devices[1]) || d.h.Devices[w.Devices[1]].Kind == switchnet.VNS && ownSwitch(w.Devices[2]))
+}
+
 func TestRoutesAreTheBestThatGonumFinds(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(seeds(300)) {
@@ -157,6 +164,19 @@ func TestRoutesAreTheBestThatGonumFinds(t *testing.T) {
 			want, doublesBack := d.best(from, to, sender, receivers)
 			if switches > 1 { // the choice of a switch may add delay, but no tunnel
 				got, want = math.Floor(got/tunnelWeight), math.Floor(want/tunnelWeight)
+			}
+			if got > want && d.mayBeAssigned(w, from) {
+				// It still takes the fewest tunnels, and from its first switch on the best route.
+				first := slices.IndexFunc(w.Devices, func(at switchnet.Device) bool { return int(at) < d.h.Switches })
+				at := switchnet.Endpoint{Processor: w.Devices[first]}
+				for _, port := range d.h.Ports(at.Processor) {
+					at.Ports = append(at.Ports, port.Link)
+				}
+				if switches == 1 && got < tunnelWeight {
+					rest := switchnet.Walk{Devices: w.Devices[first:], Links: w.Links[first:], Arrives: true}
+					got, _ = d.weigh(t, rest, switchnet.NoAddress, to, at)
+					want, doublesBack = d.best(switchnet.NoAddress, to, at, receivers)
+				}
 			}
 			if got < want || got > want && !doublesBack {
 				t.Fatalf("seed %d, %+v: route %v from %d to %d weighs %v, the best %v", seed, d.config, w.Devices, from, to, got, want)

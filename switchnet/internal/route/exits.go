@@ -143,6 +143,12 @@ func (p *View) addPath(c int32) int32 {
 	return int32(len(p.paths) - 2)
 }
 
+// pathAt returns the channels of the path that begins at a place in View.paths.
+func (p *View) pathAt(at int32) []int32 {
+	path := p.paths[at:]
+	return path[:slices.Index(path, -1)]
+}
+
 // pathWithin returns how a packet to its own node begins, or -1 if like any other. It takes the
 // inner link to another processor, and goes by a switch to come back to the same one.
 func (p *View) pathWithin(from, to int32) int32 {

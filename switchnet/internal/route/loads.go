@@ -130,12 +130,14 @@ func (l *Loads) walk(f Flow, target int32) {
 func (l *Loads) inject(t *Table, f Flow, target int32) {
 	r := &l.view.roles[f.Role]
 	exits := l.view.exitsOf(r)
-	best := 1
-	if len(exits) > 1 {
+	best, chooses := 1, len(exits) > 1
+	if assigned := l.view.assignedExits(f.Role, target); len(assigned) > 0 {
+		exits, best, chooses = assigned, len(assigned), false
+	} else if chooses {
 		best = t.count(target, r.column, r.column+r.exits.len())
 	}
 	for i, e := range exits {
-		if len(exits) > 1 && !t.has(target, r.column+int32(i)) {
+		if chooses && !t.has(target, r.column+int32(i)) {
 			continue
 		}
 		rate := f.Rate / float64(best)

@@ -39,10 +39,18 @@ func (o *OnDemand) routeOf(p *Packet) *[]int32 {
 }
 
 func (o *OnDemand) find(p *Packet, route []int32) []int32 {
-	if v := o.search.view; p.Hops == 0 && p.From == p.To {
+	v := o.search.view
+	if p.Hops == 0 && p.From == p.To {
 		if at := v.pathWithin(p.Role, p.Target); at >= 0 {
-			path := v.paths[at:]
-			return append(route, path[:slices.Index(path, -1)]...)
+			return append(route, v.pathAt(at)...)
+		}
+	}
+	if p.Hops == 0 {
+		if at := v.assignedPath(p); at >= 0 {
+			// From its assigned switch on, the source's relays are tunnels like any other.
+			path, rest := v.pathAt(at), *p
+			rest.At, rest.Hops, rest.From = v.Channels[path[len(path)-1]].To, int32(len(path)), -1
+			return slices.Insert(o.search.route(&rest, route), 0, path...)
 		}
 	}
 	return o.search.route(p, route)

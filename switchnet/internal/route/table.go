@@ -101,6 +101,11 @@ func (t *Table) exitPath(p *Packet) int32 {
 		}
 	}
 	r := &v.roles[p.Role]
+	if !r.fastest {
+		if path := v.assignedPath(p); path >= 0 {
+			return path
+		}
+	}
 	switch r.exits.len() {
 	case 0:
 		return -1
