@@ -22,7 +22,7 @@ func uniformBound(t *testing.T, m *virtualnode.Machine, failed ...string) float6
 	c := switchnet.DefaultConfig()
 	view := viewOf(m, c, m.Hardware().NewPartSet(named(t, m, failed...)...))
 	bound, _ := start(t, newNetwork(t, m, c), switchnet.Run{View: view, Traffic: uniform(0.1, 5)}).Bound(math.MaxInt64)
-	return bound.Load
+	return min(bound.Load, 1) // no terminal can offer more
 }
 
 func TestMoreLinksDoNotLowerTheBound(t *testing.T) {
