@@ -11,6 +11,7 @@ import (
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/internal/notation"
 	"github.com/tritnet/tritnet/internal/setting"
+	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
@@ -98,6 +99,7 @@ type offeredLoad struct{ *faults.Experiment }
 
 func (l offeredLoad) read(r *reader, name string, n *tree.Node) error {
 	l.FindSaturation = isWord(n)
+	l.ScaleFlows = l.Traffic.Pattern == switchnet.Flows && !l.FindSaturation
 	if !l.FindSaturation {
 		return bindTo(&l.Traffic.Load).read(r, name, n)
 	}
@@ -108,6 +110,9 @@ func (l offeredLoad) read(r *reader, name string, n *tree.Node) error {
 func (l offeredLoad) write() *tree.Node {
 	if l.FindSaturation {
 		return tree.Text("saturation")
+	}
+	if l.RatesAsWritten() {
+		return nil
 	}
 	return bindTo(&l.Traffic.Load).write()
 }

@@ -40,8 +40,8 @@ type Plan struct {
 
 	root       *tree.Node // the file as it was written
 	document   *document
-	tracePaths []string                    // by point; empty if it has no trace
-	traces     map[string]*tracefile.Trace // by path
+	tracePaths []string // by point; empty if it has no trace or flows
+	traces     map[trafficFile]*tracefile.Trace
 	reader     *reader
 	full       func() (*tree.Node, error) // fullBase, which reads points again, and so is done once
 }
@@ -62,7 +62,7 @@ func Load(source Source, flags Flags, registry Registry) (*Plan, error) {
 			return nil, err
 		}
 	}
-	p := &Plan{Source: source, root: root, reader: newReader(known, source.Dir), traces: map[string]*tracefile.Trace{}}
+	p := &Plan{Source: source, root: root, reader: newReader(known, source.Dir), traces: map[trafficFile]*tracefile.Trace{}}
 	p.full = sync.OnceValues(p.fullBase)
 	if p.document, err = newDocument(p.reader, root, flags); err != nil {
 		return nil, err
@@ -121,8 +121,8 @@ func (p *Plan) Explain(err error) error {
 	if strings.HasPrefix(refusal.Key, "--") {
 		return tree.Place{Source: refusal.Key}.Errorf("%s", strings.TrimPrefix(point.Error(), refusal.Key+": "))
 	}
-	if refusal.Key == keyTrace && p.Points != nil {
-		if located := p.blamePacket(point.Point); located != nil {
+	if (refusal.Key == keyTrace || refusal.Key == keyFlows) && p.Points != nil {
+		if located := p.blameRow(point.Point); located != nil {
 			point = &study.PointError{Point: point.Point, Labels: point.Labels, Err: located}
 		}
 	}

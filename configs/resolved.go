@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/tritnet/tritnet/configs/internal/tree"
+	"github.com/tritnet/tritnet/faults/study"
 	"github.com/tritnet/tritnet/internal/lists"
 )
 
@@ -116,6 +117,14 @@ func (p *Plan) fullBase() (*tree.Node, error) {
 	full := *p.document
 	full.base = keys.write()
 	in := p.scalarsInTheWay(full.base)
+	if slices.ContainsFunc(p.Points, func(point study.Point) bool { return point.Experiment.RatesAsWritten() }) {
+		// A default load, once written, would scale the flows of a case.
+		load := tree.Path{"traffic", "load"}
+		_, written := p.document.base.Walk(load)
+		if last, steps := full.base.Walk(load); written < steps && steps == len(load) {
+			in[last.Key] = true
+		}
+	}
 	full.base = dropKeys(full.base, func(key *tree.Node) bool { return in[key] })
 
 	full.axes = slices.Clone(full.axes)
@@ -183,6 +192,9 @@ func (p *Plan) Shared(dotted string) (text string, ok bool) {
 			return "", false
 		}
 		written := k.value.write()
+		if written == nil {
+			return "", false
+		}
 		value := written.String()
 		if written.Kind == tree.Null || ok && value != text {
 			return "", false

@@ -13,7 +13,7 @@ import (
 // settings is what the keys of one point give.
 type settings struct {
 	faults.Experiment
-	tracePath              string
+	tracePath              string // or that of the flows
 	shownGraph, shownTrace string // the paths, for the resolved configuration
 }
 
@@ -135,23 +135,28 @@ const maxCycle = float64(switchnet.MaxCycle)
 func trafficKeys(e *settings) section {
 	t := &e.Traffic
 	generated := unless("pattern", &t.Pattern, switchnet.Traced)
+	patterned := unless("pattern", &t.Pattern, switchnet.Traced, switchnet.Flows)
 	hot := when("pattern", &t.Pattern, switchnet.Hotspot)
 	return section{
 		custom("pattern", choice[switchnet.Pattern]{&t.Pattern, switchnet.Patterns(), patternSpellings}, "where packets go"),
-		custom("load", offeredLoad{&e.Experiment}, "flits offered per terminal per cycle; `saturation` searches for the highest load that the network sustains").
+		custom("load", offeredLoad{&e.Experiment}, "flits offered per terminal per cycle; `saturation` searches for the highest load that the network sustains. "+
+			"Under `flows` it has no default, and scales all rates to this mean").
 			within(0, 1).only(generated),
 		custom("packet_flits", packetSizes{t}, "the size of a packet; or equally common sizes, `[1, 5]`; or sizes with weights, `{1: 3, 5: 1}`. "+
 			"`route` takes the most common, and the smallest of those").within(1, switchnet.MaxFlits),
-		field("include_self", &t.IncludeSelf, "whether a node also sends to itself").only(generated),
+		field("include_self", &t.IncludeSelf, "whether a node also sends to itself").only(patterned),
 		custom("hotspots", &numbers[topology.Node]{list: &t.Hotspots}, "the nodes that get extra packets; by default node 0").only(hot),
 		field("hotspot_share", &t.HotspotShare, "the share of packets that is aimed at them").within(0, 1).only(hot),
-		field("burst_cycles", &t.BurstCycles, "the mean length of a burst, from 1 to 10^9, or 0 for steady traffic").only(generated),
-		field("burst_load", &t.BurstLoad, "the load within a burst, from `load` to 1").only(generated, with("burst_cycles", &t.BurstCycles)),
+		field("burst_cycles", &t.BurstCycles, "the mean length of a burst, from 1 to 10^9, or 0 for steady traffic").only(patterned),
+		field("burst_load", &t.BurstLoad, "the load within a burst, from `load` to 1").only(patterned, with("burst_cycles", &t.BurstCycles)),
+		custom("flows", filePath{&e.tracePath, &e.shownTrace}, "a file of sources, destinations and rates").required().only(when("pattern", &t.Pattern, switchnet.Flows)),
 		custom("trace", filePath{&e.tracePath, &e.shownTrace}, "a file of packets").required().only(when("pattern", &t.Pattern, switchnet.Traced)),
 	}
 }
 
-var patternSpellings = map[switchnet.Pattern]switchnet.Pattern{"neighbor": switchnet.Neighbour}
+var patternSpellings = map[switchnet.Pattern]switchnet.Pattern{
+	"neighbor": switchnet.Neighbour, "bitrev": switchnet.BitReverse, "bit-reversal": switchnet.BitReverse,
+}
 
 func runKeys(e *settings) section {
 	r := &e.Run

@@ -1,6 +1,7 @@
 package configs
 
 import (
+	"errors"
 	"os"
 	"slices"
 
@@ -12,8 +13,20 @@ import (
 
 const (
 	keyTrace       = "traffic.trace"
+	keyFlows       = "traffic.flows"
 	keyPacketFlits = "traffic.packet_flits"
 )
+
+// fileKey returns the key that names a point's trace or table of flows.
+func (p *Plan) fileKey(point int) string {
+	if p.Points[point].Experiment.Traffic.Pattern == switchnet.Flows {
+		return keyFlows
+	}
+	return keyTrace
+}
+
+// trafficFile is a file as one of those keys reads it.
+type trafficFile struct{ key, path string }
 
 // checkTraceSizes bounds the total size of the traces before any is read, since all are held in memory at once.
 func (p *Plan) checkTraceSizes() error {
@@ -26,29 +39,36 @@ func (p *Plan) checkTraceSizes() error {
 			seen[path] = true
 		}
 		if total > MaxTraceBytes {
-			return topology.Refuse(keyTrace, "the traces together are past the limit of %d GiB; sweep fewer at a time", MaxTraceBytes>>30)
+			return topology.Refuse(p.fileKey(point), "the traces and tables of flows together are past the limit of %d GiB; sweep fewer at a time", MaxTraceBytes>>30)
 		}
 		return nil
 	})
 }
 
-// attachTrace gives a point the packets of its trace, if it has one. Points that name the same file share them.
+// attachTrace gives a point the packets or flows of its file, if it has one. Points that name the same file share them.
 func (p *Plan) attachTrace(point int) error {
 	path, t := p.tracePaths[point], &p.Points[point].Experiment.Traffic
 	if path == "" {
 		return nil
 	}
-	trace := p.traces[path]
+	file := trafficFile{p.fileKey(point), path}
+	trace := p.traces[file]
 	if trace == nil {
 		var err error
-		if trace, err = readTrace(path); err != nil {
-			return topology.RefuseFile(keyTrace, path, err)
+		if trace, err = file.read(); err != nil {
+			return topology.RefuseFile(file.key, path, err)
 		}
-		p.traces[path] = trace
+		p.traces[file] = trace
 	}
-	t.Trace = trace.Packets
+	t.Trace, t.Flows = trace.Packets, trace.Flows
 	for _, text := range trace.Notes {
-		p.noteOnce(Note{keyTrace, text})
+		p.noteOnce(Note{file.key, text})
+	}
+	if file.key == keyFlows {
+		if !slices.ContainsFunc(t.Flows, func(f switchnet.Flow) bool { return f.Rate > 0 }) {
+			return topology.RefuseFile(keyFlows, path, errors.New("every rate is 0; give some flow a rate"))
+		}
+		return nil
 	}
 	switch sized := trace.Packets[0].Flits != 0; {
 	case sized && (t.Sizes != nil || t.PacketFlits != switchnet.DefaultTraffic().PacketFlits):
@@ -65,19 +85,24 @@ func (p *Plan) noteOnce(n Note) {
 	}
 }
 
-func readTrace(path string) (*tracefile.Trace, error) {
-	f, err := os.Open(path)
+func (file trafficFile) read() (*tracefile.Trace, error) {
+	f, err := os.Open(file.path)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close() //nolint:errcheck // nothing was written
+	if file.key == keyFlows {
+		return tracefile.ReadFlows(f)
+	}
 	return tracefile.Read(f)
 }
 
-// blamePacket finds the first line of a point's trace that its machine refuses. It returns nil if there is none.
-func (p *Plan) blamePacket(point int) error {
+// blameRow finds the first line of a point's trace or flows that its machine refuses. It returns nil if there is none.
+func (p *Plan) blameRow(point int) error {
 	path, e := p.tracePaths[point], p.Points[point].Experiment
-	if e.Traffic.Trace == nil {
+	file := trafficFile{p.fileKey(point), path}
+	trace := p.traces[file]
+	if trace == nil {
 		return nil
 	}
 	var m *virtualnode.Machine
@@ -86,13 +111,17 @@ func (p *Plan) blamePacket(point int) error {
 		m, err = virtualnode.Build(g, e.Nodes)
 	}
 	if err == nil {
-		err = p.traces[path].Blame(func(packets []switchnet.TracePacket) error {
-			e.Traffic.Trace = packets
+		err = trace.Blame(func(from, to int) error {
+			if file.key == keyFlows {
+				e.Traffic.Flows, e.Traffic.Load = trace.Flows[from:to], 0 // a load that is too high is no one row's fault
+			} else {
+				e.Traffic.Trace = trace.Packets[from:to]
+			}
 			return e.Traffic.CheckOn(m.Hardware(), e.Network)
 		})
 	}
 	if err == nil {
 		return nil
 	}
-	return topology.RefuseFile(keyTrace, path, err)
+	return topology.RefuseFile(file.key, path, err)
 }

@@ -48,6 +48,9 @@ func anyExperiment(rng *rand.Rand, file topology.Spec) Experiment {
 	t := &e.Traffic
 	t.Pattern, t.Load, t.IncludeSelf = oneOf(rng, switchnet.Patterns()...), oneOf(rng, 0.05, 0.3, 1), rng.IntN(2) == 0
 	t.PacketFlits, t.BurstCycles = oneOf(rng, 1, 5), oneOf(rng, 0.0, 0, 40)
+	if t.Pattern == switchnet.Flows {
+		t.BurstCycles, t.Flows = 0, []switchnet.Flow{{From: 0, To: 2, Rate: 0.3}, {From: 1, To: 0, Rate: 0.05}, {From: 1, To: 1, Rate: 0.1}}
+	}
 	if t.Pattern == switchnet.Traced {
 		for range 300 {
 			t.Trace = append(t.Trace, switchnet.TracePacket{
@@ -99,7 +102,7 @@ func TestFaultsAndTheSynchronizerOnEveryTopologySwitchingAndRouting(t *testing.T
 			t.Errorf("no trial with %s recovered", name)
 		}
 	}
-	if len(recovered) != 7+5+6+3+7 || deadlocks == 0 {
+	if len(recovered) != 7+5+6+3+12 || deadlocks == 0 {
 		t.Errorf("%d deadlocks, and recoveries with %v", deadlocks, recovered)
 	}
 }

@@ -30,12 +30,14 @@ type Experiment struct {
 	// FindSaturation is `traffic.load: saturation`: search for the highest load that the network
 	// sustains. Traffic.Load is then not read.
 	FindSaturation bool
-	Protocols      []protocol.Spec
-	Run            RunLength
-	Script         []Event // the key `faults`
-	Campaign       Campaign
-	Verify         verify.Options
-	Optimize       OptimizeOptions
+	// ScaleFlows makes the pattern flows offer Traffic.Load. Otherwise a plan takes its load from their rates.
+	ScaleFlows bool
+	Protocols  []protocol.Spec
+	Run        RunLength
+	Script     []Event // the key `faults`
+	Campaign   Campaign
+	Verify     verify.Options
+	Optimize   OptimizeOptions
 }
 
 // RunLength says how long an emulation lasts.
@@ -165,4 +167,9 @@ func (e *Experiment) dropUnread() {
 	if e.FindSaturation {
 		e.Traffic.Load = 0
 	}
+}
+
+// RatesAsWritten reports whether the traffic is flows that no load scales.
+func (e *Experiment) RatesAsWritten() bool {
+	return e.Traffic.Pattern == switchnet.Flows && !e.ScaleFlows && !e.FindSaturation
 }

@@ -2,6 +2,7 @@ package faults
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -36,7 +37,7 @@ func (p *Plan) CampaignNotes() []virtualnode.Note {
 // TrafficNotes tells of traffic that an emulation will not offer, or offers too unevenly to measure.
 func (p *Plan) TrafficNotes() []virtualnode.Note {
 	var notes noteList
-	t, h := &p.Traffic, p.Machine.Hardware()
+	t, h := p.Traffic, p.Machine.Hardware()
 	if t.Pattern == switchnet.Traced {
 		var late int64
 		for _, packet := range t.Trace {
@@ -52,6 +53,14 @@ func (p *Plan) TrafficNotes() []virtualnode.Note {
 	}
 	if t.Load == 0 && !p.FindSaturation {
 		return nil
+	}
+	if t.Pattern == switchnet.Flows && p.ScaleFlows && !p.FindSaturation {
+		notes.add("traffic.load", "it scales the flows to %.4g times their rates; remove it to run them as written", t.Load/t.WrittenLoad(h))
+	}
+	t, _ = p.offeredTraffic(context.Background()) // an emulation reports the error
+	if w := t.Worst; w != nil && w.Floor < w.Load {
+		notes.add("traffic.pattern", "too many channels are alike to rule them all out: the worst permutation found has a throughput bound of %.3g, "+
+			"and none has one below %.3g", w.Load, w.Floor)
 	}
 	if silent := t.Silent(h, p.Network, p.Seed); silent > 0 {
 		notes.add("traffic.pattern", "%d of the %d terminals offer nothing, as %s leaves them only their own node, so offered is below the load; "+

@@ -31,6 +31,7 @@ type Plan struct {
 	longestLink   switchnet.Cycle
 	blindRouting  func() bool
 	mostWorkers   int
+	worstTraffic  *worstTraffic // nil under other patterns
 }
 
 // NewPlan checks an experiment and builds its machine. Its errors are of type *setting.Error.
@@ -86,6 +87,10 @@ func NewPlansFor(job Job, experiments []Experiment) (plans []*Plan, culprit int,
 			return nil, i, err
 		}
 		e.dropUnread()
+		if e.RatesAsWritten() {
+			// Past 1, some node sends too much, and checkFit says which.
+			e.Traffic.Load = e.Traffic.WrittenLoad(d.Machine.Hardware())
+		}
 		e.Topology, e.Nodes = e.Topology.Seeded(e.Seed), d.Nodes
 		plans = append(plans, &Plan{
 			Experiment: e, Machine: d.Machine, Notes: slices.Clip(d.Machine.Notes()),
@@ -106,6 +111,7 @@ func NewPlansFor(job Job, experiments []Experiment) (plans []*Plan, culprit int,
 			return nil, i, err
 		}
 	}
+	shareWorstTraffic(plans)
 	return plans, 0, nil
 }
 
@@ -174,7 +180,7 @@ func MemoryLimit() int64 {
 type Job func(*Experiment, virtualnode.Extent) memory.Demand
 
 func (job Job) point(e *Experiment, x virtualnode.Extent) memory.Point {
-	p := memory.Point{Extent: x, Network: &e.Network, Traffic: &e.Traffic, Protocols: e.Protocols, Cycles: e.Run.End(), AnyLoad: e.FindSaturation}
+	p := memory.Point{Extent: x, Network: &e.Network, Traffic: &e.Traffic, Protocols: e.Protocols, Cycles: e.Run.End(), AnyLoad: e.FindSaturation || e.RatesAsWritten()}
 	if job != nil {
 		p.Demand = job(e, x)
 	}

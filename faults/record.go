@@ -14,6 +14,7 @@ type Record struct {
 	Figures  bool // Result.Batches, Result.Flows and Result.Usage
 	Bound    bool // Result.Bound
 	Timeline bool // Result.Timeline, with about 100 rows unless Run.Window is set
+	Pairs    bool // Result.Pairs
 	Log      bool // Result.Log
 	Watchers []Watcher
 }

@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"math"
 	"slices"
 
 	"github.com/tritnet/tritnet/faults/internal/queueing"
@@ -42,8 +43,9 @@ type Result struct {
 
 	Batches  []Snapshot           // at the start of the measured cycles and after each of their equal parts
 	Flows    []switchnet.NodeFlow // by address
-	Usage    *Usage               // nil unless Complete
-	Bound    *switchnet.Bound     // of the machine at the end; nil without traffic, or if it would slow the run too much
+	Pairs    []switchnet.Pair
+	Usage    *Usage           // nil unless Complete
+	Bound    *switchnet.Bound // of the machine at the end; nil without traffic, or if it would slow the run too much
 	Timeline []Window
 	Log      []Entry
 }
@@ -53,6 +55,18 @@ func (r *Result) Saturated() bool { return r.Trend.Saturated() }
 
 // Complete reports whether all measured cycles ran.
 func (r *Result) Complete(p *Plan) bool { return r.MeasuredCycles == p.Run.Cycles }
+
+// LeastServed returns the least share of its packets that any node got through in the measured cycles, or NaN if none had any.
+// Unlike a measure of equality, it cannot rise because other nodes are served worse. The run needs Record.Figures.
+func (r *Result) LeastServed() float64 {
+	least := math.NaN()
+	for _, f := range r.Flows {
+		if share := min(1, float64(f.Sent)/float64(f.Due)); f.Due > 0 && !(share >= least) {
+			least = share
+		}
+	}
+	return least
+}
 
 // Recovered reports whether the machine survives, traffic flows between all nodes again,
 // and every protocol meets its properties.

@@ -56,10 +56,14 @@ func (t *trial) start(seed uint64) error {
 		}
 	}
 
+	traffic, err := t.plan.offeredTraffic(t.ctx)
+	if err != nil {
+		return err
+	}
 	run := t.plan.Run
 	if err := t.net.Start(t.attachWatchers(switchnet.Run{
-		Seed: seed, Traffic: t.plan.Traffic, View: t.roles.View(), Warmup: run.Warmup, Cycles: run.Cycles, Listener: t.host,
-		OpenEnded: t.phasing == extended,
+		Seed: seed, Traffic: traffic, View: t.roles.View(), Warmup: run.Warmup, Cycles: run.Cycles, Listener: t.host,
+		OpenEnded: t.phasing == extended, Pairs: t.record.Pairs,
 	})); err != nil {
 		return err
 	}
@@ -108,6 +112,7 @@ func (t *trial) measure() queueing.Verdict {
 	if t.record.Figures {
 		r.Flows = slices.Clone(t.net.Flows())
 	}
+	r.Pairs = t.net.Pairs()
 	var verdict queueing.Verdict
 	if overloaded {
 		verdict.Trend = queueing.Diverging

@@ -23,13 +23,7 @@ func (n *Network) Bound(effort int64) (Bound, bool) {
 	if !affordable {
 		return Bound{}, false
 	}
-	senders := make([][]route.Flow, len(h.Terminals)) // by source
-	for i, a := range n.generator.owners {
-		own := n.generator.sourcesOf[a]
-		place, places := float64(int32(i)-own.from), float64(own.len())
-		senders[i] = view.Senders(nil, route.Address(a), place/places, (place+1)/places)
-	}
-	demand := n.generator.demand()
+	senders, demand, meter := n.senders(), n.generator.demand(), n.newMeter()
 	busyShares := func(seed uint64) []float64 {
 		loads := route.NewLoads(view, n.routes.router, samples, seed)
 		var flows []route.Flow
@@ -42,7 +36,12 @@ func (n *Network) Bound(effort int64) (Bound, bool) {
 			})
 			loads.Add(route.Address(to), flows)
 		}
-		return n.busyShares(loads)
+		shares := make([]float64, h.Parts()) // of the time for which each part's busiest resource is busy at load 1
+		for _, l := range meter.read(loads) {
+			part := meter.parts[l.Resource]
+			shares[part] = max(shares[part], l.Busy)
+		}
+		return shares
 	}
 	busy := busyShares(1)
 	// Among equals the first part is named, so a processor wins a tie with its own link.
@@ -69,6 +68,8 @@ func (n *Network) boundSamples(effort int64) (samples int, affordable bool) {
 		pairs = float64(len(fixed))
 	} else if n.generator.traced != nil {
 		pairs = min(pairs, float64(len(n.generator.Trace)))
+	} else if n.generator.outflows != nil {
+		pairs = min(pairs, float64(len(n.generator.Flows)))
 	}
 	work := pairs * (1 + float64(n.tally.Hops)/float64(max(n.tally.Traffic.Delivered, 1)))
 	if n.routes.table != nil && pairs > terminals {
@@ -77,35 +78,21 @@ func (n *Network) boundSamples(effort int64) (samples int, affordable bool) {
 	return int(min(max(enough/max(pairs, 1), 1), most)), work <= float64(effort)
 }
 
-// busyShares returns, by part, the share of the time for which its busiest resource is busy at load 1.
-func (n *Network) busyShares(loads *route.Loads) []float64 {
-	h := n.hardware
-	shares := make([]float64, h.Parts())
-	relayCycles := 1 + float64(n.config.ProcessorCycles)/n.generator.usual // per flit
-	for d, spec := range h.Devices {
-		sent, received := 0.0, 0.0
-		for c := h.first[d]; c < h.first[d+1] && spec.Kind == Processor; c++ {
-			sent += loads.Channels[c]
-			received += loads.Channels[h.reverse[c]]
-		}
-		shares[d] = max(sent, received, (sent-loads.Sent[d])*relayCycles)
+// senders lists, by source, the servers that send its packets.
+func (n *Network) senders() [][]route.Flow {
+	senders := make([][]route.Flow, len(n.generator.owners))
+	for i, a := range n.generator.owners {
+		own := n.generator.sourcesOf[a]
+		place, places := float64(int32(i)-own.from), float64(own.len())
+		senders[i] = n.routes.view.Senders(nil, route.Address(a), place/places, (place+1)/places)
 	}
-	credits := float64(n.config.VirtualChannels * n.config.BufferFlits)
-	for c, port := range h.ports {
-		busy, ch := loads.Channels[c], &n.channels[c]
-		if ch.class == transit { // a credit cannot be spent again before it has come back
-			busy *= max(1, (float64(ch.wire)+float64(ch.back))/credits)
-		}
-		link := h.LinkPart(port.Link)
-		shares[link] = max(shares[link], busy)
-	}
-	return shares
+	return senders
 }
 
 // demand returns a function that visits the sources which send to a node, each with the share of its load that goes there.
 // The load of a trace is its mean over all terminals.
 func (o *generator) demand() func(to Address, visit func(source int32, share float64)) {
-	if o.choices == nil && o.traced == nil {
+	if o.choices == nil && o.traced == nil && o.outflows == nil {
 		return o.randomDemand
 	}
 	type stream struct {
@@ -123,6 +110,15 @@ func (o *generator) demand() func(to Address, visit func(source int32, share flo
 	for i, choices := range o.choices {
 		for _, to := range o.fixed[choices.from:choices.to] {
 			add(i, to, 1/float64(choices.len()))
+		}
+	}
+	for a, out := range o.outflows {
+		for i := o.sourcesOf[a].from; i < o.sourcesOf[a].to; i++ {
+			before := 0.0
+			for j, to := range out.to {
+				add(int(i), to, out.load*(out.sums[j]-before)/out.rate())
+				before = out.sums[j]
+			}
 		}
 	}
 	meanFlits := o.usual * float64(len(o.Trace)) / float64(len(o.owners))

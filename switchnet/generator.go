@@ -18,14 +18,15 @@ type generator struct {
 	sourcesOf []span    // by address
 
 	Traffic
-	usual   float64 // the mean size
-	largest int
-	plain   bool   // uniform, one size and no bursts
-	choices []span // by source, in fixed; nil if the pattern draws from all terminals
-	fixed   []Address
-	hot     []Address  // ascending
-	traced  [][]traced // by source
-	limits  []uint32   // by size: the last draw that gives it
+	usual    float64 // the mean size
+	largest  int
+	plain    bool   // uniform, one size and no bursts
+	choices  []span // by source, in fixed; nil if the pattern draws from all terminals
+	fixed    []Address
+	hot      []Address  // ascending
+	traced   [][]traced // by source
+	outflows []outflow  // by address
+	limits   []uint32   // by size: the last draw that gives it
 
 	gap, burst, pause float64 // see geometric
 	scratch           rand.PCG
@@ -70,6 +71,7 @@ func (o *generator) prepare(t Traffic, c Config, seed uint64) error {
 		return err
 	}
 	o.Traffic, o.choices, o.fixed, o.hot, o.traced, o.limits = t, nil, o.fixed[:0], o.hot[:0], nil, o.limits[:0]
+	o.outflows = nil
 	o.plain = t.Pattern == Uniform && len(t.Sizes) == 0 && t.BurstCycles == 0
 	o.gap = geometric(t.Load / t.MeanFlits())
 	if t.BurstCycles != 0 {
@@ -90,6 +92,8 @@ func (o *generator) prepare(t Traffic, c Config, seed uint64) error {
 		return o.findHotspots()
 	case Traced:
 		return o.splitTrace(c)
+	case Flows:
+		return o.scaleFlows()
 	}
 	return o.fix(seed)
 }
@@ -98,6 +102,9 @@ func (o *generator) prepare(t Traffic, c Config, seed uint64) error {
 func (o *generator) silent(i int32) bool {
 	if o.choices != nil {
 		return o.choices[i].len() == 0
+	}
+	if o.outflows != nil {
+		return o.outflows[o.owners[i]].load == 0
 	}
 	return !o.IncludeSelf && o.hardware.Addresses == 1
 }
@@ -137,7 +144,11 @@ func (o *generator) skip(i int32, c *cursor) {
 		return
 	}
 	o.scratch = c.random
-	gap := 1 + o.variate(o.gap)
+	scale := o.gap
+	if o.outflows != nil {
+		scale = o.outflows[o.owners[i]].gap
+	}
+	gap := 1 + o.variate(scale)
 	due := int64(c.due) + int64(gap)
 	if o.BurstCycles != 0 {
 		// Only cycles within bursts count towards the gap.
@@ -163,6 +174,8 @@ func (o *generator) draw(i int32, at *cursor, p *transfer) {
 		p.To, p.flits = route.Address(o.traced[i][at.extra].to), o.traced[i][at.extra].flits
 	case o.choices != nil:
 		p.To = route.Address(o.fixed[o.choices[i].from+below(uint32(r>>32), o.choices[i].len())])
+	case o.outflows != nil:
+		p.To = route.Address(o.outflows[from].pick(uint32(r >> 32)))
 	default:
 		own := o.sourcesOf[from]
 		if o.IncludeSelf {

@@ -18,6 +18,8 @@ type Run struct {
 	Warmup, Cycles Cycle
 	// OpenEnded keeps traffic going after the measured cycles, until StopTraffic.
 	OpenEnded bool
+	// Pairs asks for the counts of Network.Pairs.
+	Pairs bool
 	// Listener hears of messages and timers. A run without them needs none.
 	Listener Listener
 	// Trace, if set, is told of every hop, at the latest in the cycle in which it starts.
@@ -111,6 +113,9 @@ func New(h *Hardware, c Config) (*Network, error) {
 func (n *Network) Start(r Run) error {
 	if r.Warmup < 0 || r.Cycles < 0 || r.Warmup > MaxCycle-r.Cycles {
 		return topology.Refuse("run.cycles", "a run lasts from 0 to %d cycles, warm-up included", MaxCycle)
+	}
+	if t := r.Traffic; t.Pattern == Worst && (t.Worst == nil || len(t.Worst.partners) != len(n.hardware.Terminals)) {
+		return topology.Refuse("traffic.pattern", "worst needs Traffic.Worst; call FindWorst for this machine")
 	}
 	if err := n.generator.prepare(r.Traffic, n.config, r.Seed); err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/tritnet/tritnet/internal/setting"
+	"github.com/tritnet/tritnet/switchnet/internal/traffic"
 	"github.com/tritnet/tritnet/topology"
 )
 
@@ -39,6 +40,31 @@ func (o *generator) fix(seed uint64) error {
 			return err
 		}
 		image = func(v int) []int32 { return o.neighbours(vicinity, v) }
+	case Tornado:
+		partner, err := o.hardware.tornado()
+		if err != nil {
+			return err
+		}
+		image = func(v int) []int32 { return one(partner(v)) }
+	case Shuffle, BitReverse:
+		partner, err := o.hardware.moveDigits(o.Pattern)
+		if err != nil {
+			return err
+		}
+		image = func(v int) []int32 { return one(partner(v)) }
+	case Worst:
+		if count > MaxWorstTerminals {
+			return topology.Refuse("traffic.pattern", "worst follows the routes of all pairs, so it takes at most %d terminals, and there are %d; "+
+				"use a smaller machine or another pattern", MaxWorstTerminals, count)
+		}
+		if o.Worst == nil {
+			return nil
+		}
+		partners := make([]int32, count)
+		for i, a := range o.Worst.partners {
+			partners[o.terminals[i]] = o.terminals[o.sourcesOf[a].from]
+		}
+		image = func(v int) []int32 { return partners[v : v+1] }
 	default:
 		return nil
 	}
@@ -75,25 +101,60 @@ func (o *generator) neighbours(vicinity *topology.Vicinity, terminal int) (termi
 	v := h.Terminals[terminal].Switch
 	var switches []int32
 	if size, _ := h.Graph.Spec().Grid(); size != nil && h.Graph.Spec().Kind != topology.Hypercube {
-		switches = []int32{int32(diagonal(int(v), size))}
+		switches = []int32{int32(traffic.Shift(int(v), size, func(int) int { return 1 }))}
 	} else {
 		switches = vicinity.Neighbours(int(v))
 	}
-	place := int32(terminal) - h.firstTerminal[v]
 	for _, w := range switches {
-		terminals = append(terminals, h.firstTerminal[w]+place%int32(len(h.TerminalsAt(Device(w)))))
+		terminals = append(terminals, h.samePlace(terminal, int(w)))
 	}
 	return terminals
 }
 
-// diagonal adds one to each coordinate of a switch, wrapping around.
-func diagonal(v int, size []int) (w int) {
-	stride := 1
-	for _, k := range size {
-		w += (v/stride + 1) % k * stride
-		stride *= k
+// samePlace returns the terminal at a switch that has the place which another has at its own.
+func (h *Hardware) samePlace(terminal, at int) int32 {
+	place := int32(terminal) - h.firstTerminal[h.Terminals[terminal].Switch]
+	return h.firstTerminal[at] + place%int32(len(h.TerminalsAt(Device(at))))
+}
+
+// bySwitch extends a map of switches to their terminals.
+func (h *Hardware) bySwitch(image func(v int) int) func(terminal int) int {
+	return func(t int) int { return int(h.samePlace(t, image(int(h.Terminals[t].Switch)))) }
+}
+
+// tornado maps terminals by the coordinates of their switches, or by the digits of their codes.
+func (h *Hardware) tornado() (func(terminal int) int, error) {
+	spec := h.Graph.Spec()
+	size, _ := spec.Grid()
+	if radix := spec.ShiftRadix(); radix > 0 {
+		size = slices.Repeat([]int{radix}, spec.Rank)
+	} else if spec.Kind == topology.HyperX && spec.Family == nil {
+		size = spec.Size
 	}
-	return w
+	if !slices.ContainsFunc(size, func(side int) bool { return traffic.TornadoStep(side) > 0 }) {
+		return nil, topology.Refuse("traffic.pattern", "tornado goes just under half way round each dimension, so it needs a grid, ring or hyperx with a side of 3 or more, "+
+			"or codes with 3 or more values of a digit; use worst, which fits any topology")
+	}
+	return h.bySwitch(func(v int) int { return traffic.Shift(v, size, traffic.TornadoStep) }), nil
+}
+
+// moveDigits maps terminals by the bits of their indexes. If their count is no power of two,
+// it takes the digits of their switches' codes, or else those in the smallest base that fits.
+func (h *Hardware) moveDigits(p Pattern) (func(terminal int) int, error) {
+	move := traffic.Shuffle
+	if p == BitReverse {
+		move = traffic.Reverse
+	}
+	count, spec := len(h.Terminals), h.Graph.Spec()
+	base := traffic.Base(count)
+	if radix := spec.ShiftRadix(); base != 2 && radix > 0 && spec.Rank > 1 {
+		return h.bySwitch(func(v int) int { return move(v, radix, h.Switches) }), nil
+	}
+	if base == 0 {
+		return nil, topology.Refuse("traffic.pattern", "%s moves the digits of an index, so the number of terminals must be a power such as 64 or 81, "+
+			"and it is %d; use another size or pattern", p, count)
+	}
+	return func(t int) int { return move(t, base, count) }, nil
 }
 
 // permutation pairs terminals at random. Without IncludeSelf, it then swaps partners away from
@@ -113,15 +174,16 @@ func (o *generator) permutation(seed uint64) []int {
 	return partners
 }
 
+// number returns that of a source's node.
+func (o *generator) number(source int) topology.Node {
+	h, t := o.hardware, o.terminals[source]
+	v := h.Terminals[t].Switch
+	return h.Graph.Terminals(int(v))[t-h.firstTerminal[v]]
+}
+
 // address returns the address of a node number, or an error for a key.
 func (o *generator) address(node topology.Node, key string) (Address, error) {
-	h := o.hardware
-	number := func(source int) topology.Node {
-		t := o.terminals[source]
-		v := h.Terminals[t].Switch
-		return h.Graph.Terminals(int(v))[t-h.firstTerminal[v]]
-	}
-	i, err := topology.FindNode(node, len(o.terminals), number)
+	i, err := topology.FindNode(node, len(o.terminals), o.number)
 	if err != nil {
 		return 0, topology.Refuse(key, "%v", err)
 	}

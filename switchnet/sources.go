@@ -58,8 +58,7 @@ func (n *Network) generate(i int32) {
 		}
 		var c transfer
 		n.generator.draw(i, &s.lead, &c)
-		n.tally.Traffic.Generated++
-		n.tally.OfferedFlits += int64(c.flits)
+		n.countOffer(&c)
 		if full {
 			s.backlog++
 			n.counted++

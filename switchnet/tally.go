@@ -67,7 +67,11 @@ func (t Tally) Since(e Tally) Tally {
 func (t Tally) Plus(o Tally) Tally { return t.Since(Tally{}.Since(o)) }
 
 // NodeFlow counts a node's traffic packets that arrived in the measured cycles.
-type NodeFlow struct{ Sent, Received int64 }
+type NodeFlow struct {
+	Sent, Received int64
+	// Due counts those that it created in these cycles. It leaves out the last hundredth, whose packets may just be on their way.
+	Due int64
+}
 
 type counters struct {
 	tally       Tally
@@ -75,6 +79,8 @@ type counters struct {
 	collected   *Histograms // see Collect
 	lastArrival Cycle
 	flows       []NodeFlow
+	dueUntil    Cycle // see NodeFlow.Due
+	pairs       pairs
 	received    []int64
 	relayCycles []relayTime
 	relayed     int64 // the sum of relayTime.all
@@ -92,6 +98,10 @@ func (n *Network) resetCounters() {
 	if n.flows == nil {
 		n.flows, n.received, n.relayCycles = make([]NodeFlow, h.Addresses), make([]int64, len(h.Devices)), make([]relayTime, len(h.Devices))
 	}
+	n.dueUntil, n.pairs = n.end-n.run.Cycles/100, nil
+	if n.run.Pairs {
+		n.pairs = pairs{}
+	}
 	clear(n.flows)
 	clear(n.received)
 	clear(n.relayCycles)
@@ -107,6 +117,18 @@ func (n *Network) chargeRelay(processor Device, from, to Cycle) {
 	t := &n.relayCycles[processor]
 	t.all, t.measured = t.all+to-from, t.measured+n.measured(from, to)
 	n.relayed += int64(to - from)
+}
+
+// countOffer records the creation of a traffic packet.
+func (n *Network) countOffer(c *transfer) {
+	n.tally.Traffic.Generated++
+	n.tally.OfferedFlits += int64(c.flits)
+	if n.now >= n.run.Warmup && n.now < n.dueUntil {
+		n.flows[c.From].Due++
+	}
+	if n.pairs != nil {
+		n.offerToPair(c)
+	}
 }
 
 // count records the delivery of a traffic packet.
@@ -129,6 +151,9 @@ func (n *Network) count(p *packet, s state) {
 		n.flows[p.From].Sent++
 		n.flows[p.To].Received++
 		n.received[p.At]++
+		if n.pairs != nil {
+			n.deliverToPair(p)
+		}
 	}
 }
 

@@ -21,12 +21,17 @@ const (
 	Complement  Pattern = "complement"  // i to S-1-i
 	Permutation Pattern = "permutation" // a fixed random partner
 	Neighbour   Pattern = "neighbour"   // one further in each dimension of a mesh, torus or ring; else any linked switch
+	Tornado     Pattern = "tornado"     // just under half way round in each dimension or digit
+	Shuffle     Pattern = "shuffle"     // the digits of the index, rotated one place to the left
+	BitReverse  Pattern = "bit-reverse" // the digits of the index in reverse
+	Worst       Pattern = "worst"       // the permutation that FindWorst finds
+	Flows       Pattern = "flows"       // the flows of a list, scaled to the load
 	Traced      Pattern = "trace"       // the packets of a list
 )
 
 // Patterns lists the patterns.
 func Patterns() []Pattern {
-	return []Pattern{Uniform, Hotspot, Transpose, Complement, Permutation, Neighbour, Traced}
+	return []Pattern{Uniform, Hotspot, Transpose, Complement, Permutation, Neighbour, Tornado, Shuffle, BitReverse, Worst, Flows, Traced}
 }
 
 // Traffic describes the packets that nodes offer.
@@ -48,6 +53,8 @@ type Traffic struct {
 	HotspotShare float64
 
 	Trace []TracePacket // for Traced, in any order
+	Flows []Flow        // for Flows; see WrittenLoad
+	Worst *WorstCase    // for Worst; a run needs it, and a check does not
 }
 
 // Size is one packet size of a mix.
@@ -85,9 +92,11 @@ func (t Traffic) MeanFlits() float64 {
 func (t Traffic) Check(c Config) error {
 	err := cmp.Or(
 		setting.CheckChoice("traffic.pattern", t.Pattern, Patterns()...),
-		setting.CheckRange("traffic.load", t.Load, 0, 1),
 		setting.CheckRange("traffic.hotspot_share", t.HotspotShare, 0, 1),
 	)
+	if t.Pattern != Flows || !(t.Load > 1) { // CheckOn says which node's flows are too much
+		err = cmp.Or(err, setting.CheckRange("traffic.load", t.Load, 0, 1))
+	}
 	if len(t.Sizes) == 0 {
 		err = cmp.Or(err, c.CheckFlits("traffic.packet_flits", t.PacketFlits))
 	}
@@ -95,6 +104,9 @@ func (t Traffic) Check(c Config) error {
 		if err = cmp.Or(err, c.CheckFlits("traffic.packet_flits", s.Flits)); err == nil && !(s.Weight > 0 && s.Weight <= 1e15) {
 			err = topology.Refuse("traffic.packet_flits", "the weight of size %d is %v; use a positive number up to 1e15", s.Flits, s.Weight)
 		}
+	}
+	if t.BurstCycles != 0 && t.Pattern == Flows {
+		return topology.Refuse("traffic.burst_cycles", "flows are steady; remove this key, or use a trace")
 	}
 	if t.BurstCycles != 0 {
 		err = cmp.Or(err, setting.CheckRange("traffic.burst_cycles", t.BurstCycles, 1, float64(MaxCycle)))
@@ -118,7 +130,7 @@ func (t Traffic) Silent(h *Hardware, c Config, seed uint64) (count int) {
 		panic(fmt.Sprint("switchnet: ", err))
 	}
 	for i := range o.owners {
-		if t.Pattern != Traced && o.silent(int32(i)) {
+		if t.Pattern != Traced && t.Pattern != Flows && o.silent(int32(i)) {
 			count++
 		}
 	}

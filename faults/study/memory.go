@@ -7,6 +7,7 @@ import (
 	"github.com/tritnet/tritnet/faults/internal/memory"
 	"github.com/tritnet/tritnet/faults/study/internal/compare"
 	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
@@ -18,7 +19,7 @@ func JobOf(command, asked string) faults.Job {
 	runCells := func(e *faults.Experiment, x virtualnode.Extent) int {
 		rows := map[string]int{
 			table.LinksTable.Name: 2 * x.Links, table.VNSTable.Name: x.Devices - x.Switches - x.Processors,
-			table.ProcessorsTable.Name: x.Processors, table.TimelineTable.Name: 100,
+			table.ProcessorsTable.Name: x.Processors, table.TimelineTable.Name: 100, table.FlowsTable.Name: mostPairs(e, x),
 		}[asked]
 		if e.Run.Window > 0 {
 			rows += 2 * int(e.Run.End()/e.Run.Window) // of twice the width
@@ -57,6 +58,22 @@ func JobOf(command, asked string) faults.Job {
 			return memory.Demand{Emulation: compare.HasTraffic(&faults.Plan{Experiment: *e}), Cells: summary, Variants: machines}
 		},
 	}[command]
+}
+
+// mostPairs estimates the pairs of nodes that have a packet in a run, erring high.
+func mostPairs(e *faults.Experiment, x virtualnode.Extent) int {
+	t, pairs := &e.Traffic, 2*x.Links+x.Processors // under a pattern with fixed destinations
+	switch t.Pattern {
+	case switchnet.Traced, switchnet.Flows:
+		pairs = len(t.Trace) + len(t.Flows)
+	case switchnet.Uniform, switchnet.Hotspot:
+		load := t.Load
+		if e.FindSaturation {
+			load = 1
+		}
+		pairs = int(load * float64(x.Processors) * float64(e.Run.End()) / t.MeanFlits())
+	}
+	return min(pairs, x.Nodes*x.Nodes)
 }
 
 // fitWorkers settles the number of goroutines. It lowers that to what the memory holds, which changes no result.

@@ -17,7 +17,7 @@ import (
 
 // Run emulates each point once, with its scripted faults. Its tables are summary, saturation and deadlock
 // where they apply, nodes, recovery, timeline if it was asked for, links, vns and processors if they are small
-// or were asked for, one for each protocol, and notes.
+// or were asked for, flows if it was asked for, one for each protocol, and notes.
 func Run(ctx context.Context, points []Point, o Options) (table.Set, error) {
 	b, err := newBuilder("run", points, o, (*faults.Plan).CheckEmulation)
 	if err != nil {
@@ -77,8 +77,9 @@ func (b *builder) emulate(
 	b.reserve(table.Run)
 	wantsTimeline := func(p *faults.Plan) bool { return b.options.asked(table.TimelineTable) || p.Run.Window > 0 }
 	events, extraTimeline := table.EventsTable.In(b.tables) != nil, !slices.ContainsFunc(b.plans, wantsTimeline)
+	pairs := b.options.asked(table.FlowsTable)
 	compute := func(ctx context.Context, e *faults.Emulator, p *faults.Plan) (emulation, error) {
-		record := faults.Record{Figures: true, Bound: true, Timeline: wantsTimeline(p), Log: events}
+		record := faults.Record{Figures: true, Bound: true, Timeline: wantsTimeline(p), Log: events, Pairs: pairs}
 		if b.options.Watch != nil {
 			record.Watchers, record.Log = append(record.Watchers, b.options.Watch(p)), true
 		}
@@ -117,7 +118,11 @@ func (b *builder) emulate(
 		p := b.plans[point]
 		inputs := func(frames, usage bool) string {
 			frames = frames || b.pictured(p)
-			return fmt.Sprint(wantsTimeline(p), frames, frames && extraTimeline, events, usage || len(parts) > 0)
+			text := fmt.Sprint(wantsTimeline(p), frames, frames && extraTimeline, events, usage || len(parts) > 0)
+			if pairs {
+				text += " flows"
+			}
+			return text
 		}
 		richer := []string{inputs(false, true), inputs(true, false), inputs(true, true)}
 		return checkpoint.Task{Point: point, Name: "the run", Inputs: inputs(false, false), Alternatives: richer}
@@ -158,6 +163,10 @@ func (b *builder) addRun(point int, e emulation, parts []partTable) {
 	}
 	for _, t := range parts {
 		b.addParts(point, t, usage{e.Usage, p.Machine, int64(e.MeasuredCycles)})
+	}
+	b.offer(table.FlowsTable, point, pairFields(p, switchnet.Pair{}, 0))
+	for _, pair := range e.Pairs {
+		b.add(table.FlowsTable, point, pairFields(p, pair, e.MeasuredCycles))
 	}
 	b.addProtocols(point, e.Protocols)
 }

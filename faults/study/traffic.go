@@ -26,6 +26,18 @@ func trafficFields(f faults.Figures) table.Fields {
 	)
 }
 
+func pairFields(p *faults.Plan, pair switchnet.Pair, cycles switchnet.Cycle) table.Fields {
+	nodes := p.Machine.Nodes()
+	return table.Join(
+		table.FlowSource.Of(int64(nodes[pair.From].Number)),
+		table.FlowDestination.Of(int64(nodes[pair.To].Number)),
+		table.FlowOffered.Of(ratio(pair.OfferedFlits, int64(cycles))),
+		table.FlowAccepted.Of(ratio(pair.AcceptedFlits, int64(cycles))),
+		table.FlowLatency.Of(ratio(pair.LatencyCycles, pair.Packets)),
+		table.FlowLatencyMax.Of(float64(pair.LatencyMax)).If(pair.Packets > 0),
+	)
+}
+
 func packetFields(l switchnet.Ledger) table.Fields {
 	return table.Join(table.Generated.Of(l.Generated), table.Delivered.Of(l.Delivered), table.Lost.Of(l.LostTotal()), table.Pending.Of(l.Pending()))
 }

@@ -26,6 +26,7 @@ var (
 		"Like `vns` and `processors`, it must be asked for above 10,000 rows, and has none for a run that deadlocked early."}
 	VNSTable        = &Schema{Name: "vns", Listing: OnRequest}
 	ProcessorsTable = &Schema{Name: "processors", Listing: OnRequest}
+	FlowsTable      = &Schema{Name: "flows", Listing: OnRequest, Meaning: "Each pair of nodes that had a packet, in the measured cycles. It is recorded only under `--table flows`."}
 	EventsTable     = &Schema{Name: "events"}
 
 	CampaignTable = &Schema{Name: "campaign", Meaning: "Figures of traffic and recovery need `method: emulate`. " +
@@ -68,7 +69,7 @@ var (
 	Route   = Command{"route", []*Schema{RouteTable, JourneyTable, SizingTable}}
 	Run     = Command{"run", []*Schema{
 		SummaryTable, SaturationTable, DeadlockTable, NodesTable, RecoveryTable, TrafficPhasesTable, TimelineTable, LinksTable, VNSTable, ProcessorsTable,
-		SizingTable,
+		FlowsTable, SizingTable,
 	}}
 	Campaign = Command{"campaign", []*Schema{CampaignTable, TrafficPhasesTable, LifetimeTable, FindingsTable, FatalSetsTable, ImportanceTable, SizingTable}}
 	Replay   = Command{"campaign --replay", append([]*Schema{EventsTable}, Run.Tables...)}

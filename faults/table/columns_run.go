@@ -44,6 +44,7 @@ var (
 	Steady          = yesNo("steady", "the pending packets kept to one level; null if the run cannot tell", Hidden.in(SummaryTable))
 	Offered         = estimate("offered", UnitLoad, "generated, and delivered", title("offered load"), Main.in(SummaryTable, TrafficPhasesTable), Hidden.in(CampaignTable))
 	Accepted        = estimate("accepted", UnitLoad, Offered.Meaning, title("accepted load"), Main.in(SummaryTable, TrafficPhasesTable), Hidden.in(CampaignTable))
+	LeastServed     = number("least_served", UnitShare, "fairness: the least share of its packets that any node got through; a fair network keeps it near `accepted` over `offered`", Hidden.in(SummaryTable))
 	MeasuredPackets = whole("measured_packets", UnitPackets, "arrived in the measured cycles; the rows down to `escaped` describe these", Hidden.in(SummaryTable))
 
 	Latency = delay("latency", "from creation to the tail's arrival, with waiting and resends; percentiles above 2048 are up to 0.1% high", map[string][]option{
@@ -129,6 +130,13 @@ var (
 	ProcessorReceived   = NodeReceived.again("that it took, for any node", Main.in(ProcessorsTable))
 	ProcessorRelay      = RelayCycles.again("spent relaying, and so lost to its own work", Main.in(ProcessorsTable))
 	ProcessorRelayShare = RelayShare.plain(ProcessorRelay.Meaning, Main.in(ProcessorsTable))
+
+	FlowSource      = whole("source", "", "the numbers of the nodes", Main.in(FlowsTable))
+	FlowDestination = whole("destination", "", FlowSource.Meaning, Main.in(FlowsTable))
+	FlowOffered     = number(Offered.Name, UnitRate, "generated, and delivered", Main.in(FlowsTable))
+	FlowAccepted    = number(Accepted.Name, UnitRate, FlowOffered.Meaning, Main.in(FlowsTable))
+	FlowLatency     = Latency.Mean.plain("of the packets that arrived; null if none did", Main.in(FlowsTable))
+	FlowLatencyMax  = Latency.Max.again(FlowLatency.Meaning, Main.in(FlowsTable))
 
 	EventCycle = WindowStart.again(EventAt.Meaning, Main.in(EventsTable))
 	EventKind  = text("event", "a `fault`, `repair` or `corruption`; its `detection`, `new routes` and `recovery`; a node's `replacement` or `node lost`; "+

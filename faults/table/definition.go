@@ -15,6 +15,7 @@ const (
 	UnitCost        Unit = "cost units"
 	UnitCycles      Unit = "cycles"
 	UnitFlits       Unit = "flits"
+	UnitRate        Unit = "flits/cycle"
 	UnitHops        Unit = "hops"
 	UnitHours       Unit = "hours"
 	UnitLinks       Unit = "links"

@@ -2,6 +2,7 @@ package tracefile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -15,8 +16,10 @@ import (
 	"github.com/tritnet/tritnet/topology"
 )
 
-// layout says where the packets of a file start, and how its rows are read.
+// layout says where the rows of a file start, and how its rows are read.
 type layout struct {
+	*format
+	headed            bool
 	start, linesAbove int
 	separator         rune
 	columns           []role
@@ -24,18 +27,51 @@ type layout struct {
 	notes             []string
 }
 
-var errEmpty = mistake(0, "the trace holds no packets; give it rows of cycle, source and destination")
-
 // maxRowBytes bounds the memory for the cells of one row.
 const maxRowBytes = 1 << 16
 
-// Read returns the packets of a file. A mistake in it is a *graphfile.Error. Time and memory are linear in its size.
-func Read(r io.Reader) (*Trace, error) {
-	text, err := load(r)
+// Read returns the packets of a trace. A mistake in it is a *graphfile.Error. Time and memory are linear in its size.
+func Read(r io.Reader) (*Trace, error) { return traceFormat.read(r) }
+
+// ReadFlows is like Read for a table of flows.
+func ReadFlows(r io.Reader) (*Trace, error) { return flowsFormat.read(r) }
+
+func (f *format) read(r io.Reader) (*Trace, error) {
+	text, err := f.load(r)
 	if err != nil {
 		return nil, err
 	}
-	y, err := findLayout(text)
+	top := text[:min(len(text), maxRowBytes)]
+	if len(top) < len(text) {
+		top = top[:bytes.LastIndexByte(top, '\n')+1]
+	}
+	top = bytes.Clone(top) // parse changes its text
+	t, err := f.parse(text)
+	if err != nil {
+		return nil, cmp.Or(f.mixUp(top), err)
+	}
+	return t, nil
+}
+
+// mixUp returns an error if the top of a file is clearly in the other format.
+func (f *format) mixUp(top []byte) error {
+	other, advice := flowsFormat, "a table of flows, with source, destination and rate, and no trace; use pattern: flows, and name it in traffic.flows"
+	if f == flowsFormat {
+		other, advice = traceFormat, "a trace of packets, and no table of flows; use pattern: trace, and name it in traffic.trace"
+	}
+	y, err := other.findLayout(top)
+	if err != nil {
+		return nil
+	}
+	t, err := other.parse(top)
+	if err != nil || !y.headed && !slices.ContainsFunc(t.Flows, func(f switchnet.Flow) bool { return f.Rate > 0 && f.Rate < 1 }) {
+		return nil
+	}
+	return mistake(0, "this looks like %s", advice)
+}
+
+func (f *format) parse(text []byte) (*Trace, error) {
+	y, err := f.findLayout(text)
 	if err != nil {
 		return nil, err
 	}
@@ -44,12 +80,15 @@ func Read(r io.Reader) (*Trace, error) {
 	for row := range bytes.Lines(text) {
 		line++
 		if len(row) > maxRowBytes {
-			return nil, mistake(line, "this row is past the limit of %d KiB; put each packet on a line of its own", maxRowBytes>>10)
+			return nil, mistake(line, "this row is past the limit of %d KiB; put each %s on a line of its own", maxRowBytes>>10, f.row)
 		} else if len(row) >= len("0,0,0") {
 			most++
 		}
 	}
-	t := &Trace{Packets: make([]switchnet.TracePacket, 0, most), lines: make([]int32, 0, most), Notes: y.notes}
+	t := &Trace{lines: make([]int32, 0, most), Notes: y.notes}
+	if f == traceFormat {
+		t.Packets = make([]switchnet.TracePacket, 0, most)
+	}
 	for rows := newReader(text, y.separator); ; {
 		cells, err := rows.Read()
 		if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
@@ -61,14 +100,13 @@ func Read(r io.Reader) (*Trace, error) {
 			continue
 		}
 		line, _ := rows.FieldPos(0)
-		p, err := y.packet(cells)
-		if err != nil {
+		if err := y.addRow(t, cells); err != nil {
 			return nil, mistake(y.linesAbove+line, "%v", err)
 		}
-		t.Packets, t.lines = append(t.Packets, p), append(t.lines, int32(y.linesAbove+line))
+		t.lines = append(t.lines, int32(y.linesAbove+line))
 	}
-	if len(t.Packets) == 0 {
-		return nil, errEmpty
+	if len(t.lines) == 0 {
+		return nil, f.errEmpty()
 	}
 	return t, nil
 }
@@ -80,31 +118,42 @@ var bounds = [roles][2]int64{
 	cycle: {0, int64(switchnet.MaxCycle)}, source: {-1e15, 1e15}, destination: {-1e15, 1e15}, flits: {1, switchnet.MaxFlits},
 }
 
-func (y *layout) packet(cells []string) (p switchnet.TracePacket, err error) {
+func (y *layout) addRow(t *Trace, cells []string) (err error) {
 	if err := y.checkWidth(cells); err != nil {
-		return p, err
+		return err
 	}
 	var values [roles]int64
+	var flow switchnet.Flow
 	for i, r := range y.columns {
 		if r >= roles {
 			continue
 		}
 		cell := strings.TrimSpace(cells[i])
-		values[r], err = notation.Int(cell)
+		if r == rate {
+			flow.Rate, err = notation.Real(cell)
+		} else {
+			values[r], err = notation.Int(cell)
+		}
 		switch {
 		case cell == "":
-			return p, fmt.Errorf("the %s cell is empty; fill it in, or remove the row", roleNames[r])
+			return fmt.Errorf("the %s cell is empty; fill it in, or remove the row", roleNames[r])
 		case err != nil && !strings.Contains(err.Error(), "; write"):
-			return p, fmt.Errorf("%s: %w; correct it, or start the line with # if it is no packet", roleNames[r], err)
+			return fmt.Errorf("%s: %w; correct it, or start the line with # if it is no %s", roleNames[r], err, y.row)
 		case err != nil:
-			return p, fmt.Errorf("%s: %w", roleNames[r], err)
+			return fmt.Errorf("%s: %w", roleNames[r], err)
+		case r == rate && !(flow.Rate >= 0 && flow.Rate <= switchnet.MaxRate):
+			return fmt.Errorf("rate: %v is out of range; use flits per cycle, from 0 to %g", flow.Rate, switchnet.MaxRate)
 		case values[r] < bounds[r][0] || values[r] > bounds[r][1]:
-			return p, fmt.Errorf("%s: %d is out of range; use a value from %d to %d", roleNames[r], values[r], bounds[r][0], bounds[r][1])
+			return fmt.Errorf("%s: %d is out of range; use a value from %d to %d", roleNames[r], values[r], bounds[r][0], bounds[r][1])
 		}
 	}
-	return switchnet.TracePacket{
-		Cycle: switchnet.Cycle(values[cycle]), From: topology.Node(values[source]), To: topology.Node(values[destination]), Flits: int(values[flits]),
-	}, nil
+	flow.From, flow.To = topology.Node(values[source]), topology.Node(values[destination])
+	if y.format == flowsFormat {
+		t.Flows = append(t.Flows, flow)
+	} else {
+		t.Packets = append(t.Packets, switchnet.TracePacket{Cycle: switchnet.Cycle(values[cycle]), From: flow.From, To: flow.To, Flits: int(values[flits])})
+	}
+	return nil
 }
 
 // checkWidth refuses a row whose cells may have shifted, as they do after the comma in 1,000.
@@ -114,8 +163,8 @@ func (y *layout) checkWidth(cells []string) error {
 		width--
 	}
 	if len(cells) < width {
-		return fmt.Errorf("this row has %d of the %d cells of %s; give it all, separated by %q, or start the line with # if it is no packet",
-			len(cells), width, y.like, y.separator)
+		return fmt.Errorf("this row has %d of the %d cells of %s; give it all, separated by %q, or start the line with # if it is no %s",
+			len(cells), width, y.like, y.separator, y.row)
 	}
 	// An ignored last column would hide such a shift, so no further cell may follow it, even an empty one.
 	slipped := y.columns[width-1] == ignored && len(cells) > len(y.columns)
@@ -129,11 +178,11 @@ func (y *layout) checkWidth(cells []string) error {
 }
 
 // load returns a file's text, with no spaces at the end of a line, since CSV allows none after a closing quote.
-func load(r io.Reader) ([]byte, error) {
+func (f *format) load(r io.Reader) ([]byte, error) {
 	text, err := notation.ReadText(r, MaxBytes, MaxLines)
 	switch {
 	case errors.Is(err, notation.ErrTooLarge):
-		return nil, mistake(0, "the trace is past the limit of %d MiB or %d lines; split it, and run each piece", MaxBytes>>20, MaxLines)
+		return nil, mistake(0, "the %s is past the limit of %d MiB or %d lines; split it, and run each piece", f.file, MaxBytes>>20, MaxLines)
 	case errors.Is(err, notation.ErrNotText):
 		return nil, mistake(0, "%v", err)
 	case err != nil:

@@ -172,8 +172,8 @@ func TestBlameFindsTheFirstRefusedPacket(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got := trace.Blame(func(packets []switchnet.TracePacket) error {
-			if slices.ContainsFunc(packets, func(p switchnet.TracePacket) bool { return p.From == 7 }) {
+		got := trace.Blame(func(from, to int) error {
+			if slices.ContainsFunc(trace.Packets[from:to], func(p switchnet.TracePacket) bool { return p.From == 7 }) {
 				return topology.Refuse("key", "seven")
 			}
 			return nil

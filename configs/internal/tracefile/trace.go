@@ -3,7 +3,6 @@ package tracefile
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/tritnet/tritnet/internal/setting"
 	"github.com/tritnet/tritnet/switchnet"
@@ -18,30 +17,32 @@ const (
 
 // Trace is what a file holds.
 type Trace struct {
-	// Packets are in the order of the file, and never empty. Either all have a size or none has.
+	// Packets are in the order of the file. Either all have a size or none has.
 	Packets []switchnet.TracePacket
+	// Flows stand in their place in a table of flows. One of the two is never empty.
+	Flows []switchnet.Flow
 	// Notes tells of the columns that were ignored.
 	Notes []string
 
-	lines []int32 // by packet
+	lines []int32 // by row
 }
 
 func mistake(line int, format string, args ...any) error {
 	return &graphfile.Error{Line: line, Problem: fmt.Sprintf(format, args...)}
 }
 
-// Blame returns a *graphfile.Error for the first packet that check refuses, or nil if it takes them all. Check must
-// refuse any list that holds such a packet, as [switchnet.Traffic.CheckOn] does. It sees each packet about once.
-func (t *Trace) Blame(check func([]switchnet.TracePacket) error) error {
-	from, to := 0, len(t.Packets)
+// Blame returns a *graphfile.Error for the first row that check refuses, or nil if it takes them all. Check must
+// refuse any range that holds such a row, as [switchnet.Traffic.CheckOn] does. It sees each row about once.
+func (t *Trace) Blame(check func(from, to int) error) error {
+	from, to := 0, len(t.lines)
 	for to-from > 1 {
-		if middle := (from + to) / 2; check(slices.Clip(t.Packets[from:middle])) != nil {
+		if middle := (from + to) / 2; check(from, middle) != nil {
 			to = middle
 		} else {
 			from = middle
 		}
 	}
-	err := check(t.Packets[from:to])
+	err := check(from, to)
 	if err == nil {
 		return nil
 	}

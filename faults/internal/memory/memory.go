@@ -65,12 +65,13 @@ type Budget struct {
 	limit                     float64
 	machines, results, traced float64
 	traces                    map[*switchnet.TracePacket]bool // by their first packets
-	worker                    []use                           // for the most demanding experiment
+	flows                     map[*switchnet.Flow]bool
+	worker                    []use // for the most demanding experiment
 }
 
 // NewBudget returns an empty budget with a limit in bytes.
 func NewBudget(limit int64) *Budget {
-	return &Budget{limit: float64(limit), traces: map[*switchnet.TracePacket]bool{}}
+	return &Budget{limit: float64(limit), traces: map[*switchnet.TracePacket]bool{}, flows: map[*switchnet.Flow]bool{}}
 }
 
 // Peak returns the bytes of the study with one worker.
@@ -93,6 +94,10 @@ func (b *Budget) Add(p Point, points int, isNew bool) error {
 	if trace := p.Traffic.Trace; len(trace) > 0 && !b.traces[&trace[0]] {
 		b.traces[&trace[0]] = true
 		b.traced += perTraced * float64(len(trace))
+	}
+	if flows := p.Traffic.Flows; len(flows) > 0 && !b.flows[&flows[0]] {
+		b.flows[&flows[0]] = true
+		b.traced += perTraced * float64(len(flows))
 	}
 	worker := []use{{machineBytes(x), "topology", "working on the machine", "use a smaller one"}}
 	if d.Emulation {
@@ -137,10 +142,15 @@ func (p Point) emulationUses() []use {
 	if p.Network.Routing.FollowsRule() {
 		passages = perPassage * float64(x.Passages)
 	}
+	worst := 0.0
+	if p.Traffic.Pattern == switchnet.Worst { // it takes a second network, and the loads of pairs on each port
+		worst = perPort*ports + perBuffer*buffers + routes + min(2*switchnet.WorstBytes, ports*float64(x.Processors)*float64(x.Nodes))
+	}
 	return []use{
+		{worst, "traffic.pattern", "the search for the worst permutation", "use a smaller machine"},
 		{passages, "network.routing", "the ways from processors to switches, which this routing stores", "use routing: tunnel, or smaller nodes"},
 		{perPort*ports + perBuffer*buffers + routes, "network.virtual_channels", "the network", "use fewer, or a smaller machine"},
-		{perPacket*p.mostPackets(x.Processors, buffers) + perTraced*float64(len(p.Traffic.Trace)),
+		{perPacket*p.mostPackets(x.Processors, buffers) + perTraced*float64(len(p.Traffic.Trace)+len(p.Traffic.Flows)),
 			"network.buffer_flits", "packets, should the buffers fill", "use smaller or fewer buffers, a shorter run or a smaller machine"},
 	}
 }

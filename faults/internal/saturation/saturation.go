@@ -74,7 +74,9 @@ type search struct {
 // Search returns the highest load that a probe sustained, with the lowest that one did not as its high bound.
 // It calls emulate once for each of the probes that it returns. A brief search keeps them to the length of the run.
 func Search(network queueing.Setup, brief bool, emulate Emulator) (table.Estimate, []Probe, error) {
-	s := &search{emulate: emulate, network: network, brief: brief, high: 1}
+	s := &search{emulate: emulate, network: network, brief: brief}
+	most := network.Traffic.MostLoad(network.Machine.Hardware())
+	s.high = most
 	if network.Traffic.BurstCycles != 0 {
 		s.high = network.Traffic.BurstLoad
 	}
@@ -98,7 +100,7 @@ func Search(network queueing.Setup, brief bool, emulate Emulator) (table.Estimat
 	if s.low == 0 {
 		load.Value, load.Low = math.NaN(), math.NaN()
 	}
-	if !s.bounded && (s.high < 1 || s.low == 0) {
+	if !s.bounded && (s.high < most || s.low == 0) {
 		load.High = math.NaN()
 	}
 	return load, s.probes, nil

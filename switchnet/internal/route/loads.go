@@ -32,11 +32,18 @@ func (p *View) eachTarget(a Address, from, to float64, visit func(target int32, 
 	}
 }
 
+// Load is what a channel carries, in flits per cycle.
+type Load struct {
+	Channel int32
+	Flits   float64
+	Passed  float64 // those of them that the device at its start did not make itself
+}
+
 // Loads adds up what flows put on each channel, without regard to time or buffers.
 // Under a Table the result is the exact mean over all ties. Under another router it is that of some packets of each flow.
 type Loads struct {
-	Channels []float64 // flits per cycle
-	Sent     []float64 // by device: those of them that it has made itself
+	loads []Load
+	place []int32 // by channel: 1 + its index in loads, or 0
 
 	view    *View
 	router  Router
@@ -53,9 +60,37 @@ type Loads struct {
 func NewLoads(v *View, r Router, samples int, seed uint64) *Loads {
 	devices, channels := len(v.Devices), len(v.Channels)
 	return &Loads{
-		Channels: make([]float64, channels), Sent: make([]float64, devices),
-		view: v, router: r, samples: samples, salts: rand.NewPCG(seed, seed),
+		place: make([]int32, channels), view: v, router: r, samples: samples, salts: rand.NewPCG(seed, seed),
 		atDevice: make([]float64, devices), straightOn: make([]float64, channels), visited: make([]bool, devices),
+	}
+}
+
+// Seed decides the packets that are followed next.
+func (l *Loads) Seed(seed uint64) { l.salts.Seed(seed, seed) }
+
+// Take lists the channels that carry anything, and sets all loads to 0. The result is valid until the next Add.
+func (l *Loads) Take() []Load {
+	taken := l.loads
+	for _, load := range taken {
+		l.place[load.Channel] = 0
+	}
+	l.loads = l.loads[:0]
+	return taken
+}
+
+// put adds to the load of a channel, which may be the first of its route.
+func (l *Loads) put(c int32, rate float64, first bool) {
+	if rate == 0 {
+		return
+	}
+	if l.place[c] == 0 {
+		l.loads = append(l.loads, Load{Channel: c})
+		l.place[c] = int32(len(l.loads))
+	}
+	load := &l.loads[l.place[c]-1]
+	load.Flits += rate
+	if !first {
+		load.Passed += rate
 	}
 }
 
@@ -113,10 +148,7 @@ func (l *Loads) walk(f Flow, target int32) {
 		header := Header{Salt: uint32(l.salts.Uint64()), From: r.node, To: v.targets[target].node, Sender: r.processor, Receiver: NoDevice}
 		p = Packet{Header: header, At: r.processor, Ahead: NoPort, Role: f.Role, Target: target}
 		for c, _ := l.router.Next(&p); c != NoChannel && v.open[c]; c, _ = l.router.Next(&p) {
-			l.Channels[c] += rate
-			if p.Hops == 0 {
-				l.Sent[r.processor] += rate
-			}
+			l.put(c, rate, p.Hops == 0)
 			if l.ends(p.Target, c) {
 				break
 			}
@@ -141,18 +173,16 @@ func (l *Loads) inject(t *Table, f Flow, target int32) {
 			continue
 		}
 		rate := f.Rate / float64(best)
-		l.Sent[r.processor] += rate
-		for at := e.path; l.view.paths[at+1] >= 0; at++ {
-			l.Channels[l.view.paths[at]] += rate
+		for at := e.path; l.view.paths[at] >= 0; at++ {
+			l.put(l.view.paths[at], rate, at == e.path)
 		}
 		l.carry(t, target, e.last, rate)
 		l.visit(t, target, e.last)
 	}
 }
 
-// carry puts flow on a channel, and leaves it at the device at its end.
+// carry leaves the flow of a channel at the device at its end.
 func (l *Loads) carry(t *Table, target, c int32, rate float64) {
-	l.Channels[c] += rate
 	ch := &l.view.Channels[c]
 	switch onward := t.first[ch.To] + int32(ch.Ahead); {
 	case l.ends(target, c):
@@ -188,6 +218,7 @@ func (l *Loads) propagate(t *Table, target int32) {
 		for ; from < to; from += 64 {
 			for set := t.window(target, from, min(to, from+64)); set != 0; set &= set - 1 {
 				c := from + int32(bits.TrailingZeros64(set))
+				l.put(c, each+l.straightOn[c], false)
 				l.carry(t, target, c, each+l.straightOn[c])
 				l.straightOn[c] = 0
 			}
