@@ -64,25 +64,24 @@ func TestTheSwitchesThatANodeHasLeftAreLoadedEvenly(t *testing.T) {
 	}
 }
 
-// Under shortcut routing nothing is assigned, and with slow relays it takes no tunnel.
+// A simple node can begin at any switch that a sender of a direct one begins at. The same salt gives both the same receiver.
 func TestAnEvenLoadCostsLittleDelay(t *testing.T) {
-	m := build(t, excess(5), layout(virtualnode.Simple))
-	hops := map[switchnet.Routing]int{}
-	for _, routing := range []switchnet.Routing{switchnet.Tunnel, switchnet.Shortcut} {
-		c := switchnet.DefaultConfig()
-		c.Routing, c.ProcessorCycles = routing, 100
-		n := start(t, newNetwork(t, m, c), switchnet.Run{View: viewOf(m, c, nil)})
-		r := rand.New(rand.NewPCG(1, 17))
-		for a, node := range m.Nodes() {
-			for _, sender := range node.Processors {
-				for to := range switchnet.Address(len(m.Nodes())) {
-					hops[routing] += len(n.Walk(switchnet.Address(a), to, sender, r.Uint32(), 0).Links)
-				}
-			}
+	c, r := switchnet.DefaultConfig(), rand.New(rand.NewPCG(1, 17))
+	simple, direct := build(t, excess(5), layout(virtualnode.Simple)), build(t, excess(5), layout(virtualnode.Direct))
+	spread := start(t, newNetwork(t, simple, c), switchnet.Run{View: viewOf(simple, c, nil)})
+	fixed := start(t, newNetwork(t, direct, c), switchnet.Run{View: viewOf(direct, c, nil)})
+	got, least := 0, 0
+	for range 5000 {
+		from, to, salt := switchnet.Address(r.IntN(63)), switchnet.Address(r.IntN(63)), r.Uint32()
+		got += len(spread.Walk(from, to, simple.Nodes()[from].Processors[0], salt, 0).Links)
+		shortest := math.MaxInt
+		for _, sender := range direct.Nodes()[from].Processors {
+			shortest = min(shortest, len(fixed.Walk(from, to, sender, salt, 0).Links))
 		}
+		least += shortest
 	}
-	if even, least := hops[switchnet.Tunnel], hops[switchnet.Shortcut]; even <= least || float64(even) > 1.01*float64(least) {
-		t.Errorf("routes have %d links in all, and the shortest %d", even, least)
+	if got <= least || float64(got) > 1.01*float64(least) {
+		t.Errorf("routes have %d links in all, and the shortest %d", got, least)
 	}
 }
 

@@ -140,7 +140,7 @@ func (d damaged) weigh(t *testing.T, w switchnet.Walk, from, to switchnet.Addres
 // mayBeAssigned reports whether a route begins at a switch of its source that may have been chosen for an even load.
 func (d damaged) mayBeAssigned(w switchnet.Walk, from switchnet.Address) bool {
 	ownSwitch := func(at switchnet.Device) bool { return int(at) < d.h.Switches && d.h.BelongsTo(at, from) }
-	return d.config.Delivery == switchnet.Balanced && d.config.Routing != switchnet.Shortcut &&
+	return d.config.Delivery == switchnet.Balanced &&
 		(ownSwitch(w.Devices[1]) || d.h.Devices[w.Devices[1]].Kind == switchnet.VNS && ownSwitch(w.Devices[2]))
 }
 

@@ -63,7 +63,7 @@ func (p *View) tiedTo(r *role, among func(Address) bool) bool {
 // findOutlets keeps the fastest accesses to each switch of a role's node, but none through a processor.
 func (p *View) findOutlets(o *outlets, r *role) {
 	o.ready = true
-	if p.Tunnels == FreeTunnels || p.Nearest {
+	if p.Nearest {
 		return
 	}
 	ways := slices.DeleteFunc(p.accessesOf(r), func(way access) bool {
