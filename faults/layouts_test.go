@@ -11,14 +11,19 @@ func TestALayoutWithEveryLinkOfAnotherSaturatesNoLower(t *testing.T) {
 		t.Skip("takes minutes; set TRITNET_LONG=1")
 	}
 	for rank := 2; rank <= 6; rank++ {
+		// One search is only good to about 3%, so the small machines, which are the noisiest, get several.
+		seeds := uint64(max(1, 2*(5-rank)))
 		for _, tunnels := range []virtualnode.TunnelKind{virtualnode.NoTunnels, virtualnode.NodeTunnels} {
 			loads := map[virtualnode.Layout]float64{}
 			for _, l := range virtualnode.Layouts() {
 				e := DefaultExperiment()
 				e.Campaign.Parts, e.Topology.Rank, e.Nodes.Layout = nil, rank, l
 				e.Nodes.ArtificialTunnels, e.Nodes.Backups.Auto = tunnels, tunnels != virtualnode.NoTunnels
-				_, r := searched(t, e)
-				loads[l] = r.Saturation.Load.Value
+				for seed := range seeds {
+					e.Seed = 1 + seed
+					_, r := searched(t, e)
+					loads[l] += r.Saturation.Load.Value / float64(seeds)
+				}
 			}
 			t.Logf("rank %d, tunnels %s: %v", rank, tunnels, loads)
 			for _, pair := range [][2]virtualnode.Layout{

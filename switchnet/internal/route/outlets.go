@@ -9,19 +9,29 @@ import (
 
 // outlets are a role's ways into the switches of its node, for packets that do not take the route of least delay.
 type outlets struct {
-	ready    bool
+	ready    bool    // they are found when the role first sends
 	tied     bool    // a port leads straight to a processor of another node
 	switches span    // in View.outletExits
 	assigned []uint8 // see spread; nil if it has none
 }
 
+// mayAssign is false for most targets that assignedExits has none for. It is small enough to be inlined.
+func (p *View) mayAssign(r *role, target int32) bool {
+	o := &r.outlets
+	if !o.ready || o.tied || o.assigned == nil {
+		return !o.ready || o.tied
+	}
+	via := uint(p.targets[target].via)
+	return via < uint(len(o.assigned)) && o.assigned[via] != 0
+}
+
 // assignedExits returns the equally good exits to the switch at which a role's packets for a target
 // must begin, or none if they may take any best route.
 func (p *View) assignedExits(role, target int32) []exit {
-	o, t := &p.outlets[role], &p.targets[target]
+	r, t := &p.roles[role], &p.targets[target]
+	o := &r.outlets
 	if !o.ready {
-		p.findOutlets(o, &p.roles[role])
-		p.roles[role].fastest = o.assigned == nil && !o.tied
+		p.findOutlets(r)
 	}
 	var outlet int32
 	switch {
@@ -29,9 +39,9 @@ func (p *View) assignedExits(role, target int32) []exit {
 		return nil
 	case o.assigned != nil && o.assigned[t.via] != 0:
 		outlet = int32(o.assigned[t.via]) - 1
-	case o.tied && p.tiedTo(&p.roles[role], func(a Address) bool { return a == t.node }):
+	case o.tied && p.tiedTo(r, func(a Address) bool { return a == t.node }):
 		// A link between processors has no buffer, so all the sender's packets would wait until the receiver is free.
-		outlet = (role - p.nodes[p.roles[role].node].roles.from) % o.switches.len()
+		outlet = (role - p.nodes[r.node].roles.from) % o.switches.len()
 	default:
 		return nil
 	}
@@ -61,7 +71,8 @@ func (p *View) tiedTo(r *role, among func(Address) bool) bool {
 }
 
 // findOutlets keeps the fastest accesses to each switch of a role's node, but none through a processor.
-func (p *View) findOutlets(o *outlets, r *role) {
+func (p *View) findOutlets(r *role) {
+	o := &r.outlets
 	o.ready = true
 	if p.Nearest {
 		return

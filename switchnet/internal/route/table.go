@@ -101,7 +101,7 @@ func (t *Table) exitPath(p *Packet) int32 {
 		}
 	}
 	r := &v.roles[p.Role]
-	if !r.fastest {
+	if v.mayAssign(r, p.Target) {
 		if path := v.assignedPath(p); path >= 0 {
 			return path
 		}

@@ -51,8 +51,7 @@ type View struct {
 	forest     forest
 	intact     bool // all switches and their links work
 
-	outlets     []outlets // by role, found when it first sends
-	outletExits []span    // by role and switch of its outlets: its exits to there
+	outletExits []span // by role and switch of its outlets: its exits to there
 	spreader    *spreader
 
 	search  dijkstra
@@ -80,9 +79,9 @@ type role struct {
 	share     float64
 	likeRelay bool   // its routes are those of its processor as a relay, so they need no columns of their own
 	plain     bool   // every route without tunnels uses one of its accesses, or could as well
-	fastest   bool   // its outlets have been found to assign nothing, so all its routes are best ones
 	home      Device // the first switch that it is linked to, for ordering
 	within    int32  // cache for pathWithin
+	outlets   outlets
 }
 
 // target is where a route ends.
@@ -154,7 +153,7 @@ func (p *View) Build(closed []int32, tailCycles int, endpoints func(Address) []E
 			p.addExits(r)
 		}
 	}
-	p.outlets, p.outletExits = append(p.outlets[:0], make([]outlets, len(p.roles))...), p.outletExits[:0]
+	p.outletExits = p.outletExits[:0]
 }
 
 func (p *View) addRoles(a Address, endpoints []Endpoint) {
