@@ -59,7 +59,7 @@ func (p *Plan) TrafficNotes() []virtualnode.Note {
 	}
 	t, _ = p.offeredTraffic(context.Background()) // an emulation reports the error
 	if w := t.Worst; w != nil && w.Floor < w.Load {
-		notes.add("traffic.pattern", "too many channels are alike to rule them all out: the worst permutation found has a throughput bound of %.3g, "+
+		notes.add("traffic.pattern", "too many channels come close to rule them all out: the worst permutation found has a throughput bound of %.3g, "+
 			"and none has one below %.3g", w.Load, w.Floor)
 	}
 	if silent := t.Silent(h, p.Network, p.Seed); silent > 0 {

@@ -200,7 +200,7 @@ func (s *search) tighten(r int32) {
 
 // heaviest returns the heaviest matching of any resource. It lowers the bound of each that it solves to that matching's weight.
 func (s *search) heaviest(ctx context.Context) (best []edge) {
-	const mostBatches = 3
+	const mostBatches = 5
 	weight := 0.0
 	for range mostBatches {
 		s.collect(ctx)
