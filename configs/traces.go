@@ -39,7 +39,11 @@ func (p *Plan) checkTraceSizes() error {
 			seen[path] = true
 		}
 		if total > MaxTraceBytes {
-			return topology.Refuse(p.fileKey(point), "the traces and tables of flows together are past the limit of %d GiB; sweep fewer at a time", MaxTraceBytes>>30)
+			key, files := p.fileKey(point), "traces"
+			if key == keyFlows {
+				files = "tables of flows"
+			}
+			return topology.Refuse(key, "the %s together are past the limit of %d GiB; sweep fewer at a time", files, MaxTraceBytes>>30)
 		}
 		return nil
 	})

@@ -74,6 +74,9 @@ func TestFaultsAndTheSynchronizerOnEveryTopologySwitchingAndRouting(t *testing.T
 			e.Topology = topology.Given("irregular", topologytest.Vary(rng, g))
 		case seed%600 >= 450:
 			e.Topology.Terminals = 2
+		case seed%600 < 20: // deadlocks are otherwise too rare to count on
+			e.Topology, e.Traffic = topology.Spec{Kind: topology.Ring, Size: []int{7}}, switchnet.Traffic{Pattern: switchnet.Tornado, Load: 1, PacketFlits: 2}
+			e.Network.DeadlockAvoidance, e.Network.VirtualChannels = switchnet.NoAvoidance, 1
 		}
 		p, err := NewPlan(e)
 		if err != nil || p.CheckEmulation() != nil {

@@ -67,7 +67,7 @@ func TestCommandsEmitTheDeclaredColumnsAndNoOthers(t *testing.T) {
 	}{
 		{table.Inspect, "", []string{"--set nodes.layout=simple --set nodes.vns=2", "paper-table2"}},
 		{table.Route, "--from 1 --to 2", []string{"--set topology.kind=file --set topology.path=../../../topology/testdata/parallel.edges"}},
-		{table.Run, "", []string{"fail-and-repair --set run.window=1000", "deadlock", "--set traffic.load=saturation --set topology.kind=ring --set topology.size=8"}},
+		{table.Run, "", []string{"fail-and-repair --set run.window=1000", "--table flows" + short, "deadlock", "--set traffic.load=saturation --set topology.kind=ring --set topology.size=8"}},
 		{table.Replay, "0", []string{short}},
 		{table.Campaign, "", []string{
 			"--set campaign.trials=8 --set run.settle=1 --set campaign.probability=0.02" + short,

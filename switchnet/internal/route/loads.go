@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 )
 
 // Flow is a steady stream of flits from one sender.
@@ -50,10 +51,11 @@ type Loads struct {
 	samples int // packets per flow and target, where routes are walked
 	salts   *rand.PCG
 
-	// The flow towards one target that has yet to leave a device: by any best channel, or by one that leads straight on.
-	atDevice, straightOn []float64
-	visited              []bool
-	order                []Device // a device stands after all that it leads to
+	// A stop is where flow waits on its way to one target: a device, which it leaves by any best channel,
+	// or a channel that leads straight on. Channels come first and keep their index.
+	waiting []float64
+	visited []bool
+	order   []int32 // a stop stands after all that it leads to
 }
 
 // NewLoads returns loads of 0. It follows so many packets of each flow where it cannot follow all ties at once.
@@ -61,7 +63,7 @@ func NewLoads(v *View, r Router, samples int, seed uint64) *Loads {
 	devices, channels := len(v.Devices), len(v.Channels)
 	return &Loads{
 		place: make([]int32, channels), view: v, router: r, samples: samples, salts: rand.NewPCG(seed, seed),
-		atDevice: make([]float64, devices), straightOn: make([]float64, channels), visited: make([]bool, devices),
+		waiting: make([]float64, channels+devices), visited: make([]bool, channels+devices),
 	}
 }
 
@@ -176,51 +178,63 @@ func (l *Loads) inject(t *Table, f Flow, target int32) {
 		for at := e.path; l.view.paths[at] >= 0; at++ {
 			l.put(l.view.paths[at], rate, at == e.path)
 		}
-		l.carry(t, target, e.last, rate)
-		l.visit(t, target, e.last)
+		if stop := l.stopAfter(t, target, e.last); stop != arrived {
+			l.waiting[stop] += rate
+			l.visit(t, target, stop)
+		}
 	}
 }
 
-// carry leaves the flow of a channel at the device at its end.
-func (l *Loads) carry(t *Table, target, c int32, rate float64) {
+// arrived is the stop after the last channel of a route.
+const arrived = -1
+
+// stopAfter returns the stop to which a channel leads.
+func (l *Loads) stopAfter(t *Table, target, c int32) int32 {
 	ch := &l.view.Channels[c]
 	switch onward := t.first[ch.To] + int32(ch.Ahead); {
 	case l.ends(target, c):
+		return arrived
 	case ch.Ahead != NoPort && t.has(target, onward):
-		l.straightOn[onward] += rate
-	default:
-		l.atDevice[ch.To] += rate
+		return onward
 	}
+	return int32(len(l.place)) + int32(ch.To)
 }
 
-// visit lists the devices to which a channel leads over best routes, depth first.
-func (l *Loads) visit(t *Table, target, c int32) {
-	d := l.view.Channels[c].To
-	if l.visited[d] || l.ends(target, c) {
+// channelsOf returns the range of channels whose best ones lead on from a stop.
+func (l *Loads) channelsOf(t *Table, stop int32) (from, to int32) {
+	if d := stop - int32(len(l.place)); d >= 0 {
+		return t.first[d], t.first[d+1]
+	}
+	return stop, stop + 1
+}
+
+// visit lists a stop and those to which it leads, depth first.
+func (l *Loads) visit(t *Table, target, stop int32) {
+	if stop == arrived || l.visited[stop] {
 		return
 	}
-	l.visited[d] = true
-	for from, to := t.first[d], t.first[d+1]; from < to; from += 64 {
+	l.visited[stop] = true
+	for from, to := l.channelsOf(t, stop); from < to; from += 64 {
 		for set := t.window(target, from, min(to, from+64)); set != 0; set &= set - 1 {
-			l.visit(t, target, from+int32(bits.TrailingZeros64(set)))
+			l.visit(t, target, l.stopAfter(t, target, from+int32(bits.TrailingZeros64(set))))
 		}
 	}
-	l.order = append(l.order, d)
+	l.order = append(l.order, stop)
 }
 
 // propagate passes the injected flow on to the target, as Table.Next would on average.
 func (l *Loads) propagate(t *Table, target int32) {
-	for i := len(l.order) - 1; i >= 0; i-- {
-		d := l.order[i]
-		from, to := t.first[d], t.first[d+1]
-		each := l.atDevice[d] / float64(max(1, t.count(target, from, to)))
-		l.atDevice[d], l.visited[d] = 0, false
+	for _, stop := range slices.Backward(l.order) {
+		from, to := l.channelsOf(t, stop)
+		each := l.waiting[stop] / float64(max(1, t.count(target, from, to)))
+		l.waiting[stop], l.visited[stop] = 0, false
 		for ; from < to; from += 64 {
 			for set := t.window(target, from, min(to, from+64)); set != 0; set &= set - 1 {
 				c := from + int32(bits.TrailingZeros64(set))
-				l.put(c, each+l.straightOn[c], false)
-				l.carry(t, target, c, each+l.straightOn[c])
-				l.straightOn[c] = 0
+				l.put(c, each, false)
+				if next := l.stopAfter(t, target, c); next != arrived {
+					l.waiting[next] += each
+				}
 			}
 		}
 	}
