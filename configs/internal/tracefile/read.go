@@ -59,15 +59,20 @@ func (f *format) mixUp(top []byte) error {
 	if f == flowsFormat {
 		other, advice = traceFormat, "a trace of packets, and no table of flows; use pattern: trace, and name it in traffic.trace"
 	}
-	y, err := other.findLayout(top)
-	if err != nil {
-		return nil
-	}
-	t, err := other.parse(top)
-	if err != nil || !y.headed && !slices.ContainsFunc(t.Flows, func(f switchnet.Flow) bool { return f.Rate > 0 && f.Rate < 1 }) {
+	if !other.fits(top) {
 		return nil
 	}
 	return mistake(0, "this looks like %s", advice)
+}
+
+// fits reports whether a text has this format's header, or rates that cannot be nodes.
+func (f *format) fits(text []byte) bool {
+	y, err := f.findLayout(text)
+	if err != nil {
+		return false
+	}
+	t, err := f.parse(text)
+	return err == nil && (y.headed || slices.ContainsFunc(t.Flows, func(flow switchnet.Flow) bool { return flow.Rate > 0 && flow.Rate < 1 }))
 }
 
 func (f *format) parse(text []byte) (*Trace, error) {
