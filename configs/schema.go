@@ -113,7 +113,9 @@ func networkKeys(n *switchnet.Config, known *catalogue) section {
 	const hop, delay = float64(switchnet.MaxHopCycles), float64(switchnet.MaxDelay)
 	return section{
 		custom("routing", choice[switchnet.Routing]{field: &n.Routing, choices: known.routings},
-			"`tunnel` takes the fewest tunnels and then the least delay; `shortcut` takes the least delay"),
+			"`tunnel` takes the fewest tunnels and then the least delay; `shortcut` takes the least delay; `adaptive` and `ugal` read credits"),
+		field("shortcuts", &n.Shortcuts, "take tunnels wherever they are faster, and not only where nothing else works").
+			only(when("routing", &n.Routing, switchnet.Adaptive, switchnet.Valiant, switchnet.UGAL)),
 		field("deadlock_avoidance", &n.DeadlockAvoidance, "under `none`, a run may end in a deadlock"),
 		field("delivery", &n.Delivery, "`balanced` spreads packets over a node's servers; `nearest` takes the closest"),
 		field("switching", &n.Switching, "the flow control"),

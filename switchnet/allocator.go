@@ -15,10 +15,10 @@ type bufferOwner interface {
 	prefetch(batch []packetID)
 }
 
-// vcAllocator grants virtual channels. Requests that find no room wait in a queue for each channel.
+// vcAllocator grants virtual channels and turns on the links. Requests that must wait do so in a queue for each channel.
 //
-// A queue is served oldest first, by when its packets set out, so that far sources do not starve behind near ones.
-// A packet may pass older ones only in virtual channels that they have not asked for.
+// A queue is served oldest first, so that all sources get the same share of what they offer.
+// A packet may pass older ones only in virtual channels that they have not asked for, or while those are held back.
 // A queue is looked at only in cycles in which something can have changed.
 type vcAllocator struct {
 	n        *Network
@@ -31,21 +31,26 @@ type vcAllocator struct {
 type requestQueue struct {
 	first, last packetID
 	wakeAt      Cycle
-	// deadline is when the first packet that may escape does so, or never if there is none.
-	// It is put off whenever an ordinary packet leaves the queue.
+	flits       int32 // of its packets
+	// deadline is when its packets next look for room on their escape routes, or never if none may.
+	// It is put off whenever the queue gives out an ordinary virtual channel.
 	deadline Cycle
+	looks    int32 // since then
+	// passed is when the youngest packet was born that has got the channel while this queue had others.
+	passed Cycle
 }
 
 var emptyQueue = requestQueue{wakeAt: never, deadline: never}
 
 func newVCAllocator(n *Network, owner bufferOwner) vcAllocator {
-	return vcAllocator{n: n, owner: owner, waiting: make([]requestQueue, len(n.hardware.ports))}
+	return vcAllocator{n: n, owner: owner, waiting: make([]requestQueue, len(n.channels))}
 }
 
+func (w *vcAllocator) queuedFor(c int32) int32 { return w.waiting[c].flits }
+
 func (w *vcAllocator) resetQueues() {
-	clear(w.n.stalled)
 	for c := range w.waiting {
-		w.waiting[c], w.n.channels[c].blocked = emptyQueue, 0
+		w.waiting[c], w.n.channels[c].blocked, w.n.channels[c].queued = emptyQueue, 0, false
 	}
 	w.wakes.reset()
 }
@@ -57,14 +62,14 @@ func (w *vcAllocator) wake(c int32, at Cycle) {
 	}
 }
 
-// wait puts a packet in its channel's queue. It may find room in cycle at.
-func (w *vcAllocator) wait(id packetID, at Cycle) {
+// wait puts a packet in the queue of channel q. It may be served in cycle at.
+func (w *vcAllocator) wait(id packetID, q int32, at Cycle) {
 	n := w.n
 	p := &n.packets[id]
-	l := &w.waiting[p.out]
+	l := &w.waiting[q]
 	place := &l.first
-	if l.first != 0 && n.packets[l.last].departed > p.departed {
-		for n.packets[*place].departed <= p.departed {
+	if l.first != 0 && n.packets[l.last].born > p.born {
+		for n.packets[*place].born <= p.born {
 			place = &n.packets[*place].waiter
 		}
 		at = n.now + 1 // it may fit where those whom it passes do not
@@ -75,12 +80,15 @@ func (w *vcAllocator) wait(id packetID, at Cycle) {
 		l.last = id
 	}
 	p.waiter, *place = *place, id
-	n.stall(p, n.now)
-	n.channels[p.out].blocked |= p.vcs
+	l.flits += p.flits
 	if l.deadline == never && n.mayEscape(p) {
-		l.deadline = n.now + n.escapeTimeout
+		l.deadline, l.looks = n.now+n.timeoutOf(&n.channels[q]), 0
 	}
-	w.wake(p.out, min(at, l.deadline))
+	// The escape routes would drain slowly if their packets waited for a timeout at every hop.
+	if n.mayEscape(p) && n.liesInEscapeVC(p) {
+		l.deadline = min(l.deadline, n.now+1)
+	}
+	w.wake(q, min(at, max(l.deadline, n.channels[q].freeAt)))
 }
 
 // With manyRequests in a cycle, the machine does not fit the caches. Short loops then prefetch
@@ -110,64 +118,178 @@ func (w *vcAllocator) allocate() {
 		w.owner.prefetch(batch)
 	}
 	for _, id := range batch {
-		switch p := &n.packets[id]; {
-		case p.out == discard:
+		p := &n.packets[id]
+		if p.out == discard {
 			n.unqueue(p)
 			w.owner.clear(id, p)
-		case p.out == held:
-			w.requests.add(now, now+1, id)
-		case p.vcs == 0:
-			w.owner.grant(id, p, &n.channels[p.out], -1)
-		default:
-			c := &n.channels[p.out]
-			if vc, at := w.owner.choose(p, c, p.vcs&^c.blocked); vc >= 0 {
+			continue
+		}
+		if n.isLate(p) && now-p.born <= n.lateAfter {
+			p.state &^= entering
+		}
+		// Most packets find nobody waiting, a short wait for their turn, and room.
+		c := &n.channels[p.out]
+		if p.vcs == 0 {
+			if q := &n.channels[n.queueOf(p)]; !q.queued && q.freeAt <= now+c.bookable(p) {
+				w.owner.grant(id, p, c, toReceiver)
+				continue
+			}
+		} else if !c.queued && c.freeAt <= now+c.bookable(p) && !n.isLate(p) {
+			if vc, _ := w.owner.choose(p, c, p.vcs); vc >= 0 {
 				w.owner.grant(id, p, c, vc)
-			} else {
-				w.wait(id, at)
+				continue
 			}
 		}
+		w.request(id, p)
 	}
 }
 
-func (w *vcAllocator) serve(out int32) {
+// bookable returns how many cycles ahead a new request can book its turn, if nobody is queued.
+// Queueing for every short wait would be slow. Booking further ahead would serve the inputs equally, and not the oldest packets.
+func (c *channel) bookable(p *packet) Cycle {
+	if c.gate != p.out {
+		return 0
+	}
+	return Cycle(p.flits)
+}
+
+// request grants a new request, or puts it in its queue.
+func (w *vcAllocator) request(id packetID, p *packet) {
 	n := w.n
-	c, l := &n.channels[out], &w.waiting[out]
-	wakeAt, deadline, risk := never, l.deadline, false
-	c.blocked, l.wakeAt = 0, never
+	queue := n.queueOf(p)
+	q, by := &n.channels[queue], n.now
+	if !q.queued {
+		by += n.channels[p.out].bookable(p)
+	}
+	vc, at := w.pick(p, q, by)
+	if vc < toReceiver {
+		w.keep(p, q, vc)
+		w.wait(id, queue, at)
+		return
+	}
+	w.grant(id, p, vc)
+}
+
+// grant lets the packets that stay in the channel's queue look again, since the channel has changed for them.
+func (w *vcAllocator) grant(id packetID, p *packet, vc int32) {
+	c := &w.n.channels[p.out]
+	if l := &w.waiting[p.out]; c.queued {
+		l.passed = max(l.passed, p.born)
+		w.wake(p.out, w.n.now+1)
+	}
+	w.owner.grant(id, p, c, vc)
+}
+
+// Answers of pick that are no virtual channel.
+const (
+	toReceiver int32 = -1 - iota
+	mustWait
+	heldBack
+)
+
+// pick returns the virtual channel that a packet can have now, if its turn can begin by some cycle.
+// Otherwise it also returns the first cycle in which that may change, as far as is known.
+func (w *vcAllocator) pick(p *packet, q *channel, by Cycle) (vc int32, at Cycle) {
+	n := w.n
+	switch {
+	case q.freeAt > by:
+		return mustWait, q.freeAt
+	case p.vcs == 0 && q.queued:
+		return mustWait, never
+	case p.vcs == 0:
+		return toReceiver, 0
+	}
+	// A late packet is held back until a younger one has passed it, so that its source keeps its share.
+	if n.isLate(p) && p.state&escaping == 0 && p.born >= w.waiting[p.out].passed {
+		if full, until := n.crowded(p.out); full {
+			return heldBack, until
+		}
+	}
+	vc, at = w.owner.choose(p, q, p.vcs&^q.blocked)
+	if vc < 0 && n.offerEscapeVC(p) {
+		vc, at = w.owner.choose(p, q, p.vcs&^q.blocked)
+	}
+	if vc < 0 {
+		return mustWait, at
+	}
+	return vc, 0
+}
+
+// keep marks a channel for a packet that stays in its queue.
+func (w *vcAllocator) keep(p *packet, q *channel, why int32) {
+	q.queued = true
+	if why != heldBack {
+		q.blocked |= p.vcs
+	}
+}
+
+func (w *vcAllocator) serve(queue int32) {
+	n := w.n
+	q, l := &n.channels[queue], &w.waiting[queue]
+	wakeAt, risk, timedOut := never, false, max(l.deadline, q.freeAt) <= n.now
+	if timedOut {
+		l.deadline, l.looks = n.now+max(1, n.timeoutOf(q)/looksPerTimeout), l.looks+1
+	}
+	q.blocked, q.queued, l.wakeAt = 0, false, never
 	for place := &l.first; *place != 0; {
 		id := *place
 		p := &n.packets[id]
-		vc, at := int32(-1), never
-		if open := p.vcs &^ c.blocked; open != 0 {
-			vc, at = w.owner.choose(p, c, open)
-		}
-		if vc < 0 && (deadline > n.now || !n.mayEscape(p)) {
-			c.blocked |= p.vcs
+		vc, at := w.pick(p, q, n.now)
+		switch {
+		case vc >= toReceiver:
+			if vc > 0 {
+				l.deadline, l.looks, timedOut = n.now+n.timeoutOf(q), 0, false
+			}
+			w.grant(id, p, vc)
+		case timedOut && n.mayEscape(p) && w.escape(id, p, l):
+		default:
+			w.keep(p, q, vc)
 			wakeAt, risk = min(wakeAt, at), risk || n.mayEscape(p)
 			l.last, place = id, &p.waiter
 			continue
 		}
 		*place = p.waiter
-		n.stalled[p.At]--
-		if p.state&escaping == 0 {
-			deadline = n.now + n.escapeTimeout
-		}
-		if vc >= 0 {
-			w.owner.grant(id, p, c, vc)
-		} else {
-			p.state |= escaping
-			w.requests.add(n.now, n.now, id)
-		}
+		l.flits -= p.flits
 	}
-	l.deadline = never
-	if risk {
-		l.deadline = deadline
+	if !risk {
+		l.deadline = never
 	}
-	w.wake(out, min(wakeAt, l.deadline))
+	if !q.queued {
+		l.passed = 0
+	}
+	w.wake(queue, min(wakeAt, max(l.deadline, q.freeAt)))
+}
+
+// escape takes a packet out of a queue that has timed out, if its escape route has room now or it has waited too long for that.
+func (w *vcAllocator) escape(id packetID, p *packet, l *requestQueue) bool {
+	n := w.n
+	if l.looks >= lastLook {
+		l.looks = 0
+		n.commitToEscape(p)
+		w.requests.add(n.now, n.now, id)
+		return true
+	}
+	out := n.escapeHop(p)
+	if out < 0 || n.channels[out].blocked&escapeVC != 0 {
+		return false
+	}
+	c, wanted := &n.channels[out], p.out
+	p.out = out
+	vc, _ := w.owner.choose(p, c, escapeVC)
+	if vc < 0 {
+		p.out = wanted
+		return false
+	}
+	n.divert(p)
+	w.grant(id, p, vc)
+	return true
 }
 
 func (w *vcAllocator) requestAgain() {
-	w.eachWaiter(func(id packetID, _ *packet) { w.requests.add(w.n.now, w.n.now, id) })
+	w.eachWaiter(func(id packetID, p *packet) {
+		p.state &^= offered
+		w.requests.add(w.n.now, w.n.now, id)
+	})
 	w.resetQueues()
 }
 

@@ -1,31 +1,37 @@
 package switchnet
 
-import "github.com/tritnet/tritnet/switchnet/rule"
+import (
+	"github.com/tritnet/tritnet/switchnet/internal/route"
+	"github.com/tritnet/tritnet/switchnet/rule"
+	"math"
+)
 
-// avoidance rules out deadlock: by a rule's classes of virtual channels, or else by an escape route.
+// avoidance rules out deadlock: by a rule's classes of virtual channels, or else by Duato's protocol.
+// There, one virtual channel of each link is open only to packets whose escape routes take that link.
 // Sets of virtual channels are bit masks.
 type avoidance struct {
 	vcs       [8]uint32 // that a packet may use, by the class of the channel
 	classVCs  []uint32  // by the class that a rule names
 	hasEscape bool
+	switches  int
 
-	roundTrip     Cycle   // of the slowest credit
-	escapeTimeout Cycle   // for which a request queue must stand still before its first packet escapes
-	stalled       []int32 // by device: packets in it that wait for room
-	jammedUntil   Cycle   // an escape timeout after the escape route was last full
+	escapeTimeout Cycle // less the round trip of a channel's credits
+	lateAfter     Cycle // the age from which a packet at its first switch shows that its source has a backlog
 }
 
 // escapeVC is the virtual channel that is kept for escape routes.
 const escapeVC uint32 = 1
 
-func newAvoidance(h *Hardware, c Config, r rule.Rule, channels []channel) avoidance {
+// A queue that has timed out looks at the escape routes so many times in each further timeout.
+// After lastLook, its oldest packet that may escape waits for its escape route instead, so that none starves.
+const (
+	looksPerTimeout = 4
+	lastLook        = 64 * looksPerTimeout
+)
+
+func newAvoidance(h *Hardware, c Config, r rule.Rule) avoidance {
 	classes := c.classes(r)
-	a := avoidance{hasEscape: classes == 0, stalled: make([]int32, len(h.Devices))}
-	for _, ch := range channels {
-		if ch.class != ejection {
-			a.roundTrip = max(a.roundTrip, Cycle(ch.delay)+Cycle(ch.back))
-		}
-	}
+	a := avoidance{hasEscape: classes == 0, switches: h.Switches}
 	all := uint32(1<<c.VirtualChannels - 1)
 	a.vcs[transit], a.vcs[intoRelay], a.vcs[injection] = all, all, all
 	if a.hasEscape {
@@ -52,30 +58,86 @@ func (c Config) classes(r rule.Rule) int {
 
 // resetAvoidance begins a run in which no buffer or packet has more than so many flits.
 func (a *avoidance) resetAvoidance(flits int) {
-	// Several times what a buffer or a packet needs to pass, so that mere congestion seldom lasts as long.
-	a.escapeTimeout = 4 * (Cycle(flits) + a.roundTrip)
-	a.jammedUntil = 0
-}
-
-// longestHold is for how many escape timeouts a packet is held at its source before it goes anyway.
-const longestHold = 64
-
-// holds reports whether a packet must stay at its source: others are stuck in the first device on its way,
-// or on the escape route anywhere. Without this, overload fills the buffers until most packets need
-// the escape route, and throughput collapses for good.
-func (a *avoidance) holds(p *packet, first Device, now Cycle) bool {
-	waited := now - p.departed
-	return a.stalled[first] > 0 && waited < a.escapeTimeout || now < a.jammedUntil && waited/longestHold < a.escapeTimeout
-}
-
-// stall notes that a packet begins to wait for room.
-func (a *avoidance) stall(p *packet, now Cycle) {
-	a.stalled[p.At]++
-	if p.state&escaping != 0 {
-		a.jammedUntil = now + a.escapeTimeout
+	a.escapeTimeout, a.lateAfter = Cycle(flits), never
+	if a.hasEscape {
+		a.lateAfter = Cycle(flits)
 	}
 }
 
-// mayEscape reports whether a packet that waits too long turns to the escape route.
-// One at its source holds no buffer, so it cannot be part of a deadlock.
-func (a *avoidance) mayEscape(p *packet) bool { return a.hasEscape && p.state&(atSource|escaping) == 0 }
+// timeoutOf returns for how long a channel's queue must stand still before its packets try their escape routes:
+// what a whole buffer needs to drain, and to say so.
+func (a *avoidance) timeoutOf(c *channel) Cycle { return a.escapeTimeout + c.roundTrip() }
+
+// mayEscape reports whether a packet that waits too long turns to the escape route. Those at their
+// senders, and late ones, need not: what they wait for drains without them.
+func (a *avoidance) mayEscape(p *packet) bool {
+	return a.hasEscape && p.vcs != 0 && p.state&(atSource|escaping) == 0 && !a.isLate(p)
+}
+
+// isLate reports whether a packet is at its first switch, and was older than lateAfter when it asked to leave.
+func (a *avoidance) isLate(p *packet) bool { return p.state&entering != 0 && int(p.At) < a.switches }
+
+// liesInEscapeVC reports whether a packet's buffer is one of those kept for escape routes.
+func (n *Network) liesInEscapeVC(p *packet) bool {
+	return n.hasEscape && p.state&atSource == 0 && n.channels[p.in].class == transit && int(p.buffer)%n.config.VirtualChannels == 0
+}
+
+// escapeHop returns the channel on which a waiting packet could escape, or -1 if it has none with buffers that works.
+func (n *Network) escapeHop(p *packet) int32 {
+	c := n.routes.escape.Hop(&p.Packet, p.out)
+	if c == route.NoChannel || n.channels[c].class != transit {
+		return -1
+	}
+	return c
+}
+
+// mayReturn reports whether a packet that takes the escape channel of p.out can leave its escape route at the next switch.
+// A worm that is longer than a buffer cannot: it would hold an escape channel while it waits for another.
+func (n *Network) mayReturn(p *packet) bool {
+	return int(max(p.At, route.Device(n.channels[p.out].to))) < n.switches && int(p.flits) <= n.config.BufferFlits
+}
+
+// offerEscapeVC opens the escape channel to a packet whose route goes the same way as its escape route.
+// It reports whether that is new.
+func (n *Network) offerEscapeVC(p *packet) bool {
+	if !n.hasEscape || p.vcs&escapeVC != 0 || p.state&offered != 0 {
+		return false
+	}
+	p.state |= offered
+	if !n.mayReturn(p) || n.escapeHop(p) != p.out {
+		return false
+	}
+	p.vcs |= escapeVC
+	return true
+}
+
+// divert notes that a packet is about to take the escape channel of p.out, in place of its route.
+func (n *Network) divert(p *packet) {
+	p.escapes++
+	// The limit on returns rules out livelock.
+	if p.escapes == math.MaxUint8 || !n.mayReturn(p) || !n.routes.router.Resume(&p.Packet) {
+		p.state |= escaping
+		n.routes.escape.Next(&p.Packet)
+	}
+}
+
+// commitToEscape makes a packet keep to its escape route from now on. A stale one is dropped instead,
+// since old and new escape routes could form a cycle together.
+func (n *Network) commitToEscape(p *packet) {
+	p.escapes = max(p.escapes, 1)
+	p.state |= escaping
+	if p.state&stale != 0 {
+		n.drop(p, n.rerouted, false)
+	}
+}
+
+// crowded reports whether the buffers at a channel's end are more than an eighth full, and from when that may change.
+// Late packets then leave the channel to those in transit. Without this, overload fills all buffers and most packets must escape.
+func (n *Network) crowded(c int32) (full bool, until Cycle) {
+	flits, falling := n.datapath.uncredited(c)
+	until = never
+	if falling {
+		until = n.now + 1
+	}
+	return flits > int32(n.channels[c].roundTrip())+n.config.credits()/8, until
+}

@@ -126,6 +126,34 @@ func BenchmarkHybrid(b *testing.B) {
 	}
 }
 
+// BenchmarkRoutings times a flit-hop under each routing, in turn with Tunnel.
+func BenchmarkRoutings(b *testing.B) {
+	machines := []*virtualnode.Machine{
+		build(b, excess(4), protected(virtualnode.Hybrid)), build(b, excess(6), protected(virtualnode.Hybrid)),
+		build(b, grid(topology.Torus, 8, 8), layout(virtualnode.Direct)),
+		build(b, topology.Spec{Kind: topology.Dragonfly, Size: []int{8, 4}, Terminals: 4}, layout(virtualnode.Direct)),
+		build(b, topology.Spec{Kind: topology.FatTree, Radix: 10, Rank: 3}, layout(virtualnode.Direct)),
+	}
+	for _, m := range machines {
+		for _, load := range []float64{0.2, 0.5} {
+			for _, routing := range []switchnet.Routing{switchnet.Adaptive, switchnet.UGAL} {
+				b.Run(fmt.Sprint(m.Graph().Spec().Title(), "/", load, "/", routing), func(b *testing.B) {
+					c, t := switchnet.DefaultConfig(), uniform(load, 5)
+					base := steady(b, m, c, t)
+					c.Routing = routing
+					n := steady(b, m, c, t)
+					var ratios []float64
+					for b.Loop() {
+						ratios = append(ratios, timeEngine(n, m, t)/timeEngine(base, m, t))
+					}
+					b.ReportMetric(0, "ns/op")
+					b.ReportMetric(median(ratios), "x-tunnel")
+				})
+			}
+		}
+	}
+}
+
 // families lists a de Bruijn graph and then the other families, each with about so many terminals: 256, 1,024 or 4,096.
 func families(terminals int) []topology.Spec {
 	i := slices.Index([]int{256, 1024, 4096}, terminals)

@@ -16,11 +16,11 @@ type Bound struct {
 }
 
 // Bound returns that of the present routes and the run's traffic, as if no packet took the escape route.
-// It reports false if nothing is sent, or if the answer would cost more than emulating about so many flit-hops.
+// It reports false if nothing is sent, if routes depend on the load, or if the answer would cost more than emulating about so many flit-hops.
 func (n *Network) Bound(effort int64) (Bound, bool) {
 	h, view := n.hardware, n.routes.view
 	samples, affordable := n.boundSamples(effort)
-	if !affordable {
+	if !affordable || n.routes.followLoad() {
 		return Bound{}, false
 	}
 	senders, demand, meter := n.senders(), n.generator.demand(), n.newMeter()
@@ -48,7 +48,7 @@ func (n *Network) Bound(effort int64) (Bound, bool) {
 	const rounding = 1e-6 // of the targets' shares
 	most := slices.Max(busy)
 	bottleneck := slices.IndexFunc(busy, func(share float64) bool { return share >= most*(1-rounding) })
-	if n.routes.table == nil {
+	if !n.routes.followAllTies() {
 		// The largest of many sampled loads is too large, so a second sample measures the part that the first has chosen.
 		most = busyShares(2)[bottleneck]
 	}
@@ -72,7 +72,7 @@ func (n *Network) boundSamples(effort int64) (samples int, affordable bool) {
 		pairs = min(pairs, float64(len(n.generator.Flows)))
 	}
 	work := pairs * (1 + float64(n.tally.Hops)/float64(max(n.tally.Traffic.Delivered, 1)))
-	if n.routes.table != nil && pairs > terminals {
+	if n.routes.followAllTies() && pairs > terminals {
 		work = min(work, pairs)
 	}
 	return int(min(max(enough/max(pairs, 1), 1), most)), work <= float64(effort)

@@ -27,13 +27,14 @@ type channel struct {
 	toRelay bool
 	ahead   uint8 // the port of to that leads straight on, or route.NoPort
 
-	// The rest belongs to the datapath. It lies here so that a hop touches one cache queue.
+	// The rest belongs to the datapath. It lies here so that a hop touches one cache line.
 	guarded bool   // needs more than its gate, see cutThrough.guard
 	last    uint8  // the virtual channel granted last
+	queued  bool   // its request queue is not empty
 	blocked uint32 // the virtual channels that waiting packets have asked for
 	gate    int32  // the channel whose freeAt stands for this one's
-	freeAt  Cycle
-	carried int32 // flits in the measured cycles
+	freeAt  Cycle  // when the last turn that its queue has given ends; of a gate, the last turn at all
+	carried int32  // flits in the measured cycles
 }
 
 // classOf returns the class of a working channel.
@@ -99,3 +100,6 @@ func newChannels(h *Hardware, g *route.Graph) []channel {
 	}
 	return channels
 }
+
+// roundTrip returns the cycles from sending a head until its credit is back, if it does not wait.
+func (c *channel) roundTrip() Cycle { return Cycle(c.delay) + Cycle(c.back) }

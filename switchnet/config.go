@@ -70,7 +70,9 @@ const MaxTries = 8
 type Config struct {
 	Routing Routing
 	// Rule makes the rule of a Routing that is not built in. It is a pointer so that Configs can be compared.
-	Rule              *rule.Maker
+	Rule *rule.Maker
+	// Shortcuts lets Adaptive, Valiant and UGAL take tunnels wherever they are faster, as Shortcut does.
+	Shortcuts         bool
 	DeadlockAvoidance Avoidance
 	Delivery          Delivery
 	Switching         Switching
@@ -94,3 +96,6 @@ func DefaultConfig() Config {
 		DetectionCycles: 32, RetryCycles: 256,
 	}
 }
+
+// credits counts those of a channel whose buffers are empty.
+func (c Config) credits() int32 { return int32(c.VirtualChannels * c.BufferFlits) }

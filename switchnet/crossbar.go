@@ -38,26 +38,35 @@ func (m *wormhole) cross() {
 // shares reports whether a buffer shares its input of the crossbar with other virtual channels.
 func (m *wormhole) shares(i int32) bool { return i < m.queues && m.classic }
 
-// pick chooses a gate's first stream, in turn, that has a flit and a credit for it.
+// ageStep is by how much a stream must be older than another to go out of turn. Routers carry ages that coarsely.
+// Below saturation few packets are that old, so links are shared in turn.
+const ageStep = 256
+
+// pick chooses a gate's first stream, in turn, that has a flit and a credit for it, unless a later one is much older.
 func (m *wormhole) pick(g int32) {
-	last := m.gates[g].last
+	last, chosen := m.gates[g].last, pick{g, -1, -1}
 	for previous := last; ; {
 		i := m.buffers[previous].next
 		b := &m.buffers[i]
-		if b.flits > 0 && (b.vc < 0 || m.buffers[b.vc].credits > 0) && (!m.n.channels[b.out].guarded || !m.pausing(i, b)) {
-			m.picks = append(m.picks, pick{g, previous, i})
-			// Unsigned differences order the buffers after last before those up to it.
-			if in := &m.inputs[b.in]; in.pickedAt != m.n.now || uint32(i-in.last-1) < uint32(in.winner-in.last-1) {
-				in.pickedAt, in.winner = m.n.now, i
-			}
-			return
+		if b.flits > 0 && (b.vc < 0 || m.buffers[b.vc].credits > 0) && (!m.n.channels[b.out].guarded || !m.pausing(i, b)) &&
+			(chosen.stream < 0 || m.bornOf(i)+ageStep < m.bornOf(chosen.stream)) {
+			chosen.previous, chosen.stream = previous, i
 		}
 		previous = i
 		if i == last {
-			return
+			break
+		}
+	}
+	if i := chosen.stream; i >= 0 {
+		m.picks = append(m.picks, chosen)
+		// Unsigned differences order the buffers after last before those up to it.
+		if in := &m.inputs[m.buffers[i].in]; in.pickedAt != m.n.now || uint32(i-in.last-1) < uint32(in.winner-in.last-1) {
+			in.pickedAt, in.winner = m.n.now, i
 		}
 	}
 }
+
+func (m *wormhole) bornOf(stream int32) Cycle { return m.n.packets[m.buffers[stream].front].born }
 
 // pausing reports whether a processor cannot relay a stream yet. It turns to another packet only
 // after a pause of its whole delay, and leaves one unfinished only if that is stuck.
@@ -103,7 +112,7 @@ func (m *wormhole) send(g *gate, i int32, b *flitBuffer) {
 		m.flits.cover(n.now, start+Cycle(c.wire))
 		m.flits.put(start+Cycle(c.wire), b.vc)
 		to.owned = !last
-		if last && c.blocked != 0 {
+		if last && c.queued {
 			m.wake(b.out, n.now+1)
 		}
 	} else if last {

@@ -84,7 +84,7 @@ func (m *cutThrough) step() {
 	if m.longWire {
 		for _, b := range m.credits.take(n.now) {
 			m.buffers[b].free++
-			if c := b / m.vcs; n.channels[c].blocked != 0 {
+			if c := b / m.vcs; n.channels[c].queued {
 				m.wake(c, n.now)
 			}
 		}
@@ -124,7 +124,10 @@ func (m *cutThrough) grant(id packetID, p *packet, c *channel, vc int32) {
 		start = m.guard(p, c, start)
 	}
 	end := start + Cycle(p.flits)
-	gate.freeAt = end
+	gate.freeAt, c.freeAt = end, end
+	if c.toRelay && vc < 0 {
+		n.channels[n.queueOf(p)].freeAt = end
+	}
 	c.carried += int32(n.measured(start, end))
 	m.leave(p, id, start)
 	if p.state&atSource != 0 {
@@ -191,8 +194,8 @@ func (m *cutThrough) leave(p *packet, id packetID, start Cycle) {
 	if in.back == 1 {
 		b.free += int16(p.flits)
 		b.returning = int16(p.flits)
-		if in.blocked != 0 {
-			m.expect(p.in, p.buffer)
+		if in.queued {
+			m.wake(p.in, max(start+1, in.freeAt))
 		}
 	} else {
 		for at := start; at < b.drained; at++ {
@@ -207,17 +210,17 @@ func (m *cutThrough) leave(p *packet, id packetID, start Cycle) {
 	}
 }
 
-// expect wakes a queue when the credits that have just set out from a buffer are of use to it.
-func (m *cutThrough) expect(c, buffer int32) {
-	vc := uint32(1) << (buffer - c*m.vcs)
-	if m.n.channels[c].blocked&vc == 0 {
-		return
+func (m *cutThrough) lastQueued(sender Device) packetID {
+	return m.buffers[m.queues+int32(sender)].tail
+}
+
+func (m *cutThrough) uncredited(c int32) (flits int32, falling bool) {
+	for _, b := range m.buffers[c*m.vcs:][:m.vcs] {
+		late := max(0, min(int32(b.returning), int32(b.drained-m.n.now)))
+		flits += int32(m.n.config.BufferFlits) - int32(b.free) + late
+		falling = falling || late > 0
 	}
-	p := &m.n.packets[m.waiting[c].first]
-	for p.vcs&vc == 0 {
-		p = &m.n.packets[p.waiter]
-	}
-	m.wake(c, max(m.n.now+1, m.buffers[buffer].roomAt(p.flits)))
+	return flits, falling
 }
 
 func (m *cutThrough) clear(id packetID, p *packet) {

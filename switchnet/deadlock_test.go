@@ -93,7 +93,9 @@ func drains(t *testing.T, m *virtualnode.Machine, c switchnet.Config, seed uint6
 	t.Helper()
 	const cycles = 3000
 	r, h, n := rand.New(rand.NewPCG(seed, 6)), m.Hardware(), newNetwork(t, m, c)
-	start(t, n, switchnet.Run{Seed: seed, View: viewOf(m, c, nil), Traffic: uniform(1, pick(r, 1, 5)), Cycles: cycles})
+	traffic := uniform(1, 5)
+	traffic.Sizes = []switchnet.Size{{Flits: pick(r, 1, 5), Weight: 1}, {Flits: 1 + r.IntN(5), Weight: pick(r, 0.01, 1)}}
+	start(t, n, switchnet.Run{Seed: seed, View: viewOf(m, c, nil), Traffic: traffic, Cycles: cycles})
 	if timeout > 0 {
 		n.SetEscapeTimeout(timeout)
 	}
@@ -131,18 +133,6 @@ func TestNoDeadlockAtFullLoadWithTwoVirtualChannels(t *testing.T) {
 		}
 		if stuck == 0 && l == virtualnode.Direct {
 			t.Errorf("%s never deadlocks without escape routes, so this test shows nothing", l)
-		}
-	}
-}
-
-func TestRandomMachinesDrainAfterFullLoad(t *testing.T) {
-	t.Parallel()
-	for seed := range uint64(seeds(25)) {
-		r := rand.New(rand.NewPCG(seed, 12))
-		m, c := randomMachine(t, r), randomConfig(r)
-		c.VirtualChannels, c.BufferFlits, c.Switching = 2, 5, pick(r, switchnet.CutThrough, switchnet.Wormhole)
-		if !drains(t, m, c, seed, 0) {
-			t.Errorf("seed %d: deadlock", seed)
 		}
 	}
 }

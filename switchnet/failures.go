@@ -109,15 +109,19 @@ func (n *Network) Change(fail, repair []Part) Incident {
 }
 
 // Reroute changes all routes and roles in one cycle, to follow a new view. Old and new escape
-// routes could form a cycle together, so escaping packets are dropped. They and those left without
-// a route are charged to cause.
+// routes could form a cycle together, so packets that keep to an escape route are dropped. They and those
+// left without a route are charged to cause.
 func (n *Network) Reroute(v View, cause Incident) {
 	n.routes.update(v)
 	n.rerouted = cause
 	for id := range n.packets {
 		p := &n.packets[id]
-		if p.state&(unused|dropped|arriving) == 0 && !n.routes.of(p).Redirect(&p.Packet) {
+		switch {
+		case p.state&(unused|dropped|arriving) != 0:
+		case !n.routes.of(p).Redirect(&p.Packet):
 			n.drop(p, cause, false)
+		case n.liesInEscapeVC(p):
+			p.state |= stale
 		}
 	}
 	n.datapath.requestAgain()

@@ -29,7 +29,7 @@ func Follow(h *Hardware, c Config, v View, from, to Address, flits int) (Journey
 	}
 	// Under tunnel routing, fewer tunnels come before less delay.
 	better := func(a, b Journey) bool {
-		if c.Routing.describe().tunnels == route.FewestTunnels && a.Tunnels != b.Tunnels {
+		if c.tunnels() == route.FewestTunnels && a.Tunnels != b.Tunnels {
 			return a.Tunnels < b.Tunnels
 		}
 		return a.Latency < b.Latency

@@ -9,7 +9,7 @@ type layout struct {
 
 // newLayout also gives every channel its gate: the resource that passes one flit per cycle.
 // A channel is its own gate, except that a processor's links share one for sending and one for receiving.
-// Those, and nowhere, are appended to the channels.
+// Those two, one for the queue of packets that end at a relaying processor, and nowhere are appended to the channels.
 func newLayout(n *Network) layout {
 	h := n.hardware
 	l := layout{vcs: int32(n.config.VirtualChannels), nowhere: int32(len(h.ports))}
@@ -24,7 +24,7 @@ func newLayout(n *Network) layout {
 			continue
 		}
 		send := int32(len(n.channels))
-		n.channels = append(n.channels, channel{}, channel{})
+		n.channels = append(n.channels, channel{}, channel{}, channel{})
 		for c := h.first[d]; c < h.first[d+1]; c++ {
 			out := &n.channels[c]
 			toProcessor := h.Devices[out.to].Kind == Processor
@@ -39,3 +39,19 @@ func newLayout(n *Network) layout {
 
 // receivingGate returns that of a processor which is linked to another.
 func (n *Network) receivingGate(d Device) int32 { return n.channels[n.hardware.first[d]].gate + 1 }
+
+// queueOf returns the channel in whose request queue a packet waits. Those that end at a processor wait in one, by whatever link they come.
+func (n *Network) queueOf(p *packet) int32 {
+	c := &n.channels[p.out]
+	if p.vcs != 0 {
+		return p.out
+	}
+	gate := c.gate
+	if c.guarded {
+		gate = n.receivingGate(c.to)
+	}
+	if c.toRelay { // packets that it relays take turns at the gate too
+		gate++
+	}
+	return gate
+}

@@ -153,8 +153,16 @@ func TestProcessorReceivesOneFlitPerCycle(t *testing.T) {
 			c.Switching, c.Routing, traffic.Pattern, traffic.HotspotShare = switching, switchnet.Shortcut, switchnet.Hotspot, 1
 			n := start(t, newNetwork(t, m, c), switchnet.Run{View: viewOf(m, c, nil), Traffic: traffic, Warmup: 500, Cycles: 2000})
 			n.RunUntil(2500)
-			if got := 5 * n.Received()[named(t, m, "proc/0")[0]]; got > 2020 || got < 1900 {
-				t.Errorf("%s, %s: the hot processor received %d flits in 2000 cycles", switching, l, got)
+			h, hot, flits := m.Hardware(), switchnet.Device(named(t, m, "proc/0")[0]), int64(0)
+			for _, port := range h.Ports(hot) {
+				there, back := n.LinkFlits(port.Link)
+				if h.Links[port.Link].A == hot {
+					there = back
+				}
+				flits += there
+			}
+			if packets := n.Received()[hot]; flits > 2000 || 5*packets < 1900 {
+				t.Errorf("%s, %s: the hot processor received %d flits and %d packets in 2000 cycles", switching, l, flits, packets)
 			}
 		}
 	}

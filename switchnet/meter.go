@@ -31,7 +31,7 @@ const (
 func (n *Network) newMeter() *meter {
 	h := n.hardware
 	m := &meter{channels: make([]metered, len(h.ports)), relayCycles: 1 + float64(n.config.ProcessorCycles)/n.generator.usual}
-	credits := float64(n.config.VirtualChannels * n.config.BufferFlits)
+	credits := float64(n.config.credits())
 	for c, port := range h.ports {
 		m.parts, m.channels[c].cycles = append(m.parts, h.LinkPart(port.Link)), 1
 		if ch := &n.channels[c]; ch.class == transit { // a credit cannot be spent again before it has come back

@@ -17,12 +17,19 @@ type naive struct {
 	turns   []*naiveTurn // in the order of their grants
 	waiting [][]packetID
 	last    []int
-	since   map[int32]Cycle   // by channel, while a packet there could escape: when its line last moved
+	timers  map[int32]*naiveTimer // by queue, while a packet there could escape
+	asked   map[int32]uint32      // by queue: the virtual channels that its packets have asked for
+	passed  map[int32]Cycle
 	tickets map[packetID]int  // order among requests, and among arrivals, of one cycle
 	busy    map[packetID]bool // waiting or granted
 	rested  map[Device]Cycle  // the cycle after a processor's last relayed flit
 	ticket  int
 	moved   int64
+}
+
+type naiveTimer struct {
+	due   Cycle
+	looks int
 }
 
 type naiveBuffer struct {
@@ -50,6 +57,7 @@ type naiveTurn struct {
 	from, to  int // buffers
 	device    Device
 	channel   int32 // -1 to throw the flits away
+	queue     int32
 	sent      int32
 	uncounted bool
 	ticket    int
@@ -65,8 +73,9 @@ func (m *naive) reset() {
 	h := m.n.hardware
 	*m = naive{
 		n: m.n, trace: m.trace, buffers: make([]naiveBuffer, m.queues()+len(h.Devices)),
-		waiting: make([][]packetID, len(h.ports)), last: make([]int, len(h.ports)),
-		since: map[int32]Cycle{}, tickets: map[packetID]int{}, busy: map[packetID]bool{}, rested: map[Device]Cycle{},
+		waiting: make([][]packetID, len(m.n.channels)), last: make([]int, len(h.ports)),
+		timers: map[int32]*naiveTimer{}, asked: map[int32]uint32{}, passed: map[int32]Cycle{},
+		tickets: map[packetID]int{}, busy: map[packetID]bool{}, rested: map[Device]Cycle{},
 	}
 	for i := range m.buffers {
 		m.buffers[i].credits = m.n.config.BufferFlits
@@ -158,69 +167,166 @@ func (m *naive) request() {
 		}
 	}
 	slices.SortFunc(ready, func(a, b packetID) int { return cmp.Compare(m.tickets[a], m.tickets[b]) })
-	clear(n.stalled)
 	for c, line := range m.waiting {
-		n.stalled[n.hardware.origin(int32(c))] += int32(len(line))
+		n.channels[c].queued = len(line) > 0
 	}
 	n.steer(ready)
 	for _, id := range ready {
-		switch p := &n.packets[id]; {
-		case p.out == held:
-			m.askAgain(id)
-		case p.out == discard || p.vcs == 0:
+		p := &n.packets[id]
+		if p.out == discard {
 			m.grant(id, -1)
-		case !m.try(id, m.waiting[p.out]):
+			continue
+		}
+		if n.isLate(p) && n.now-p.born <= n.lateAfter {
+			p.state &^= entering
+		}
+		q, behind := n.queueOf(p), int32(0)
+		if len(m.waiting[q]) == 0 && n.channels[p.out].gate == p.out {
+			behind = p.flits
+		}
+		if _, ok := m.try(id, behind); !ok {
 			m.join(id)
 		}
 	}
 }
 
-// try grants a packet the next virtual channel in turn that has room and that nobody ahead has asked for.
-func (m *naive) try(id packetID, ahead []packetID) bool {
-	p := &m.n.packets[id]
-	for i := range m.vcs() {
-		vc := (m.last[p.out] + 1 + i) % m.vcs()
-		wants := func(id packetID) bool { return m.n.packets[id].vcs>>vc&1 != 0 }
-		if wants(id) && !slices.ContainsFunc(ahead, wants) && m.buffers[int(p.out)*m.vcs()+vc].credits >= int(p.flits) {
-			m.grant(id, vc)
-			return true
+// unsent counts the flits that a queue has given turns to, and that have yet to leave.
+func (m *naive) unsent(queue int32) (flits int32) {
+	for _, t := range m.turns {
+		if t.queue == queue {
+			flits += m.n.packets[t.id].flits - t.sent
 		}
 	}
-	return false
+	return flits
+}
+
+// roomIn returns the next of some virtual channels, in turn, that has room and that nobody in the queue has asked for, or -1.
+func (m *naive) roomIn(c int32, vcs uint32, flits int32) int {
+	for i := range m.vcs() {
+		vc := (m.last[c] + 1 + i) % m.vcs()
+		if vcs&^m.asked[c]>>vc&1 != 0 && m.buffers[int(c)*m.vcs()+vc].credits >= int(flits) {
+			return vc
+		}
+	}
+	return -1
+}
+
+// try grants a packet its channel if at most so many flits are before it, and else notes what it asks for.
+func (m *naive) try(id packetID, behind int32) (vc int, granted bool) {
+	n := m.n
+	p := &n.packets[id]
+	q := n.queueOf(p)
+	vc = -1
+	switch crowded, _ := n.crowded(p.out); {
+	case m.unsent(q) > behind:
+	case p.vcs == 0:
+		granted = len(m.waiting[q]) == 0
+	case crowded && n.isLate(p) && p.state&escaping == 0 && p.born >= m.passed[q]:
+		return -1, false
+	default:
+		vc = m.roomIn(q, p.vcs, p.flits)
+		if vc < 0 && n.offerEscapeVC(p) {
+			vc = m.roomIn(q, p.vcs, p.flits)
+		}
+		granted = vc >= 0
+	}
+	if granted {
+		m.grant(id, vc)
+	} else {
+		m.asked[q] |= p.vcs
+	}
+	return vc, granted
 }
 
 func (m *naive) mayEscape(id packetID) bool { return m.n.mayEscape(&m.n.packets[id]) }
 
 func (m *naive) join(id packetID) {
-	c := m.n.packets[id].out
-	m.n.stall(&m.n.packets[id], m.n.now)
-	if _, timed := m.since[c]; !timed && m.mayEscape(id) {
-		m.since[c] = m.n.now
-	}
-	m.waiting[c], m.busy[id] = append(m.waiting[c], id), true
-	slices.SortStableFunc(m.waiting[c], func(a, b packetID) int { return cmp.Compare(m.n.packets[a].departed, m.n.packets[b].departed) })
-}
-
-func (m *naive) serve(c int32) {
-	line := m.waiting[c]
-	m.waiting[c] = nil
-	for _, id := range line {
-		switch p := &m.n.packets[id]; {
-		case m.try(id, m.waiting[c]):
-			if p.state&escaping == 0 {
-				m.since[c] = m.n.now
-			}
-		case m.mayEscape(id) && m.n.now-m.since[c] >= m.n.escapeTimeout:
-			p.state |= escaping
-			m.askAgain(id)
-			m.since[c] = m.n.now
-		default:
-			m.waiting[c] = append(m.waiting[c], id)
+	n := m.n
+	p := &n.packets[id]
+	q := n.queueOf(p)
+	if m.mayEscape(id) {
+		if m.timers[q] == nil {
+			m.timers[q] = &naiveTimer{due: n.now + n.timeoutOf(&n.channels[q])}
+		}
+		if n.liesInEscapeVC(p) {
+			m.timers[q].due = min(m.timers[q].due, n.now+1)
 		}
 	}
-	if !slices.ContainsFunc(m.waiting[c], m.mayEscape) {
-		delete(m.since, c)
+	m.waiting[q], m.busy[id] = append(m.waiting[q], id), true
+	slices.SortStableFunc(m.waiting[q], func(a, b packetID) int { return cmp.Compare(n.packets[a].born, n.packets[b].born) })
+}
+
+func (m *naive) serve(q int32) {
+	n, line, timer := m.n, m.waiting[q], m.timers[q]
+	if len(line) == 0 {
+		return
 	}
+	timeout := n.timeoutOf(&n.channels[q])
+	timedOut := timer != nil && timer.due <= n.now && m.unsent(q) == 0
+	if timedOut {
+		*timer = naiveTimer{n.now + max(1, timeout/looksPerTimeout), timer.looks + 1}
+	}
+	m.waiting[q], m.asked[q] = nil, 0
+	for _, id := range line {
+		asked := m.asked[q]
+		switch vc, granted := m.try(id, 0); {
+		case granted && vc > 0 && timer != nil:
+			*timer, timedOut = naiveTimer{due: n.now + timeout}, false
+		case granted:
+		case timedOut && m.mayEscape(id) && m.escape(id, timer, asked):
+		default:
+			m.waiting[q] = append(m.waiting[q], id)
+		}
+	}
+	if !slices.ContainsFunc(m.waiting[q], m.mayEscape) {
+		delete(m.timers, q)
+	}
+	if len(m.waiting[q]) == 0 {
+		delete(m.passed, q)
+	}
+}
+
+// escape takes a packet out of its queue if it can. Those before it have asked for some virtual channels.
+func (m *naive) escape(id packetID, timer *naiveTimer, before uint32) bool {
+	n := m.n
+	p := &n.packets[id]
+	q, asked := p.out, m.asked[p.out]
+	m.asked[q] = before
+	if timer.looks >= lastLook {
+		timer.looks = 0
+		n.commitToEscape(p)
+		m.askAgain(id)
+		return true
+	}
+	if out := n.escapeHop(p); out >= 0 && m.roomIn(out, escapeVC, p.flits) == 0 {
+		p.out = out
+		n.divert(p)
+		m.grant(id, 0)
+		return true
+	}
+	m.asked[q] = asked
+	return false
+}
+
+func (m *naive) lastQueued(sender Device) packetID {
+	if claims := m.buffers[m.queues()+int(sender)].claims; len(claims) > 0 {
+		return claims[len(claims)-1]
+	}
+	return 0
+}
+
+func (m *naive) uncredited(c int32) (flits int32, falling bool) {
+	for _, b := range m.buffers[int(c)*m.vcs():][:m.vcs()] {
+		flits += int32(m.n.config.BufferFlits - b.credits)
+	}
+	return flits, true
+}
+
+func (m *naive) queuedFor(c int32) (flits int32) {
+	for _, id := range m.waiting[c] {
+		flits += m.n.packets[id].flits
+	}
+	return flits
 }
 
 func (m *naive) askAgain(id packetID) { m.busy[id], m.tickets[id] = false, m.nextTicket() }
@@ -228,18 +334,21 @@ func (m *naive) askAgain(id packetID) { m.busy[id], m.tickets[id] = false, m.nex
 func (m *naive) requestAgain() {
 	for c, line := range m.waiting {
 		for _, id := range line {
+			m.n.packets[id].state &^= offered
 			m.askAgain(id)
 		}
 		m.waiting[c] = nil
 	}
-	clear(m.since)
+	clear(m.timers)
+	clear(m.asked)
+	clear(m.passed)
 }
 
 func (m *naive) grant(id packetID, vc int) {
 	n := m.n
 	p := &n.packets[id]
 	m.busy[id] = false
-	t := &naiveTurn{id: id, from: int(p.buffer), to: -1, device: Device(p.At), channel: p.out}
+	t := &naiveTurn{id: id, from: int(p.buffer), to: -1, device: Device(p.At), channel: p.out, queue: -1}
 	from := &m.buffers[t.from]
 	if from.claims = from.claims[1:]; len(from.claims) > 0 {
 		m.tickets[from.claims[0]] = m.nextTicket()
@@ -249,6 +358,10 @@ func (m *naive) grant(id packetID, vc int) {
 	if p.out < 0 {
 		n.unqueue(p)
 		return
+	}
+	t.queue = n.queueOf(p)
+	if len(m.waiting[p.out]) > 0 {
+		m.passed[p.out] = max(m.passed[p.out], p.born)
 	}
 	n.advance(p, &n.channels[p.out])
 	if vc < 0 {

@@ -50,6 +50,13 @@ type datapath interface {
 	reset()
 	// enqueue puts a packet in its sender's queue.
 	enqueue(id packetID)
+	// lastQueued returns the packet at the end of a sender's queue, or 0.
+	lastQueued(sender Device) packetID
+	// uncredited counts the flits that a channel has been given and whose credits have not come back.
+	// It also reports whether that may fall in the next cycle without a wake of the channel's queue.
+	uncredited(c int32) (flits int32, falling bool)
+	// queuedFor counts the flits of the packets in a channel's request queue.
+	queuedFor(c int32) int32
 	// step runs the cycle Network.now.
 	step()
 	// inside lists packets with flits still in a channel that their head has left.
@@ -97,14 +104,15 @@ func New(h *Hardware, c Config) (*Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := &Network{hardware: h, config: c, routes: newRoutes(h, c, r)}
+	n := &Network{hardware: h, config: c}
+	n.routes = newRoutes(h, c, r, (*ports)(n))
 	n.channels = newChannels(h, n.routes.view.Graph)
 	if c.Switching == Wormhole {
 		n.datapath = newWormhole(n)
 	} else {
 		n.datapath = newCutThrough(n)
 	}
-	n.avoidance = newAvoidance(h, c, r, n.channels)
+	n.avoidance = newAvoidance(h, c, r)
 	n.initSources()
 	return n, nil
 }
@@ -188,10 +196,16 @@ func (n *Network) launch(c *transfer, role, target, source int32) {
 	id := n.alloc()
 	p := &n.packets[id]
 	p.Begin(&c.Header, role, target, int32(id))
-	p.state, p.flits = atSource, c.flits
+	p.state, p.flits = atSource|entering, c.flits
 	p.created, p.serial, p.tag, p.hit = c.created, c.serial, c.tag, c.hit
 	p.tries, p.message, p.senderDied = c.tries, c.message, c.senderDied
-	p.source, p.departed, p.tunnels = source, -1, 0
+	p.source, p.born, p.tunnels, p.escapes = source, c.created, 0, 0
+	if c.message {
+		// A young packet at the front of a sender's queue would hold up the old ones behind it.
+		if before := n.datapath.lastQueued(Device(p.At)); before != 0 {
+			p.born = min(p.born, n.packets[before].born)
+		}
+	}
 	n.datapath.enqueue(id)
 }
 
@@ -233,6 +247,10 @@ func (n *Network) advance(p *packet, c *channel) {
 			p.tunnels++
 		}
 	}
+	p.state &^= stale | offered
+	if n.isLate(p) {
+		p.state &^= entering
+	}
 	p.At, p.in, p.Ahead = route.Device(c.to), p.out, c.ahead
 	p.Hops++
 }
@@ -250,7 +268,7 @@ func (n *Network) arrive(id packetID) {
 			n.run.Listener.Deliver(p.tag, Device(p.At))
 		}
 	default:
-		n.count(p, state)
+		n.count(p)
 		if p.hit != 0 {
 			n.closeHits(&p.record, true)
 		}

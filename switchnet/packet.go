@@ -14,13 +14,13 @@ const (
 	dropped                    // its flits only wait to be cleared away
 	arriving                   // has claimed its last channel
 	unused                     // in the free list
+	entering                   // has yet to reach its first switch, or is late there
+	offered                    // has looked whether it may use the escape channel of out
+	stale                      // lies in an escape channel that earlier routes gave it
 )
 
-// Values of packet.out that are no channel.
-const (
-	discard int32 = -1 - iota // its flits are to be thrown away
-	held                      // it is to ask again in the next cycle
-)
+// discard stands for a channel when a packet's flits are to be thrown away.
+const discard int32 = -1
 
 // transfer is what a source must deliver. It outlives a dropped packet.
 type transfer struct {
@@ -42,20 +42,22 @@ type record struct {
 
 // packet is one attempt at a transfer. It fills two cache lines, and a hop mostly reads only the first.
 type packet struct {
-	state  state
-	flits  int32
-	out    int32  // the channel that it asks for, or discard or held
-	vcs    uint32 // the virtual channels that it may use on out; none if out ends at its receiver
-	in     int32  // the channel that leads to At
-	buffer int32
-	behind packetID // the next in the same buffer
-	ready  Cycle    // when the head may leave At
+	state   state
+	escapes uint8 // how often it has left its route for an escape channel
+	tunnels uint16
+	flits   int32
+	out     int32  // the channel that it asks for, or discard
+	vcs     uint32 // the virtual channels that it may use on out; none if out ends at its receiver
+	in      int32  // the channel that leads to At
+	buffer  int32
+	behind  packetID // the next in the same buffer
+	ready   Cycle    // when the head may leave At
 	route.Packet
 	record
 
 	source   int32 // the traffic source that counts it as queued, or -1
-	departed Cycle // until then, when it first asked to, or -1
-	tunnels  int32
+	departed Cycle
+	born     Cycle    // from when its age counts: its creation, unless it is a message behind older packets
 	waiter   packetID // the next that waits for the same channel
 }
 

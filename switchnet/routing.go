@@ -12,9 +12,12 @@ type routes struct {
 	hardware   *Hardware
 	view       *route.View
 	router     route.Router
-	escape     route.Router
-	table      *route.Table // the router, if it is a table; most hops then skip the indirect call, which costs a twentieth of a hop
-	tailCycles int          // that a packet of the usual size waits for its tail in each device
+	escape     *route.Escape
+	shortest   route.Router // the router, or that among whose routes it chooses
+	adapts     bool
+	choose     func(route.Best) route.Router // nil unless it does
+	table      *route.Table                  // shortest, if it is a table; most hops then skip the indirect call, which costs a twentieth of a hop
+	tailCycles int                           // that a packet of the usual size waits for its tail in each device
 
 	// Reused by every update.
 	closed    []int32
@@ -23,22 +26,26 @@ type routes struct {
 }
 
 // newRoutes picks the router of a routing, whose rule is r or nil.
-func newRoutes(h *Hardware, c Config, r rule.Rule) routes {
+func newRoutes(h *Hardware, c Config, r rule.Rule, ports route.Ports) routes {
 	g := h.routingGraph(c)
-	v := route.NewView(g, route.Policy{Tunnels: c.Routing.describe().tunnels, Nearest: c.Delivery == Nearest, Ruled: r != nil})
+	v := route.NewView(g, route.Policy{Tunnels: c.tunnels(), Nearest: c.Delivery == Nearest, Ruled: r != nil})
 	processors := 0
 	for _, spec := range h.Devices {
 		if spec.Kind == Processor {
 			processors++
 		}
 	}
-	rs := routes{hardware: h, view: v, escape: route.NewEscape(v)}
+	spec := c.Routing.describe()
+	rs := routes{hardware: h, view: v, escape: route.NewEscape(v), adapts: spec.adapts}
+	if spec.choose != nil {
+		rs.choose = func(best route.Best) route.Router { return spec.choose(v, best, ports, c) }
+	}
 	switch {
 	case c.Routing == Tree:
 		trees, _ := rule.NewTrees(h.Graph) // ruleFor has found that they fit
 		rs.use(route.NewTrees(v, trees))
 	case r != nil:
-		rs.use(route.NewRuled(v, r))
+		rs.use(route.NewRuled(v, r, ports, c.credits()))
 	case TableBytes(processors, len(g.Channels)) > 0:
 		rs.use(route.NewTable(v, route.WhereFaster))
 	default:
@@ -48,8 +55,31 @@ func newRoutes(h *Hardware, c Config, r rule.Rule) routes {
 }
 
 func (rs *routes) use(r route.Router) {
-	rs.router = r
+	rs.router, rs.shortest = r, r
+	if best, ok := r.(route.Best); ok && rs.choose != nil {
+		rs.router = rs.choose(best)
+	}
 	rs.table, _ = r.(*route.Table)
+}
+
+// followAllTies reports whether route.Loads can follow all routes at once, and need not sample them.
+func (rs *routes) followAllTies() bool { return rs.table != nil && rs.choose == nil }
+
+// followLoad reports whether routes have depended on credits.
+func (rs *routes) followLoad() bool {
+	ruled, ok := rs.router.(*route.Ruled)
+	return rs.adapts || ok && ruled.Adapts()
+}
+
+// ports shows a router the load on the channels of its device.
+type ports Network
+
+func (p *ports) Occupancy(c int32) int32 {
+	flits, _ := p.datapath.uncredited(c)
+	if p.channels[c].queued {
+		flits += p.datapath.queuedFor(c)
+	}
+	return flits
 }
 
 // of returns the router that a packet follows.

@@ -13,6 +13,9 @@ const (
 	Tunnel         Routing = "tunnel"    // fewest tunnels, then least delay
 	Shortcut       Routing = "shortcut"  // least delay
 	NoTunnel       Routing = "no-tunnel" // least delay without tunnels
+	Adaptive       Routing = "adaptive"  // that of Tunnel's routes with the most credits
+	Valiant        Routing = "valiant"   // by a random switch
+	UGAL           Routing = "ugal"      // as Adaptive or as Valiant, whichever promises to be faster
 	Tree           Routing = "tree"
 	Shift          Routing = "shift"
 	DimensionOrder Routing = "dimension-order"
@@ -23,6 +26,9 @@ type routingSpec struct {
 	name    Routing
 	tunnels route.Tunnels
 	rule    rule.Maker // nil for best routes over the working parts
+	// choose, if set, makes a router that chooses among best routes.
+	choose func(v *route.View, best route.Best, ports route.Ports, c Config) route.Router
+	adapts bool // routes depend on the load
 	// fallsBack says that the routing takes a best route where the rule's are broken.
 	fallsBack bool
 }
@@ -35,6 +41,31 @@ var routings = []routingSpec{
 	{name: Tree, tunnels: route.FewestTunnels, rule: rule.Tree, fallsBack: true},
 	{name: Shift, rule: rule.Shift},
 	{name: DimensionOrder, rule: rule.DimensionOrder},
+	{name: Adaptive, tunnels: route.FewestTunnels, choose: newAdaptive, adapts: true},
+	{name: Valiant, tunnels: route.FewestTunnels, choose: newValiant},
+	{name: UGAL, tunnels: route.FewestTunnels, choose: newUGAL, adapts: true},
+}
+
+func newAdaptive(_ *route.View, best route.Best, ports route.Ports, _ Config) route.Router {
+	return route.NewAdaptive(best, ports)
+}
+
+func newValiant(v *route.View, best route.Best, _ route.Ports, _ Config) route.Router {
+	return route.NewValiant(v, best)
+}
+
+// newUGAL's bias is half a buffer, which chance alone often fills.
+func newUGAL(v *route.View, best route.Best, ports route.Ports, c Config) route.Router {
+	return route.NewUGAL(v, best, ports, int32(c.BufferFlits+1)/2)
+}
+
+// tunnels says when the routes take tunnels.
+func (c Config) tunnels() route.Tunnels {
+	spec := c.Routing.describe()
+	if c.Shortcuts && spec.choose != nil {
+		return route.FreeTunnels
+	}
+	return spec.tunnels
 }
 
 // Routings lists those that are built in.

@@ -8,11 +8,14 @@ func (n *Network) steer(batch []packetID) {
 	table := n.routes.table
 	for _, id := range batch {
 		p := &n.packets[id]
-		if table == nil || p.state&(escaping|dropped) != 0 || !p.InTransit() {
+		if table == nil || p.state&(escaping|dropped) != 0 || !p.Plain() {
 			n.steerAny(p)
 			continue
 		}
 		c := table.Onward(&p.Packet)
+		if n.routes.adapts && c >= 0 {
+			c = table.LeastOccupied(&p.Packet, c, (*ports)(n))
+		}
 		if c < 0 || n.channels[c].class >= intoRelay {
 			n.request(p, c, route.AnyClass)
 			continue
@@ -22,9 +25,6 @@ func (n *Network) steer(batch []packetID) {
 }
 
 func (n *Network) steerAny(p *packet) {
-	if p.departed < 0 {
-		p.departed = n.now
-	}
 	if p.state&dropped != 0 {
 		p.out = discard
 		return
@@ -51,11 +51,9 @@ func (n *Network) request(p *packet, c int32, class int) {
 	case ch.class == ejection || ch.class == intoRelay && n.routes.view.Ends(p.Target, c):
 		p.vcs = 0
 	case p.state&escaping != 0:
-		p.vcs = escapeVC
+		p.vcs |= escapeVC
 	case class >= 0 && len(n.classVCs) > 0:
 		p.vcs = n.classVCs[min(class, len(n.classVCs)-1)]
-	case p.state&atSource != 0 && n.hasEscape && n.holds(p, ch.to, n.now):
-		p.out = held
 	}
 }
 

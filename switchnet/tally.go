@@ -132,7 +132,7 @@ func (n *Network) countOffer(c *transfer) {
 }
 
 // count records the delivery of a traffic packet.
-func (n *Network) count(p *packet, s state) {
+func (n *Network) count(p *packet) {
 	t, latency := &n.tally, n.now-p.created
 	t.Traffic.Delivered++
 	t.AcceptedFlits += int64(p.flits)
@@ -141,7 +141,7 @@ func (n *Network) count(p *packet, s state) {
 	t.Hops += int64(p.Hops - 1)
 	t.Tunnels += int64(p.tunnels)
 	t.Tunnelled += int64(min(p.tunnels, 1))
-	t.Escaped += int64(s & escaping / escaping)
+	t.Escaped += int64(min(p.escapes, 1))
 	n.lastArrival = n.now
 	if n.collected != nil {
 		n.collected.add(p.created, p.departed, n.now)

@@ -71,6 +71,9 @@ func playRandomRun(t *testing.T, seed uint64, naive bool, tamper func(*switchnet
 	if c.Switching = pick(r, switchnet.CutThrough, switchnet.CutThrough, switchnet.StoreAndForward); r.IntN(3) == 0 {
 		randomRule(r, m, &c)
 	}
+	if r.IntN(3) == 0 {
+		c.Routing, c.Shortcuts = pick(r, switchnet.Adaptive, switchnet.Valiant, switchnet.UGAL), r.IntN(3) == 0
+	}
 	tamper(&c)
 	h, n := m.Hardware(), newNetwork(t, m, c)
 	// Dimension order has no table, and no escape route that other routes could fall back on.

@@ -1,5 +1,7 @@
 package switchnet
 
+import "slices"
+
 // wheel holds events by cycle, and those of one cycle in the order in which they were added.
 // It grows to reach its farthest event.
 type wheel[T ~int32] struct {
@@ -8,7 +10,8 @@ type wheel[T ~int32] struct {
 
 func (w *wheel[T]) reset() {
 	if w.slots == nil {
-		w.slots = make([][]T, 64)
+		const slots, room = 64, 16 // with some room from the start, rare events do not allocate long into a run
+		w.slots = slices.Collect(slices.Chunk(make([]T, slots*room), room))
 	}
 	for i := range w.slots {
 		w.slots[i] = w.slots[i][:0]

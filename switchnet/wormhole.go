@@ -107,7 +107,7 @@ func (m *wormhole) step() {
 	for _, i := range m.credits.take(n.now) {
 		b := &m.buffers[i]
 		b.credits++
-		if n.channels[b.in].blocked != 0 && !b.owned {
+		if n.channels[b.in].queued {
 			m.wake(b.in, n.now)
 		}
 	}
@@ -130,7 +130,7 @@ func (m *wormhole) prefetch(batch []packetID) {
 // while its tail held other virtual channels could never escape.
 func (m *wormhole) choose(p *packet, c *channel, vcs uint32) (vc int32, at Cycle) {
 	need, most := int16(min(int(p.flits), m.n.config.BufferFlits)), int16(-1)
-	if m.n.hasEscape && p.state&escaping == 0 && c.class != injection {
+	if m.n.hasEscape && c.class != injection {
 		most = need - 1
 	}
 	vc = -1
@@ -178,6 +178,20 @@ func (m *wormhole) enqueue(id packetID) {
 	b.flits += p.flits
 	m.enter(id, b)
 	m.ask(b, n.now)
+}
+
+func (m *wormhole) lastQueued(sender Device) packetID {
+	if b := &m.buffers[m.queues+int32(sender)]; b.front != 0 {
+		return b.tail
+	}
+	return 0
+}
+
+func (m *wormhole) uncredited(c int32) (flits int32, falling bool) {
+	for i := c * m.vcs; i < (c+1)*m.vcs; i++ {
+		flits += int32(m.n.config.BufferFlits) - int32(m.buffers[i].credits)
+	}
+	return flits, false
 }
 
 func (m *wormhole) enter(id packetID, b *flitBuffer) {

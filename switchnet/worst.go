@@ -54,7 +54,7 @@ func (n *Network) pairLoads() traffic.Network {
 		most   = 64      // of one pair
 	)
 	h, o := n.hardware, n.generator
-	loads := route.NewLoads(n.routes.view, n.routes.router, min(max(enough/len(o.owners)/len(o.owners), 1), most), 0)
+	loads := route.NewLoads(n.routes.view, n.routes.shortest, min(max(enough/len(o.owners)/len(o.owners), 1), most), 0)
 	senders, meter, owners := n.senders(), n.newMeter(), make([]int32, len(o.owners))
 	for i, a := range o.owners {
 		owners[i] = int32(a)

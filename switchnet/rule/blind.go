@@ -20,7 +20,7 @@ func Blind(r Rule, g *topology.Graph) bool {
 		d := damage{g, map[[2]int]bool{}}
 		from, goal := Toss(packet, 0, g.Order()), Toss(packet, 1, g.Order())
 		for fault := 0; fault <= faults && from != goal; fault++ {
-			route := d.follow(r, Packet{At: from, Start: from, Goal: goal, Salt: packet})
+			route := d.follow(r, Packet{At: from, Start: from, Goal: goal, Salt: packet, Ports: idle{}})
 			if route == nil {
 				if d.distances(goal)[from] > 0 {
 					return true
@@ -38,6 +38,11 @@ func Blind(r Rule, g *topology.Graph) bool {
 	}
 	return false
 }
+
+// idle is a switch whose neighbours all have the same room.
+type idle struct{}
+
+func (idle) Credits(int) int { return 1 }
 
 // damage is a graph with broken links. To a rule, a failed switch is one whose links are all broken.
 type damage struct {

@@ -19,6 +19,15 @@ type Packet struct {
 	Memo uint32
 	// Class is for the rule to set, if it has several: that of the virtual channels for this hop.
 	Class int
+	// Ports is the load that the switch At sees. A rule that reads it has no throughput bound.
+	Ports Ports
+}
+
+// Ports is what a switch knows of the load on its own links.
+type Ports interface {
+	// Credits counts the room for flits at a neighbour, in all virtual channels, less the flits that
+	// wait here to go there. It can be negative, and is math.MinInt32 if no link that is believed to work leads there.
+	Credits(neighbour int) int
 }
 
 // Links is what the machine believes of its switches.

@@ -135,12 +135,6 @@ func (l *Loads) addTarget(target int32, share float64, flows []Flow) {
 	}
 }
 
-// ends reports whether a channel is the last of a route.
-func (l *Loads) ends(target, c int32) bool {
-	ch := &l.view.Channels[c]
-	return int(ch.To) >= l.view.Switches && (!ch.ToRelay || l.view.Ends(target, c))
-}
-
 // walk follows single packets of a flow.
 func (l *Loads) walk(f Flow, target int32) {
 	v, r := l.view, &l.view.roles[f.Role]
@@ -151,7 +145,7 @@ func (l *Loads) walk(f Flow, target int32) {
 		p = Packet{Header: header, At: r.processor, Ahead: NoPort, Role: f.Role, Target: target}
 		for c, _ := l.router.Next(&p); c != NoChannel && v.open[c]; c, _ = l.router.Next(&p) {
 			l.put(c, rate, p.Hops == 0)
-			if l.ends(p.Target, c) {
+			if l.view.isLast(p.Target, c) {
 				break
 			}
 			p.At, p.Ahead = v.Channels[c].To, v.Channels[c].Ahead
@@ -192,7 +186,7 @@ const arrived = -1
 func (l *Loads) stopAfter(t *Table, target, c int32) int32 {
 	ch := &l.view.Channels[c]
 	switch onward := t.first[ch.To] + int32(ch.Ahead); {
-	case l.ends(target, c):
+	case l.view.isLast(target, c):
 		return arrived
 	case ch.Ahead != NoPort && t.has(target, onward):
 		return onward

@@ -6,6 +6,7 @@ import "slices"
 type OnDemand struct {
 	search bidirectional
 	routes [][]int32 // by Packet.Slot
+	other  []int32   // a route that is only weighed
 }
 
 // NewOnDemand returns a router that needs memory only in proportion to the channels, and at most maxHopBytes more.
@@ -18,6 +19,12 @@ func (o *OnDemand) Update() { o.search.reset() }
 
 // Redirect implements Router.
 func (o *OnDemand) Redirect(p *Packet) bool { return o.search.view.retarget(p) }
+
+// Resume implements Router.
+func (*OnDemand) Resume(p *Packet) bool {
+	p.pinned = false
+	return true
+}
 
 // Next implements Router. It keeps in Packet.path the hops at which the packet's route begins.
 func (o *OnDemand) Next(p *Packet) (channel int32, class int) {

@@ -1,13 +1,14 @@
-// Package route decides which channel a packet takes next. It knows nothing of buffers or time.
+// Package route decides which channel a packet takes next. It knows nothing of time.
 //
 // A [Graph] is the fixed wiring, and a [View] is what is known of its faults and of who serves each node.
-// A [Router] works from one view and from the packet's header. There are five:
+// A [Router] works from one view and from the packet's header. These are:
 //
 //   - [Table] holds the best routes to every target (table.go). It fills 64 rows at once (fill.go), and repairs them after a few faults (repair.go).
 //   - [OnDemand] finds the same routes packet by packet, where a table would be too large (bidirectional.go, codes.go).
+//   - [Adaptive] and [Valiant] choose among the routes of either, and may read the credits of their device.
 //   - [Ruled] follows a rule of package rule between two switches.
 //   - [Trees] follows shift trees, and changes them through the tunnels between their roots (trees.go, roots.go).
-//   - [Escape] goes up and down a spanning tree, and so cannot deadlock.
+//   - [Escape] goes up and then down the ranks of a spanning forest, and so cannot deadlock (forest.go, updown.go).
 package route
 
 // Router chooses the next channel of a packet. Devices that know different things need a Router and a View each.
@@ -20,6 +21,8 @@ type Router interface {
 	Next(p *Packet) (channel int32, class int)
 	// Redirect gives a packet that is under way its target after an Update. It reports false if there is none.
 	Redirect(p *Packet) bool
+	// Resume prepares a packet to go on from a switch that is off its route. It reports false if it cannot.
+	Resume(p *Packet) bool
 }
 
 // Answers of Router.Next.
@@ -41,6 +44,7 @@ type Packet struct {
 	Ahead    uint8 // the port of At that leads straight on, or NoPort
 	pinned   bool  // it follows a list of channels that its router has chosen
 	escaping bool
+	leg      leg
 	At       Device // where the head is, or is going
 	Target   int32  // where its route ends; see View.TargetFor
 	Hops     int32  // channels claimed, so 0 at the sender
@@ -59,11 +63,14 @@ type Packet struct {
 func (p *Packet) Begin(h *Header, role, target, slot int32) {
 	p.Salt, p.From, p.To, p.Sender, p.Receiver = h.Salt, h.From, h.To, h.Sender, h.Receiver
 	p.At, p.Hops, p.Role, p.Target, p.Slot = h.Sender, 0, role, target, slot
-	p.pinned, p.escaping = false, false
+	p.pinned, p.escaping, p.leg = false, false, homeward
 }
 
 // InTransit reports whether a packet has left its sender, and follows no list of channels.
 func (p *Packet) InTransit() bool { return p.Hops > 0 && !p.pinned }
+
+// Plain reports whether a packet is InTransit on a best route to its receiver, so that Table.Onward can lead it.
+func (p *Packet) Plain() bool { return p.InTransit() && p.leg == homeward }
 
 // NoPort is beyond the ports among which a packet can go straight on.
 const NoPort = 63
@@ -71,6 +78,9 @@ const NoPort = 63
 // retarget is Redirect for a router that can lead a packet to any target from anywhere.
 func (v *View) retarget(p *Packet) bool {
 	p.pinned = false
+	if p.leg == outward {
+		p.leg = homeward
+	}
 	p.Role, p.Target = v.Role(p.Sender, p.From), v.TargetFor(&p.Header)
 	return p.Target >= 0 && (p.Hops > 0 || p.Role >= 0)
 }

@@ -44,14 +44,32 @@ type Ruled struct {
 	view     *View
 	rule     rule.Rule
 	question rule.Packet
+	ports    Ports
+	credits  int32 // of an empty channel
+	adapts   bool
 	search   bidirectional // for the hops that the rule leaves to the network
 	// By target, its receiver: now, and before the last Update.
 	receivers, formerReceivers []Device
 }
 
 // NewRuled returns the router of a rule. The view's policy must be Ruled.
-func NewRuled(v *View, r rule.Rule) *Ruled {
-	return &Ruled{view: v, rule: r, search: bidirectional{view: v}}
+func NewRuled(v *View, r rule.Rule, ports Ports, credits int32) *Ruled {
+	return &Ruled{view: v, rule: r, ports: ports, credits: credits, search: bidirectional{view: v}}
+}
+
+// Adapts reports whether the rule has ever read credits.
+func (n *Ruled) Adapts() bool { return n.adapts }
+
+// rulePorts shows a rule the credits of the switch that asks it.
+type rulePorts Ruled
+
+func (r *rulePorts) Credits(neighbour int) int {
+	r.adapts = true
+	q := &r.question
+	if !(*knownLinks)(r.view).Works(q.At, neighbour) {
+		return math.MinInt32
+	}
+	return int(r.credits - r.ports.Occupancy(r.view.chooseBetween(Device(q.At), Device(neighbour), q.Salt)))
 }
 
 // Update implements Router.
@@ -77,7 +95,7 @@ func (n *Ruled) Next(p *Packet) (channel int32, class int) {
 		return NoChannel, AnyClass
 	}
 	q := &n.question
-	*q = rule.Packet{At: int(p.At), Start: int(p.start), Goal: int(p.goal), Salt: p.Salt, Memo: p.memo}
+	*q = rule.Packet{At: int(p.At), Start: int(p.start), Goal: int(p.goal), Salt: p.Salt, Memo: p.memo, Ports: (*rulePorts)(n)}
 	next := n.rule.Next(q, (*knownLinks)(n.view))
 	p.memo = q.Memo
 	if next == rule.Shortest {
@@ -88,6 +106,9 @@ func (n *Ruled) Next(p *Packet) (channel int32, class int) {
 	}
 	return n.view.chooseBetween(p.At, Device(next), p.Salt), q.Class
 }
+
+// Resume refuses, since what a rule has noted in a packet holds only on its route.
+func (*Ruled) Resume(*Packet) bool { return false }
 
 // Redirect lets a packet that has set out keep its receiver and its last switch, or else refuses it.
 // A turn to another could close a cycle that the rule has ruled out.

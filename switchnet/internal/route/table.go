@@ -66,6 +66,12 @@ func (t *Table) Redirect(p *Packet) bool {
 	return true
 }
 
+// Resume implements Router.
+func (*Table) Resume(p *Packet) bool {
+	p.pinned = false
+	return true
+}
+
 // Prefetch loads what Next will read, so that the cache misses of many packets overlap.
 // The caller must use the result, or the compiler would drop the load.
 func (t *Table) Prefetch(p *Packet) uint64 {

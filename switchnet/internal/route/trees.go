@@ -50,8 +50,13 @@ func (t *Trees) Update() {
 
 // Redirect implements Router.
 func (t *Trees) Redirect(p *Packet) bool {
-	p.memo, p.path = 0, NoChannel
-	return t.view.retarget(p)
+	return t.Resume(p) && t.view.retarget(p)
+}
+
+// Resume implements Router.
+func (*Trees) Resume(p *Packet) bool {
+	p.pinned, p.memo, p.path = false, 0, NoChannel
+	return true
 }
 
 // Next implements Router. Unless a packet is pinned, it keeps in Packet.path the channel out of a relay.

@@ -324,3 +324,9 @@ func (p *View) Ends(t, c int32) bool {
 	_, found := slices.BinarySearch(p.portsOf(role), p.Reverse[c])
 	return found
 }
+
+// isLast is Ends for any channel of a route.
+func (p *View) isLast(target, c int32) bool {
+	ch := &p.Channels[c]
+	return int(ch.To) >= p.Switches && (!ch.ToRelay || p.Ends(target, c))
+}
