@@ -105,7 +105,7 @@ func TestFaultsAndTheSynchronizerOnEveryTopologySwitchingAndRouting(t *testing.T
 			t.Errorf("no trial with %s recovered", name)
 		}
 	}
-	if len(recovered) != 7+5+6+3+12 || deadlocks == 0 {
+	if len(recovered) != 7+5+9+3+12 || deadlocks == 0 {
 		t.Errorf("%d deadlocks, and recoveries with %v", deadlocks, recovered)
 	}
 }

@@ -71,8 +71,7 @@ func TestEachChannelBetweenTwoSwitchesCarriesUpToAFlitPerCycle(t *testing.T) {
 		"second failed": {[]topology.Link{plain, wide}, []string{"switch/b~switch/a#2"}, []float64{1, 0}},
 	} {
 		for i, got := range crossing(t, twoSwitches(t, 12, test.links...), switchnet.DefaultConfig(), 5, test.failed...) {
-			// Packets pick a channel at random, so one may idle while another has a queue.
-			if want := test.want[i]; min(got[0], got[1]) < 0.85*want || max(got[0], got[1]) > want {
+			if want := test.want[i]; min(got[0], got[1]) < 0.98*want || max(got[0], got[1]) > want {
 				t.Errorf("%s: link %d carries %v flits per cycle, want %v", name, i, got, want)
 			}
 		}

@@ -80,6 +80,7 @@ type Network struct {
 	routes   routes
 	avoidance
 
+	hasLanes bool // some switches are joined by several channels
 	hardware *Hardware
 	config   Config
 	run      Run
@@ -113,6 +114,9 @@ func New(h *Hardware, c Config) (*Network, error) {
 		n.datapath = newCutThrough(n)
 	}
 	n.avoidance = newAvoidance(h, c, r)
+	for v := range Device(h.Switches) {
+		n.hasLanes = n.hasLanes || h.hasParallelChannels(v)
+	}
 	n.initSources()
 	return n, nil
 }

@@ -22,6 +22,36 @@ func (n *Network) steer(batch []packetID) {
 		}
 		p.out, p.vcs = c, n.vcs[n.channels[c].class%8]
 	}
+	if n.hasLanes {
+		for _, id := range batch {
+			n.chooseLane(&n.packets[id])
+		}
+	}
+}
+
+// chooseLane moves a packet to the least occupied of the equally fast channels that lead to the same switch as its own.
+func (n *Network) chooseLane(p *packet) {
+	if p.out == discard || int(p.At) >= n.switches {
+		return
+	}
+	own, first, end := &n.channels[p.out], n.hardware.first[p.At], n.hardware.first[p.At+1]
+	lanes := span{p.out, p.out + 1}
+	for lanes.from > first && n.channels[lanes.from-1].to == own.to {
+		lanes.from--
+	}
+	for lanes.to < end && n.channels[lanes.to].to == own.to {
+		lanes.to++
+	}
+	if lanes.len() == 1 {
+		return
+	}
+	start, least := p.out-lanes.from, (*ports)(n).Occupancy(p.out)
+	for i := int32(1); i < lanes.len() && least > 0; i++ {
+		c := lanes.from + (start+i)%lanes.len()
+		if flits := (*ports)(n).Occupancy(c); flits < least && n.channels[c].wire == own.wire && n.channels[c].class != broken && n.routes.view.Open(c) {
+			p.out, least = c, flits
+		}
+	}
 }
 
 func (n *Network) steerAny(p *packet) {
