@@ -124,8 +124,10 @@ func (m *cutThrough) grant(id packetID, p *packet, c *channel, vc int32) {
 		start = m.guard(p, c, start)
 	}
 	end := start + Cycle(p.flits)
-	gate.freeAt, c.freeAt = end, end
-	if c.toRelay && vc < 0 {
+	gate.freeAt = end
+	if vc >= 0 {
+		c.freeAt = end
+	} else if c.toRelay {
 		n.channels[n.queueOf(p)].freeAt = end
 	}
 	c.carried += int32(n.measured(start, end))
