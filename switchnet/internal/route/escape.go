@@ -28,7 +28,7 @@ func (e *Escape) Hop(p *Packet, wanted int32) int32 {
 // begin keeps in Packet.path the hops at which the packet began to escape.
 func (e *Escape) begin(p *Packet) {
 	p.escaping, p.path = true, p.Hops
-	e.view.chooseGoal(p)
+	e.view.chooseReceiver(p)
 }
 
 // Redirect refuses every packet, since old and new escape routes could form a cycle together.
@@ -58,10 +58,21 @@ func (p *View) toGroup(relay, goal Device) int32 {
 	return found
 }
 
-// chooseGoal picks the receiver of an escaping packet, and the device at which it leaves the forest:
-// one that is linked to the receiver, directly or through a relay of its node.
-func (p *View) chooseGoal(pk *Packet) {
+// chooseReceiver gives an escaping packet one receiver, and its goal. Where any server would do,
+// the packet may have left the main island for one of them, and then cannot reach the others.
+func (p *View) chooseReceiver(pk *Packet) {
+	final := p.targets[p.finalTarget(pk)]
 	pk.Target, pk.leg = p.oneReceiver(pk), homeward
+	others := p.nodes[final.node].targets
+	for ; !p.chooseGoal(pk) && final.role < 0 && others.from < others.to; others.from++ {
+		pk.Target = others.from
+	}
+}
+
+// chooseGoal picks the device at which an escaping packet leaves the forest: one that is linked to its receiver,
+// directly or through a relay of its node. It reports whether the packet can get there.
+func (p *View) chooseGoal(pk *Packet) bool {
+	const sameTree, sameGroup = 8, 16
 	h, t := p.Graph, p.targets[pk.Target]
 	best := -1
 	pk.goal = NoDevice
@@ -70,9 +81,9 @@ func (p *View) chooseGoal(pk *Packet) {
 			score += 4
 		}
 		if p.forest.group[d] == p.forest.group[pk.At] || h.Devices[pk.At].Relay && p.toGroup(pk.At, d) >= 0 {
-			score += 16
+			score += sameGroup
 		} else if p.forest.root[d] == p.forest.root[pk.At] {
-			score += 8
+			score += sameTree
 		}
 		if score > best {
 			best, pk.goal = score, d
@@ -91,6 +102,7 @@ func (p *View) chooseGoal(pk *Packet) {
 			}
 		}
 	}
+	return best >= sameTree
 }
 
 // step returns the next channel of an escaping packet, or -1.
