@@ -77,6 +77,17 @@ func TestValiantGoesByARandomSwitch(t *testing.T) {
 	}
 }
 
+// A packet may pass its receiver on the way out. If it is stuck there, it must not block the escape channel.
+func TestValiantKeepsItsThroughputUnderOverload(t *testing.T) {
+	t.Parallel()
+	m, c := build(t, grid(topology.Mesh, 8, 8), layout(virtualnode.Direct)), switchnet.DefaultConfig()
+	c.Routing, c.Switching, c.VirtualChannels = switchnet.Valiant, switchnet.Wormhole, 2
+	const bound = 0.25 // half that of shortest routes
+	if got := measure(t, m, c, uniform(1, 5), 10_000).accepted; got < 0.7*bound {
+		t.Errorf("%.3f at load 1", got)
+	}
+}
+
 func TestUGALOnADragonfly(t *testing.T) {
 	t.Parallel()
 	m, c := build(t, dragonfly, layout(virtualnode.Direct)), switchnet.DefaultConfig()

@@ -263,8 +263,10 @@ func (w *vcAllocator) serve(queue int32) {
 // escape takes a packet out of a queue that has timed out, if its escape route has room now or it has waited too long for that.
 func (w *vcAllocator) escape(id packetID, p *packet, l *requestQueue) bool {
 	n := w.n
-	if l.looks >= lastLook {
-		l.looks = 0
+	if overdue := l.looks >= lastLook; overdue || n.endsDetour(p) {
+		if overdue {
+			l.looks = 0
+		}
 		n.commitToEscape(p)
 		w.requests.add(n.now, n.now, id)
 		return true

@@ -91,6 +91,16 @@ func (n *Network) escapeHop(p *packet) int32 {
 	return c
 }
 
+// endsDetour reports whether a packet on its way to an intermediate switch has an escape route that leads straight to a processor,
+// as a rule its receiver. There is no room to look for then, and it would block its buffer until the last look.
+func (n *Network) endsDetour(p *packet) bool {
+	if !p.Detours() || p.state&stale != 0 {
+		return false
+	}
+	c := n.routes.escape.Hop(&p.Packet, p.out)
+	return c != route.NoChannel && (n.channels[c].class == ejection || n.channels[c].class == intoRelay)
+}
+
 // mayReturn reports whether a packet that takes the escape channel of p.out can leave its escape route at the next switch.
 // A worm that is longer than a buffer cannot: it would hold an escape channel while it waits for another.
 func (n *Network) mayReturn(p *packet) bool {

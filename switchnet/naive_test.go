@@ -292,8 +292,10 @@ func (m *naive) escape(id packetID, timer *naiveTimer, before uint32) bool {
 	p := &n.packets[id]
 	q, asked := p.out, m.asked[p.out]
 	m.asked[q] = before
-	if timer.looks >= lastLook {
-		timer.looks = 0
+	if overdue := timer.looks >= lastLook; overdue || n.endsDetour(p) {
+		if overdue {
+			timer.looks = 0
+		}
 		n.commitToEscape(p)
 		m.askAgain(id)
 		return true

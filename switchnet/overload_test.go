@@ -145,6 +145,39 @@ func TestThroughputAtFullLoadStaysNearSaturation(t *testing.T) {
 	}
 }
 
+// Without new faults, nothing may be stuck or dropped, whatever the sizes of packets and buffers.
+func TestOverloadDrainsWithoutDrops(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(seeds(60)) {
+		r := rand.New(rand.NewPCG(seed, 15))
+		m, c := randomMachine(t, r), randomConfig(r)
+		c.Routing, c.Shortcuts = pick(r, switchnet.Routings()...), r.IntN(2) == 0
+		c.VirtualChannels, c.Router = pick(r, 2, 2, 2, 3, switchnet.MaxVirtualChannels), pick(r, switchnet.Classic, switchnet.Ideal)
+		c.Switching = pick(r, switchnet.CutThrough, switchnet.Wormhole, switchnet.Wormhole, switchnet.StoreAndForward)
+		largest := c.BufferFlits
+		if c.Switching == switchnet.Wormhole {
+			c.BufferFlits = 1 + r.IntN(6)
+			largest = pick(r, c.BufferFlits, c.BufferFlits+1, 24)
+		}
+		if !c.Routing.FollowsFaults() || c.CheckOn(m.Hardware()) != nil {
+			continue
+		}
+		n, traffic := newNetwork(t, m, c), uniform(1, 1)
+		if r.IntN(4) == 0 && !c.Routing.FollowsRule() {
+			n.DropTable()
+		}
+		traffic.Pattern, traffic.IncludeSelf = pick(r, switchnet.Uniform, switchnet.Permutation, switchnet.Complement), r.IntN(3) == 0
+		traffic.Sizes = []switchnet.Size{{Flits: largest, Weight: pick(r, 0.02, 1)}, {Flits: 1 + r.IntN(largest), Weight: 1}}
+		failed := m.Hardware().NewPartSet(randomParts(r, m.Hardware(), r.IntN(12))...)
+		start(t, n, switchnet.Run{Seed: seed, View: viewOf(m, c, failed), Traffic: traffic, Cycles: 1000}).RunUntil(1000)
+		n.HoldBacklog()
+		n.RunUntil(100_000)
+		if dropped := n.Tally().Traffic.Dropped; n.InFlight() > 0 || dropped > 0 {
+			t.Errorf("seed %d, %s: %d packets are stuck, and %d were dropped", seed, c.Routing, n.InFlight(), dropped)
+		}
+	}
+}
+
 // Each routing must drain after full load with overlapping faults, with two virtual channels and packets of mixed sizes.
 func TestNoRoutingDeadlocks(t *testing.T) {
 	t.Parallel()
