@@ -58,14 +58,23 @@ func (r *Result) Complete(p *Plan) bool { return r.MeasuredCycles == p.Run.Cycle
 
 // LeastServed returns the least share of its packets that any node got through in the measured cycles, or NaN if none had any.
 // Unlike a measure of equality, it cannot rise because other nodes are served worse. The run needs Record.Figures.
-func (r *Result) LeastServed() float64 {
+// It is also NaN if the run is so short that leaving out its grace would raise the share by over a twentieth.
+func (r *Result) LeastServed(p *Plan) float64 {
 	least := math.NaN()
+	if p.grace() > p.Run.Cycles/20 {
+		return least
+	}
 	for _, f := range r.Flows {
 		if share := min(1, float64(f.Sent)/float64(f.Due)); f.Due > 0 && !(share >= least) {
 			least = share
 		}
 	}
 	return least
+}
+
+// grace returns the last measured cycles, whose packets may just be on their way at the end.
+func (p *Plan) grace() switchnet.Cycle {
+	return max(p.Run.Cycles/100, switchnet.Cycle(min(p.queueing().Crossing(), float64(p.Run.Cycles))))
 }
 
 // Recovered reports whether the machine survives, traffic flows between all nodes again,

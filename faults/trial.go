@@ -60,10 +60,13 @@ func (t *trial) start(seed uint64) error {
 	if err != nil {
 		return err
 	}
-	run := t.plan.Run
+	run, grace := t.plan.Run, switchnet.Cycle(0)
+	if t.record.Figures {
+		grace = t.plan.grace()
+	}
 	if err := t.net.Start(t.attachWatchers(switchnet.Run{
 		Seed: seed, Traffic: traffic, View: t.roles.View(), Warmup: run.Warmup, Cycles: run.Cycles, Listener: t.host,
-		OpenEnded: t.phasing == extended, Pairs: t.record.Pairs,
+		OpenEnded: t.phasing == extended, Pairs: t.record.Pairs, Grace: grace,
 	})); err != nil {
 		return err
 	}

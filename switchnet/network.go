@@ -20,6 +20,8 @@ type Run struct {
 	OpenEnded bool
 	// Pairs asks for the counts of Network.Pairs.
 	Pairs bool
+	// Grace is the last measured cycles, whose packets NodeFlow.Due leaves out since they may just be on their way.
+	Grace Cycle
 	// Listener hears of messages and timers. A run without them needs none.
 	Listener Listener
 	// Trace, if set, is told of every hop, at the latest in the cycle in which it starts.

@@ -69,7 +69,7 @@ func (t Tally) Plus(o Tally) Tally { return t.Since(Tally{}.Since(o)) }
 // NodeFlow counts a node's traffic packets that arrived in the measured cycles.
 type NodeFlow struct {
 	Sent, Received int64
-	// Due counts those that it created in these cycles. It leaves out the last hundredth, whose packets may just be on their way.
+	// Due counts those that it created in these cycles. It leaves out the last Run.Grace cycles.
 	Due int64
 }
 
@@ -98,7 +98,7 @@ func (n *Network) resetCounters() {
 	if n.flows == nil {
 		n.flows, n.received, n.relayCycles = make([]NodeFlow, h.Addresses), make([]int64, len(h.Devices)), make([]relayTime, len(h.Devices))
 	}
-	n.dueUntil, n.pairs = n.end-n.run.Cycles/100, nil
+	n.dueUntil, n.pairs = n.end-n.run.Grace, nil
 	if n.run.Pairs {
 		n.pairs = pairs{}
 	}

@@ -22,6 +22,17 @@ func TestAStarvedFlowShowsInItsRowAndInLeastServed(t *testing.T) {
 	expect(t, tables.Find("flows"), "source: 0 2", "destination: 1 3", "accepted: 1 0", "latency_mean: 7 -", "latency_max: 7 -")
 }
 
+func TestPacketsOnTheirWayAtTheEndOfAShortRunAreNotUnfairness(t *testing.T) {
+	e := grid(topology.Mesh, 8)
+	e.Traffic.Load = 0.1
+	for cycles, want := range map[switchnet.Cycle]string{200: "-", 1000: "1"} {
+		e.Run.Cycles = cycles
+		for e.Seed = range 10 {
+			expect(t, must(Run(t.Context(), alone(e), Options{}))[0], "least_served: "+want)
+		}
+	}
+}
+
 func TestASearchScalesFlowsNoFurtherThanATerminalCanSend(t *testing.T) {
 	e := grid(topology.Mesh, 4)
 	e.Traffic.Pattern, e.Traffic.PacketFlits, e.FindSaturation = switchnet.Flows, 1, true

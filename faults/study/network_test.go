@@ -237,7 +237,11 @@ func TestRouteTakesEveryRoutingAndSwitchingAndOneSize(t *testing.T) {
 			e.Traffic.Sizes = []switchnet.Size{{Flits: 1, Weight: 1}, {Flits: 4, Weight: 2}, {Flits: 9, Weight: 2}}
 			tables := must(Route(t.Context(), alone(e), 0, 2, Options{}))
 			expect(t, tables.Find("summary"), fmt.Sprint("latency: ", int64(len(tables[0].Rows)-2)*perSwitch+4))
-			expectNotes(t, tables, "traffic.packet_flits: the packet has 4 flits")
+			notes := []string{"traffic.packet_flits: the packet has 4 flits"}
+			if routing == switchnet.Valiant {
+				notes = append(notes, "network.routing: each packet draws its own")
+			}
+			expectNotes(t, tables, notes...)
 			must(Inspect(t.Context(), alone(e), Options{}))
 		}
 	}

@@ -59,6 +59,10 @@ func followRoute(p *faults.Plan, from, to topology.Node) (found route, err error
 		found.notes = append(found.notes, virtualnode.Note{Key: "traffic.packet_flits", Text: fmt.Sprintf(
 			"the packet has %d flits, the most common size of the mix", p.CommonPacket())})
 	}
+	if p.Network.Routing == switchnet.Valiant {
+		found.notes = append(found.notes, virtualnode.Note{Key: "network.routing",
+			Text: "each packet draws its own intermediate switch, and this is only one such route; run gives the mean latency"})
+	}
 	found.Journey, err = switchnet.Follow(p.Machine.Hardware(), p.Network, service.View(), source, destination, p.CommonPacket())
 	return found, err
 }

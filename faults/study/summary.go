@@ -34,7 +34,7 @@ func summaryFields(p *faults.Plan, r *faults.Result) table.Fields {
 		packets,
 		table.FlitHops.Of(r.Total.FlitHops),
 		trafficFields(figures),
-		table.LeastServed.Of(r.LeastServed()).If(r.Complete(p)),
+		table.LeastServed.Of(r.LeastServed(p)).If(r.Complete(p)),
 		used.summaryFields(r.RelayCycles),
 		boundFields(p, r, used),
 		lossFields(traffic),

@@ -44,7 +44,7 @@ var (
 	Steady          = yesNo("steady", "the pending packets kept to one level; null if the run cannot tell", Hidden.in(SummaryTable))
 	Offered         = estimate("offered", UnitLoad, "generated, and delivered", title("offered load"), Main.in(SummaryTable, TrafficPhasesTable), Hidden.in(CampaignTable))
 	Accepted        = estimate("accepted", UnitLoad, Offered.Meaning, title("accepted load"), Main.in(SummaryTable, TrafficPhasesTable), Hidden.in(CampaignTable))
-	LeastServed     = number("least_served", UnitShare, "fairness: the least share of its packets that any node got through; a fair network keeps it near `accepted` over `offered`", Hidden.in(SummaryTable))
+	LeastServed     = number("least_served", UnitShare, "fairness: the least share of its packets that any node got through; a fair network keeps it near `accepted` over `offered`; null if the run is shorter than 20 crossings of the network", Hidden.in(SummaryTable))
 	MeasuredPackets = whole("measured_packets", UnitPackets, "arrived in the measured cycles; the rows down to `escaped` describe these", Hidden.in(SummaryTable))
 
 	Latency = delay("latency", "from creation to the tail's arrival, with waiting and resends; percentiles above 2048 are up to 0.1% high", map[string][]option{
