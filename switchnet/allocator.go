@@ -124,8 +124,13 @@ func (w *vcAllocator) allocate() {
 			w.owner.clear(id, p)
 			continue
 		}
-		if n.isLate(p) && now-p.born <= n.lateAfter {
-			p.state &^= entering
+		if n.isLate(p) {
+			if now-p.born <= n.lateAfter {
+				p.state &^= entering
+			} else if until := n.pausedUntil(p); until > now && p.vcs != 0 {
+				w.requests.add(now, until, id)
+				continue
+			}
 		}
 		// Most packets find nobody waiting, a short wait for their turn, and room.
 		c := &n.channels[p.out]
@@ -263,6 +268,9 @@ func (w *vcAllocator) serve(queue int32) {
 // escape takes a packet out of a queue that has timed out, if its escape route has room now or it has waited too long for that.
 func (w *vcAllocator) escape(id packetID, p *packet, l *requestQueue) bool {
 	n := w.n
+	if l.looks >= n.jamLooks {
+		p.state |= jammed
+	}
 	if overdue := l.looks >= lastLook; overdue || n.endsDetour(p) {
 		if overdue {
 			l.looks = 0

@@ -15,8 +15,10 @@ type avoidance struct {
 	hasEscape bool
 	switches  int
 
-	escapeTimeout Cycle // less the round trip of a channel's credits
-	lateAfter     Cycle // the age from which a packet at its first switch shows that its source has a backlog
+	escapeTimeout Cycle     // less the round trip of a channel's credits
+	jamLooks      int32     // after which a queue's packets are jammed
+	warnings      []warning // by switch
+	lateAfter     Cycle     // the age from which a packet at its first switch shows that its source has a backlog
 }
 
 // escapeVC is the virtual channel that is kept for escape routes.
@@ -31,7 +33,9 @@ const (
 
 func newAvoidance(h *Hardware, c Config, r rule.Rule) avoidance {
 	classes := c.classes(r)
-	a := avoidance{hasEscape: classes == 0, switches: h.Switches}
+	a := avoidance{hasEscape: classes == 0, switches: h.Switches, warnings: make([]warning, h.Switches)}
+	// Each further ordinary virtual channel makes a deadlock much less likely to be the cause.
+	a.jamLooks = int32(jamTimeouts * looksPerTimeout * (c.VirtualChannels - 1) * (c.VirtualChannels - 1))
 	all := uint32(1<<c.VirtualChannels - 1)
 	a.vcs[transit], a.vcs[intoRelay], a.vcs[injection] = all, all, all
 	if a.hasEscape {
@@ -58,6 +62,7 @@ func (c Config) classes(r rule.Rule) int {
 
 // resetAvoidance begins a run in which no buffer or packet has more than so many flits.
 func (a *avoidance) resetAvoidance(flits int) {
+	clear(a.warnings)
 	a.escapeTimeout, a.lateAfter = Cycle(flits), never
 	if a.hasEscape {
 		a.lateAfter = Cycle(flits)
@@ -139,15 +144,4 @@ func (n *Network) commitToEscape(p *packet) {
 	if p.state&stale != 0 {
 		n.drop(p, n.rerouted, false)
 	}
-}
-
-// crowded reports whether the buffers at a channel's end are more than an eighth full, and from when that may change.
-// Late packets then leave the channel to those in transit. Without this, overload fills all buffers and most packets must escape.
-func (n *Network) crowded(c int32) (full bool, until Cycle) {
-	flits, falling := n.datapath.uncredited(c)
-	until = never
-	if falling {
-		until = n.now + 1
-	}
-	return flits > int32(n.channels[c].roundTrip())+n.config.credits()/8, until
 }

@@ -19,6 +19,7 @@ type naive struct {
 	last    []int
 	timers  map[int32]*naiveTimer // by queue, while a packet there could escape
 	asked   map[int32]uint32      // by queue: the virtual channels that its packets have asked for
+	paused  map[packetID]Cycle
 	passed  map[int32]Cycle
 	tickets map[packetID]int  // order among requests, and among arrivals, of one cycle
 	busy    map[packetID]bool // waiting or granted
@@ -74,7 +75,7 @@ func (m *naive) reset() {
 	*m = naive{
 		n: m.n, trace: m.trace, buffers: make([]naiveBuffer, m.queues()+len(h.Devices)),
 		waiting: make([][]packetID, len(m.n.channels)), last: make([]int, len(h.ports)),
-		timers: map[int32]*naiveTimer{}, asked: map[int32]uint32{}, passed: map[int32]Cycle{},
+		timers: map[int32]*naiveTimer{}, asked: map[int32]uint32{}, paused: map[packetID]Cycle{}, passed: map[int32]Cycle{},
 		tickets: map[packetID]int{}, busy: map[packetID]bool{}, rested: map[Device]Cycle{},
 	}
 	for i := range m.buffers {
@@ -161,7 +162,7 @@ func (m *naive) request() {
 	var ready []packetID
 	for _, b := range m.buffers {
 		if len(b.flits) > 0 && len(b.claims) > 0 {
-			if f := b.flits[0]; f.id == b.claims[0] && f.index == 0 && !m.busy[f.id] && m.hasStayed(b) {
+			if f := b.flits[0]; f.id == b.claims[0] && f.index == 0 && !m.busy[f.id] && m.paused[f.id] <= n.now && m.hasStayed(b) {
 				ready = append(ready, f.id)
 			}
 		}
@@ -179,6 +180,11 @@ func (m *naive) request() {
 		}
 		if n.isLate(p) && n.now-p.born <= n.lateAfter {
 			p.state &^= entering
+		}
+		if n.isLate(p) && p.vcs != 0 && n.pausedUntil(p) > n.now {
+			m.paused[id] = n.pausedUntil(p)
+			m.askAgain(id)
+			continue
 		}
 		q, behind := n.queueOf(p), int32(0)
 		if len(m.waiting[q]) == 0 && n.channels[p.out].gate == p.out {
@@ -292,6 +298,9 @@ func (m *naive) escape(id packetID, timer *naiveTimer, before uint32) bool {
 	p := &n.packets[id]
 	q, asked := p.out, m.asked[p.out]
 	m.asked[q] = before
+	if timer.looks >= int(n.jamLooks) {
+		p.state |= jammed
+	}
 	if overdue := timer.looks >= lastLook; overdue || n.endsDetour(p) {
 		if overdue {
 			timer.looks = 0

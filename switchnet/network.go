@@ -250,10 +250,13 @@ func (n *Network) advance(p *packet, c *channel) {
 	}
 	if c.toRelay && p.vcs != 0 {
 		if owner := route.Address(n.hardware.Devices[c.to].Address); owner != p.From && owner != p.To {
-			p.tunnels++
+			p.tunnels += min(1, math.MaxUint8-p.tunnels)
 		}
 	}
 	p.state &^= stale | offered
+	if p.state&jammed != 0 {
+		n.warn(p, c)
+	}
 	if n.isLate(p) {
 		p.state &^= entering
 	}

@@ -6,7 +6,7 @@ import "github.com/tritnet/tritnet/switchnet/internal/route"
 type packetID int32
 
 // state holds a packet's flags.
-type state uint8
+type state uint16
 
 const (
 	atSource state = 1 << iota // still in its sender's queue
@@ -17,6 +17,7 @@ const (
 	entering                   // has yet to reach its first switch, or is late there
 	offered                    // has looked whether it may use the escape channel of out
 	stale                      // lies in an escape channel that earlier routes gave it
+	jammed                     // has stood still for so long that it warns the switches on its way
 )
 
 // discard stands for a channel when a packet's flits are to be thrown away.
@@ -38,13 +39,13 @@ type record struct {
 	tries      uint8 // attempts that found no route
 	message    bool  // a protocol's, not traffic
 	senderDied bool  // so nobody can resend it
+	tunnels    uint8 // on this attempt, up to its range
 }
 
 // packet is one attempt at a transfer. It fills two cache lines, and a hop mostly reads only the first.
 type packet struct {
 	state   state
 	escapes uint8 // how often it has left its route for an escape channel
-	tunnels uint16
 	flits   int32
 	out     int32  // the channel that it asks for, or discard
 	vcs     uint32 // the virtual channels that it may use on out; none if out ends at its receiver
