@@ -83,7 +83,7 @@ func (e *Emulator) findSaturation(ctx context.Context, p *Plan) (*Saturation, er
 		figures = append(figures, f)
 		return saturation.Outcome{
 			Queues: queues, Deadlocked: t.deadlock != nil, Backlog: t.net.Backlog(), Cycles: t.result.MeasuredCycles, Tally: t.result.Measured,
-			PastBound: bound != nil && r.Load > bound.Load,
+			PastBound: bound != nil && bound.RulesOut(r.Load),
 		}, ctx.Err()
 	})
 	if err != nil {

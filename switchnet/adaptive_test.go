@@ -77,6 +77,18 @@ func TestValiantGoesByARandomSwitch(t *testing.T) {
 	}
 }
 
+func TestTheSampledBoundOfValiantRulesOutNoLoad(t *testing.T) {
+	t.Parallel()
+	m, c := build(t, grid(topology.Ring, 16), layout(virtualnode.Direct)), switchnet.DefaultConfig()
+	for routing, sure := range map[switchnet.Routing]bool{switchnet.Valiant: false, switchnet.Tunnel: true} {
+		c.Routing = routing
+		b, ok := start(t, newNetwork(t, m, c), switchnet.Run{View: viewOf(m, c, nil), Traffic: uniform(0.1, 5)}).Bound(1e9)
+		if !ok || b.RulesOut(b.Load) || b.RulesOut(1.02*b.Load) != sure {
+			t.Errorf("%s: %+v", routing, b)
+		}
+	}
+}
+
 // A packet may pass its receiver on the way out. If it is stuck there, it must not block the escape channel.
 func TestValiantKeepsItsThroughputUnderOverload(t *testing.T) {
 	t.Parallel()

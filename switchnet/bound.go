@@ -13,7 +13,12 @@ type Bound struct {
 	Load float64
 	// Bottleneck is a link, or a processor whose sending, receiving or relaying is the limit.
 	Bottleneck Part
+	// Rough says that Load comes from a sample of random detours, so it may be some percent too low.
+	Rough bool
 }
+
+// RulesOut reports whether a load is sure to be too high.
+func (b Bound) RulesOut(load float64) bool { return load > b.Load && !b.Rough }
 
 // Bound returns that of the present routes and the run's traffic, as if no packet took the escape route.
 // It reports false if nothing is sent, if routes depend on the load, or if the answer would cost more than emulating about so many flit-hops.
@@ -53,7 +58,7 @@ func (n *Network) Bound(effort int64) (Bound, bool) {
 		most = busyShares(2)[bottleneck]
 	}
 	load, _ := strconv.ParseFloat(strconv.FormatFloat(1/most, 'g', 6, 64), 64)
-	return Bound{load, Part(bottleneck)}, most > 0
+	return Bound{load, Part(bottleneck), n.routes.choose != nil}, most > 0
 }
 
 // boundSamples returns how many packets of each flow to follow, where a router cannot follow all ties at once.
