@@ -136,7 +136,7 @@ func (w *vcAllocator) allocate() {
 		c := &n.channels[p.out]
 		if p.vcs == 0 {
 			if q := &n.channels[n.queueOf(p)]; !q.queued && q.freeAt <= now+c.bookable(p) {
-				w.owner.grant(id, p, c, toReceiver)
+				w.grant(id, p, toReceiver)
 				continue
 			}
 		} else if !c.queued && c.freeAt <= now+c.bookable(p) && !n.isLate(p) {

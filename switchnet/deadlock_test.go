@@ -53,11 +53,8 @@ func (d damaged) joinedBySwitches(at switchnet.Device, to switchnet.Address, rec
 func TestEscapeRoutesArriveAndCannotDeadlock(t *testing.T) {
 	t.Parallel()
 	cyclic, tunnelled := 0, 0
-	cases := []uint64{4317} // under nearest, a route leaves the main island for the one server that it can reach there
-	for seed := range uint64(seeds(200)) {
-		cases = append(cases, seed)
-	}
-	for _, seed := range cases {
+	// On machine 4317, a route under nearest leaves the main island for the one server that it can reach there.
+	for _, seed := range seedsAfter(200, 4317) {
 		r := rand.New(rand.NewPCG(seed, 5))
 		d := randomDamage(t, r)
 		escapes, shortest := dependencies{simple.NewDirectedGraph()}, dependencies{simple.NewDirectedGraph()}

@@ -21,6 +21,14 @@ func seeds(quick int) int {
 	return quick
 }
 
+// seedsAfter lists some seeds of rare cases, and then as many others as seeds says.
+func seedsAfter(quick int, rare ...uint64) []uint64 {
+	for seed := range uint64(seeds(quick)) {
+		rare = append(rare, seed)
+	}
+	return rare
+}
+
 func pick[T comparable](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
 
 func build(tb testing.TB, t topology.Spec, edit func(*virtualnode.Spec)) *virtualnode.Machine {
