@@ -15,7 +15,7 @@ const simple, switched, advanced, hybrid = "simple", "switched", "switched-advan
 
 // comparedRow holds the columns of compare's tables that docs/layouts.md speaks of.
 type comparedRow struct {
-	Case, Versus, Mechanism string
+	Case, Versus, Mechanism, Bottleneck string
 
 	Rank           int     `json:"topology.rank"`
 	VNS            float64 `json:"campaign.probability.vns"`
@@ -56,19 +56,22 @@ type claim func(holds bool, what string, about comparedRow)
 func allCounts(c compared, claim claim) {
 	alone := func(counts string) bool { return counts != "" && !strings.HasPrefix(counts, "tied") }
 	for _, r := range c.Choice {
-		claim(alone(r.Best) == (r.Case != hybrid), "all but hybrid are alone in first place somewhere", r)
+		claim(alone(r.Best) == (r.Case != hybrid || r.Rank == 2), "each is alone in first place somewhere, but hybrid only at rank 2", r)
 		claim(r.Case != hybrid || !alone(r.Worst), "hybrid is never alone in last place", r)
-		claim(r.Case == hybrid || alone(r.Worst), "the others are", r)
+		claim(r.Case == hybrid || alone(r.Worst) == (r.Case != simple || r.Rank > 2), "the others are, simple from rank 3 on", r)
+		claim(strings.Contains(r.Worst, "saturation") == (r.Case == switched && r.Rank > 2), "only switched falls behind in saturation, from rank 3 on", r)
 	}
 	for _, r := range c.Ranking {
 		claim([2]int{r.PlaceEqual, r.PlaceAtTenth} == map[string][2]int{advanced: {1, 1}, simple: {2, 3}, hybrid: {3, 2}, switched: {4, 4}}[r.Case], "the places", r)
 	}
 	for _, r := range c.Designs {
 		if s, a := c.Designs.find(r, simple), c.Designs.find(r, advanced); r.Case == hybrid {
-			claim(r.Pareto && s.Cost < r.Cost && r.Cost < a.Cost && s.Latency < r.Latency && r.Latency < a.Latency, "hybrid is unbeaten and in between", r)
+			claim(r.Pareto && s.Cost < r.Cost && r.Cost < a.Cost, "hybrid is unbeaten and second in cost", r)
+			claim(s.Latency < r.Latency == (r.Rank > 2) && r.Latency < a.Latency, "hybrid is first in latency at rank 2, and then second", r)
 			claim(r.Failure > 1.35*a.Failure && r.Failure < 2.05*a.Failure, "hybrid fails 1.4 to 2 times as often as switched-advanced", r)
 		}
 		claim(r.Delivered == 1, "every packet is delivered", r)
+		claim(strings.HasPrefix(r.Bottleneck, "proc/") && r.Saturation > 0.9*c.Designs.find(r, advanced).Saturation, "a processor's port limits all alike", r)
 	}
 }
 
@@ -117,7 +120,7 @@ func forcedTunnels(c compared, claim claim) {
 		claim(r.Delivered == 1, "every packet is delivered", r)
 		claim(r.Relay > 0 == (r.Case == simple), "only simple pays with processor time", r)
 		claim(r.Case != simple || r.Saturation < 0.36, "simple loses most of its throughput", r)
-		claim(r.Case != hybrid || r.Saturation > 0.7, "hybrid keeps its throughput", r)
+		claim(r.Case != hybrid || r.Saturation > 0.85, "hybrid keeps its throughput", r)
 	}
 }
 
