@@ -127,6 +127,7 @@ func networkKeys(n *switchnet.Config, known *catalogue) section {
 		field("switch_cycles", &n.SwitchCycles, "the delay of a switch").within(0, hop),
 		field("vns_cycles", &n.VNSCycles, "the delay of a VNS").within(0, hop),
 		field("processor_cycles", &n.ProcessorCycles, "the delay of a processor that relays").within(0, hop),
+		field("flit_error_rate", &n.FlitErrorRate, "the chance that a link damages a flit; it then [sends the packet again](network.md#damaged-packets)").within(0, 1),
 		field("detection_cycles", &n.DetectionCycles, "until neighbours notice a fault or a repair").within(0, delay),
 		field("retry_cycles", &n.RetryCycles, "until a source resends a dropped packet").within(1, delay),
 	}

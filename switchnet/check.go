@@ -31,6 +31,7 @@ func (c Config) Check() error {
 		setting.CheckRange("network.switch_cycles", c.SwitchCycles, 0, MaxHopCycles),
 		setting.CheckRange("network.vns_cycles", c.VNSCycles, 0, MaxHopCycles),
 		setting.CheckRange("network.processor_cycles", c.ProcessorCycles, 0, MaxHopCycles),
+		setting.CheckRange(keyErrorRate, c.FlitErrorRate, 0, 1),
 		setting.CheckRange("network.detection_cycles", c.DetectionCycles, 0, MaxDelay),
 		setting.CheckRange("network.retry_cycles", c.RetryCycles, 1, MaxDelay),
 	)
@@ -88,5 +89,5 @@ func (c Config) CheckFlits(key string, flits int) error {
 			"%s switching needs room for a whole packet, but %d flits do not fit in %d; raise network.buffer_flits, or use smaller packets or wormhole switching",
 			c.Switching, flits, c.BufferFlits)
 	}
-	return nil
+	return c.checkErrorRate(flits)
 }

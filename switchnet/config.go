@@ -83,6 +83,7 @@ type Config struct {
 	SwitchCycles      Cycle
 	VNSCycles         Cycle
 	ProcessorCycles   Cycle
+	FlitErrorRate     float64 // the chance that a link damages a flit, and so must send its packet again
 	DetectionCycles   Cycle
 	RetryCycles       Cycle
 }

@@ -16,6 +16,11 @@ func (m *wormhole) cross() {
 			}
 			in.last = p.stream
 		}
+		if b.replays != 0 {
+			m.replay(g, p.stream, b)
+			g.last = p.previous // the sound copy has the next turn
+			continue
+		}
 		m.send(g, p.stream, b)
 		g.last = p.stream
 		switch {
@@ -81,7 +86,7 @@ func (m *wormhole) send(g *gate, i int32, b *flitBuffer) {
 	n := m.n
 	c, start := &n.channels[b.out], max(n.now, g.freeAt) // another processor may just have taken a receiving gate
 	if c.guarded {
-		start = m.guard(i, b, c)
+		start = m.guard(i, c, b.out, 1, b.left == 1)
 	}
 	g.freeAt = start + 1
 	if !b.uncounted {
@@ -120,23 +125,23 @@ func (m *wormhole) send(g *gate, i int32, b *flitBuffer) {
 	}
 }
 
-// guard returns the cycle in which a flit leaves a processor, and charges it for relaying.
-func (m *wormhole) guard(i int32, b *flitBuffer, c *channel) Cycle {
+// guard returns the cycle in which a processor begins to send for some cycles, and charges it for relaying.
+func (m *wormhole) guard(i int32, c *channel, out int32, cycles Cycle, isTail bool) Cycle {
 	n := m.n
 	start := n.now
 	if n.hardware.Devices[c.to].Kind == Processor {
 		port := &m.gates[n.receivingGate(c.to)]
 		start = max(start, port.freeAt)
-		port.freeAt = start + 1
+		port.freeAt = start + cycles
 	}
-	if at := n.hardware.origin(b.out); i < m.queues {
+	if at := n.hardware.origin(out); i < m.queues {
 		r, began := &m.relays[at], start
 		if r.stream != i {
 			began -= n.config.ProcessorCycles
 		}
-		n.chargeRelay(at, began, start+1)
-		*r = relay{i, start + 1}
-		if b.left == 1 {
+		n.chargeRelay(at, began, start+cycles)
+		*r = relay{i, start + cycles}
+		if isTail {
 			r.stream = -1
 		}
 	}

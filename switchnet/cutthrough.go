@@ -119,11 +119,15 @@ func (m *cutThrough) choose(p *packet, c *channel, vcs uint32) (vc int32, at Cyc
 func (m *cutThrough) grant(id packetID, p *packet, c *channel, vc int32) {
 	n := m.n
 	gate := &n.channels[c.gate]
-	start := max(n.now, gate.freeAt)
-	if c.guarded {
-		start = m.guard(p, c, start)
+	turn, cycles := max(n.now, gate.freeAt), Cycle(p.flits)
+	if n.damageChances != nil {
+		cycles += c.replayCycles(n.drawReplays(p), p.flits)
 	}
-	end := start + Cycle(p.flits)
+	if c.guarded {
+		turn = m.guard(p, c, turn, cycles)
+	}
+	end := turn + cycles
+	start := end - Cycle(p.flits) // of the sound copy
 	gate.freeAt = end
 	if vc >= 0 {
 		c.freeAt = end
@@ -149,9 +153,9 @@ func (m *cutThrough) grant(id packetID, p *packet, c *channel, vc int32) {
 	m.enter(id, p)
 }
 
-// guard delays a start until the sending processor has done its relaying, and until a receiving
+// guard delays a turn of some cycles until the sending processor has done its relaying, and until a receiving
 // processor's port is free.
-func (m *cutThrough) guard(p *packet, c *channel, start Cycle) Cycle {
+func (m *cutThrough) guard(p *packet, c *channel, start, cycles Cycle) Cycle {
 	n, h := m.n, m.n.hardware
 	relays, work := p.state&atSource == 0, n.config.ProcessorCycles
 	if relays {
@@ -160,10 +164,10 @@ func (m *cutThrough) guard(p *packet, c *channel, start Cycle) Cycle {
 	if h.Devices[c.to].Kind == Processor {
 		port := &n.channels[n.receivingGate(c.to)]
 		start = max(start, port.freeAt)
-		port.freeAt = start + Cycle(p.flits)
+		port.freeAt = start + cycles
 	}
 	if relays {
-		m.relayed[p.At] = start + Cycle(p.flits)
+		m.relayed[p.At] = start + cycles
 		n.chargeRelay(Device(p.At), start-work, m.relayed[p.At])
 	}
 	return start

@@ -17,9 +17,10 @@ type Journey struct {
 	Tunnels   int
 }
 
-// Follow emulates one packet in an otherwise empty network. Of the senders and targets that
-// delivery could choose, it takes the pair with the best route.
+// Follow emulates one packet in an otherwise empty network whose links damage nothing. Of the senders and
+// targets that delivery could choose, it takes the pair with the best route.
 func Follow(h *Hardware, c Config, v View, from, to Address, flits int) (Journey, error) {
+	c.FlitErrorRate = 0
 	n, err := New(h, c)
 	if err != nil {
 		return Journey{}, err

@@ -18,6 +18,7 @@ type meter struct {
 
 type metered struct {
 	cycles   float64 // per flit
+	replays  float64 // cycles per flit that go to damaged copies
 	from, to int32   // the first resource of the processor at each end, or 0
 }
 
@@ -31,11 +32,13 @@ const (
 func (n *Network) newMeter() *meter {
 	h := n.hardware
 	m := &meter{channels: make([]metered, len(h.ports)), relayCycles: 1 + float64(n.config.ProcessorCycles)/n.generator.usual}
-	credits := float64(n.config.credits())
+	credits, replayShare := float64(n.config.credits()), n.replayShare()
 	for c, port := range h.ports {
-		m.parts, m.channels[c].cycles = append(m.parts, h.LinkPart(port.Link)), 1
-		if ch := &n.channels[c]; ch.class == transit { // a credit cannot be spent again before it has come back
-			m.channels[c].cycles = max(1, (float64(ch.wire)+float64(ch.back))/credits)
+		ch := &n.channels[c]
+		replays := replayShare(ch)
+		m.parts, m.channels[c] = append(m.parts, h.LinkPart(port.Link)), metered{cycles: 1 + replays, replays: replays}
+		if ch.class == transit { // a credit cannot be spent again before it has come back
+			m.channels[c].cycles = max(1+replays, float64(ch.bothWays())/credits)
 		}
 	}
 	for d, spec := range h.Devices {
@@ -58,11 +61,11 @@ func (m *meter) read(loads *route.Loads) []traffic.Load {
 		ch := &m.channels[l.Channel]
 		m.busy = append(m.busy, traffic.Load{Resource: l.Channel, Busy: l.Flits * ch.cycles})
 		if ch.from > 0 {
-			m.add(ch.from+sendingTime, l.Flits)
-			m.add(ch.from+relayingTime, l.Passed*m.relayCycles)
+			m.add(ch.from+sendingTime, l.Flits*(1+ch.replays))
+			m.add(ch.from+relayingTime, l.Passed*(m.relayCycles+ch.replays))
 		}
 		if ch.to > 0 {
-			m.add(ch.to+receivingTime, l.Flits)
+			m.add(ch.to+receivingTime, l.Flits*(1+ch.replays))
 		}
 	}
 	for _, l := range m.busy {

@@ -60,6 +60,9 @@ type naiveTurn struct {
 	channel   int32 // -1 to throw the flits away
 	queue     int32
 	sent      int32
+	damaged   int32 // copies that have yet to be refused
+	wasted    int32 // cycles since the present one of those began
+	began     bool
 	uncounted bool
 	ticket    int
 }
@@ -196,11 +199,11 @@ func (m *naive) request() {
 	}
 }
 
-// unsent counts the flits that a queue has given turns to, and that have yet to leave.
+// unsent counts the cycles that are left of the turns that a queue has given.
 func (m *naive) unsent(queue int32) (flits int32) {
 	for _, t := range m.turns {
 		if t.queue == queue {
-			flits += m.n.packets[t.id].flits - t.sent
+			flits += m.n.packets[t.id].flits - t.sent + t.damaged*m.refusedAfter(t) - t.wasted
 		}
 	}
 	return flits
@@ -371,6 +374,9 @@ func (m *naive) grant(id packetID, vc int) {
 		return
 	}
 	t.queue = n.queueOf(p)
+	if n.config.FlitErrorRate > 0 {
+		t.damaged = int32(n.drawReplays(p))
+	}
 	if len(m.waiting[p.out]) > 0 {
 		m.passed[p.out] = max(m.passed[p.out], p.born)
 	}
@@ -398,19 +404,32 @@ func (m *naive) send() {
 		senders[t.device] = h.Devices[t.device].Kind == Processor
 		receivers[to] = h.Devices[to].Kind == Processor
 		relays := senders[t.device] && t.from < m.queues()
-		if rested, ok := m.rested[t.device]; !free || relays && ok && t.sent == 0 && n.now < rested+n.config.ProcessorCycles {
+		if rested, ok := m.rested[t.device]; !free || relays && ok && !t.began && n.now < rested+n.config.ProcessorCycles {
 			return false
 		}
 		if relays {
 			first := n.now
-			if t.sent == 0 {
+			if !t.began {
 				first -= n.config.ProcessorCycles
 			}
 			n.chargeRelay(t.device, first, n.now+1)
 			m.rested[t.device] = n.now + 1
 		}
-		return m.sendFlit(t)
+		if t.began = true; t.damaged == 0 {
+			return m.sendFlit(t)
+		}
+		if t.wasted++; t.wasted == m.refusedAfter(t) {
+			t.damaged, t.wasted = t.damaged-1, 0
+		}
+		return false
 	})
+}
+
+// refusedAfter returns the cycles from the head of a damaged copy until its sender hears of the damage.
+func (m *naive) refusedAfter(t *naiveTurn) int32 {
+	tailLeaves := m.n.packets[t.id].flits - 1
+	tailArrives := tailLeaves + int32(m.n.channels[t.channel].wire)
+	return tailArrives + int32(m.n.channels[m.n.hardware.reverse[t.channel]].wire)
 }
 
 // sendFlit reports whether the flit was the tail.

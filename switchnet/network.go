@@ -81,6 +81,7 @@ type Network struct {
 	datapath datapath
 	routes   routes
 	avoidance
+	damageChances damageChances
 
 	hasLanes bool // some switches are joined by several channels
 	hardware *Hardware
@@ -107,7 +108,7 @@ func New(h *Hardware, c Config) (*Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := &Network{hardware: h, config: c}
+	n := &Network{hardware: h, config: c, damageChances: newDamageChances(c)}
 	n.routes = newRoutes(h, c, r, (*ports)(n))
 	n.channels = newChannels(h, n.routes.view.Graph)
 	if c.Switching == Wormhole {

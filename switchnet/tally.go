@@ -36,11 +36,12 @@ func (l Ledger) since(e Ledger) Ledger {
 	return d
 }
 
-// Tally counts from cycle 0. All but Messages and FlitHops is about traffic alone.
+// Tally counts from cycle 0. All but Messages, FlitHops and LinkRetries is about traffic alone.
 type Tally struct {
 	Traffic, Messages           Ledger
 	OfferedFlits, AcceptedFlits int64 // generated, and delivered
 	FlitHops                    int64 // passages of a flit through a switch or relay
+	LinkRetries                 int64 // damaged copies of packets, counted when a packet is granted the link
 
 	// Sums over delivered packets.
 	LatencyCycles int64 // from creation to the tail's arrival
@@ -56,7 +57,7 @@ func (t Tally) Since(e Tally) Tally {
 	return Tally{
 		Traffic: t.Traffic.since(e.Traffic), Messages: t.Messages.since(e.Messages),
 		OfferedFlits: t.OfferedFlits - e.OfferedFlits, AcceptedFlits: t.AcceptedFlits - e.AcceptedFlits,
-		FlitHops:      t.FlitHops - e.FlitHops,
+		FlitHops: t.FlitHops - e.FlitHops, LinkRetries: t.LinkRetries - e.LinkRetries,
 		LatencyCycles: t.LatencyCycles - e.LatencyCycles, WaitCycles: t.WaitCycles - e.WaitCycles,
 		Hops: t.Hops - e.Hops, Tunnels: t.Tunnels - e.Tunnels,
 		Tunnelled: t.Tunnelled - e.Tunnelled, Escaped: t.Escaped - e.Escaped,

@@ -74,6 +74,9 @@ func playRandomRun(t *testing.T, seed uint64, naive bool, tamper func(*switchnet
 	if r.IntN(3) == 0 {
 		c.Routing, c.Shortcuts = pick(r, switchnet.Adaptive, switchnet.Valiant, switchnet.UGAL), r.IntN(3) == 0
 	}
+	if seed%4 == 3 {
+		c.FlitErrorRate = []float64{0.002, 0.02, 0.1}[seed%3]
+	}
 	tamper(&c)
 	h, n := m.Hardware(), newNetwork(t, m, c)
 	// Dimension order has no table, and no escape route that other routes could fall back on.
@@ -182,12 +185,13 @@ func TestEngineAgreesWithFlitByFlitStepping(t *testing.T) {
 		end := fast.tallies[len(fast.tallies)-1]
 		seen.Escaped += end.Escaped
 		seen.Tunnels += end.Tunnels
+		seen.LinkRetries += end.LinkRetries
 		seen.Traffic.Resent += end.Traffic.Resent
 		for why, count := range end.Traffic.Lost {
 			seen.Traffic.Lost[why] += count
 		}
 	}
-	if min(seen.Escaped, seen.Tunnels, seen.Traffic.Resent, slices.Min(seen.Traffic.Lost[:])) == 0 {
+	if min(seen.Escaped, seen.Tunnels, seen.LinkRetries, seen.Traffic.Resent, slices.Min(seen.Traffic.Lost[:])) == 0 {
 		t.Errorf("the random runs miss a mechanism: %+v", seen)
 	}
 }

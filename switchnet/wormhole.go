@@ -38,13 +38,14 @@ type flitBuffer struct {
 	front, tail packetID
 
 	// Of its stream:
-	left      int32 // flits to send
-	out       int32 // the channel
-	vc        int32 // the buffer at its end, or -1 at the receiver
-	next      int32 // the gate's next stream, in a ring
-	in        int32 // the channel that leads here
-	uncounted bool  // its flits count for nothing
-	isHead    bool  // the next flit is the head
+	left      int32  // flits to send
+	out       int32  // the channel
+	vc        int32  // the buffer at its end, or -1 at the receiver
+	next      int32  // the gate's next stream, in a ring
+	in        int32  // the channel that leads here
+	uncounted bool   // its flits count for nothing
+	isHead    bool   // the next flit is the head
+	replays   uint16 // damaged copies that go before the head
 }
 
 type gate struct {
@@ -153,6 +154,9 @@ func (m *wormhole) grant(id packetID, p *packet, c *channel, vc int32) {
 	b.left, b.out, b.vc, b.isHead, b.uncounted = p.flits, p.out, -1, true, false
 	if i < m.queues {
 		m.pending += int64(p.flits)
+	}
+	if m.n.damageChances != nil {
+		b.replays = m.n.drawReplays(p)
 	}
 	m.n.advance(p, c)
 	if vc >= 0 {

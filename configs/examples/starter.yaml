@@ -51,6 +51,7 @@ network:
   switch_cycles: 2
   vns_cycles: 1
   processor_cycles: 10       # in a processor that relays
+  flit_error_rate: 0         # per flit and link; the link sends the packet again
   detection_cycles: 32       # until neighbours notice a fault
   retry_cycles: 256          # until a dropped packet is sent again
 traffic:

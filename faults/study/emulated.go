@@ -151,6 +151,7 @@ func campaignFields(p *faults.Plan, t *aggregate.Totals) table.Fields {
 		packetFields(packets),
 		lossFields(packets),
 		table.FlitHops.Of(t.FlitHops),
+		table.LinkRetries.Of(t.LinkRetries),
 	)
 	switch {
 	case p.Blind():

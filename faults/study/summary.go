@@ -33,6 +33,7 @@ func summaryFields(p *faults.Plan, r *faults.Result) table.Fields {
 		limit,
 		packets,
 		table.FlitHops.Of(r.Total.FlitHops),
+		table.LinkRetries.Of(r.Total.LinkRetries),
 		trafficFields(figures),
 		table.LeastServed.Of(r.LeastServed(p)).If(r.Complete(p)),
 		used.summaryFields(r.RelayCycles),

@@ -35,6 +35,7 @@ var (
 	Dropped         = whole("dropped", UnitPackets, "one that is dropped twice counts twice", Hidden.in(SummaryTable))
 	Resent          = whole("resent", UnitPackets, Dropped.Meaning, Hidden.in(SummaryTable))
 	FlitHops        = whole("flit_hops", "", "passages of one flit through one switch or relay, protocols included", Hidden.in(SummaryTable, CampaignTable))
+	LinkRetries     = whole("link_retries", UnitPackets, "damaged copies that a link sent again, protocols included", Hidden.in(SummaryTable, CampaignTable))
 	ProtocolPackets = whole("protocol_packets", UnitPackets, "messages and handovers of state, which no other count of packets includes", Hidden.in(SummaryTable))
 	ProtocolLost    = whole("protocol_packets_lost", UnitPackets, ProtocolPackets.Meaning, Hidden.in(SummaryTable))
 	LastArrival     = whole("last_arrival", UnitCycles, "when the last packet arrived", Hidden.in(SummaryTable))

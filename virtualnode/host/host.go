@@ -14,9 +14,9 @@ import (
 
 // Host runs a list of protocols on one machine. One host serves many runs in turn, on one goroutine.
 type Host struct {
-	machine     *virtualnode.Machine
-	runners     []*runner
-	bufferFlits int
+	machine   *virtualnode.Machine
+	runners   []*runner
+	bulkFlits int
 
 	run Setup
 	net *switchnet.Network
@@ -104,8 +104,8 @@ func New(m *virtualnode.Machine, c switchnet.Config, specs []protocol.Spec) (*Ho
 		return nil, err
 	}
 	h := &Host{
-		bufferFlits: c.BufferFlits,
-		placements:  make([]placement, n), served: make([]bool, n), survivors: protocol.NewSurvivors(g),
+		bulkFlits:  c.BulkFlits(),
+		placements: make([]placement, n), served: make([]bool, n), survivors: protocol.NewSurvivors(g),
 		sendsAs: make([]switchnet.Address, len(m.Hardware().Devices)),
 		alarms:  make([]alarm, n+1), // each node's own come first, and then edgeAlarm
 		machine: m, computing: make([]nodeJobs, n),

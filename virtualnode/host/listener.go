@@ -41,10 +41,10 @@ func (h *Host) launch(tag uint32) {
 		h.net.After(1, heldTag|tag) // the channel must not hear of it within its own call
 		return
 	}
-	for flits := max(p.runner.needs.MessageFlits, flitsOf(len(m.Payload))); flits > 0; flits -= h.bufferFlits {
+	for flits := max(p.runner.needs.MessageFlits, flitsOf(len(m.Payload))); flits > 0; flits -= h.bulkFlits {
 		p.pieces++
 		h.net.Send(switchnet.Message{
-			From: p.from, To: p.to, Sender: from.host, Receiver: to.host, Flits: min(flits, h.bufferFlits), Tag: tag,
+			From: p.from, To: p.to, Sender: from.host, Receiver: to.host, Flits: min(flits, h.bulkFlits), Tag: tag,
 		})
 	}
 }

@@ -186,8 +186,8 @@ func flitsOf(bytes int) int { return (bytes + FlitBytes - 1) / FlitBytes }
 // timerBytes is the size of a timer in a handover.
 const timerBytes = 4
 
-// handOver sends the state of a node's protocols from its holder to its host, in packets as large
-// as a buffer.
+// handOver sends the state of a node's protocols from its holder to its host, in packets of
+// Config.BulkFlits.
 func (h *Host) handOver(a switchnet.Address) {
 	s := &h.placements[a]
 	size := 0
@@ -202,13 +202,13 @@ func (h *Host) handOver(a switchnet.Address) {
 		h.resume(a)
 		return
 	}
-	for flits := flitsOf(size); flits > 0; flits -= h.bufferFlits {
+	for flits := flitsOf(size); flits > 0; flits -= h.bulkFlits {
 		tag, p := h.newPacket()
 		*p = packet{to: a, toIncarnation: s.incarnation}
 		s.awaited++
 		h.net.Send(switchnet.Message{
 			From: h.sendsAs[s.holder], To: a, Sender: s.holder, Receiver: s.host,
-			Flits: min(flits, h.bufferFlits), Tag: tag,
+			Flits: min(flits, h.bulkFlits), Tag: tag,
 		})
 	}
 }

@@ -23,6 +23,7 @@ type Totals struct {
 	Trials, Survived, Recovered, Saturated int64
 	Deadlocked, Violations                 int64
 	Generated, Delivered, FlitHops         int64
+	LinkRetries                            int64
 	Lost                                   [switchnet.Causes]int64
 	// FirstFailure is the first trial that did not survive, if there is one.
 	FirstFailure int64
@@ -60,6 +61,7 @@ func (t *Totals) Add(p *faults.Plan, trial int64, r *faults.Result) {
 	t.Generated += traffic.Generated
 	t.Delivered += traffic.Delivered
 	t.FlitHops += r.Total.FlitHops
+	t.LinkRetries += r.Total.LinkRetries
 	addEach(t.Lost[:], traffic.Lost[:])
 
 	t.NodesServed.Add(float64(r.Service.NodesServed), 1)
@@ -105,6 +107,7 @@ func (t *Totals) Merge(o *Totals) {
 	t.Generated += o.Generated
 	t.Delivered += o.Delivered
 	t.FlitHops += o.FlitHops
+	t.LinkRetries += o.LinkRetries
 	addEach(t.Lost[:], o.Lost[:])
 
 	t.NodesServed.Merge(o.NodesServed)

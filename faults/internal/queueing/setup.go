@@ -50,10 +50,28 @@ func (s Setup) switchingCycles() switchnet.Cycle {
 // RoundTrip is the cycles from spending a credit to having it back, on the slowest channel into a switch or a VNS.
 func (s Setup) RoundTrip() float64 { return float64(2*s.LongestLink + s.switchingCycles()) }
 
+// replayCycles is the mean time that the largest packet loses to damaged copies on the slowest link.
+func (s Setup) replayCycles() float64 {
+	return s.Network.ReplayCycles(float64(s.LargestPacket), 2*s.LongestLink)
+}
+
+// replayDispersion is the variance of that packet's turn on that link, over the square of its mean.
+func (s Setup) replayDispersion() float64 {
+	flits, lost := float64(s.LargestPacket), s.replayCycles()
+	perCopy := flits - 1 + float64(2*s.LongestLink)
+	return lost * (lost + perCopy) / ((flits + lost) * (flits + lost))
+}
+
+// ChannelRate estimates the flits per cycle that credits and damaged copies leave to the slowest channel.
+func (s Setup) ChannelRate() float64 {
+	flits := float64(s.LargestPacket)
+	return min(float64(s.Network.VirtualChannels*s.Network.BufferFlits)/s.RoundTrip(), flits/(flits+s.replayCycles()))
+}
+
 // zeroLoadLatency estimates the cycles that the largest packet takes over so many links of an empty network, erring high.
 func (s Setup) zeroLoadLatency(links float64) float64 {
 	c, flits := s.Network, float64(s.LargestPacket)
-	hop := float64(s.LongestLink + s.switchingCycles())
+	hop := float64(s.LongestLink+s.switchingCycles()) + s.replayCycles()
 	if c.Switching == switchnet.StoreAndForward {
 		hop += flits
 	}
@@ -134,17 +152,19 @@ func (s Setup) Skew(m switchnet.Tally, latency table.Estimate, dropped bool) (st
 	if c.Switching == switchnet.StoreAndForward {
 		hop += flits - 1
 	}
-	queueing := latency.Value - flits - hop*float64(m.Hops)/packets
+	replays := c.ReplayCycles(flits, 2*c.LinkCycles)
+	turn := flits + replays
+	queueing := latency.Value - turn - (hop+replays)*float64(m.Hops)/packets
 	// After drops, the margin comes from the resends, and not from queues.
-	share := (latency.High - latency.Value) / (queueing + flits)
-	if !(queueing > flits/2 && share > 0) || dropped {
+	share := (latency.High - latency.Value) / (queueing + turn)
+	if !(queueing > turn/2 && share > 0) || dropped {
 		return 1, true
 	}
-	// A queue with a mean wait w has a relaxation time of about 4 w w / flits cycles.
+	// A queue with a mean wait w has a relaxation time of about 4 w w / turn cycles.
 	const relaxationTimes = 100
-	wait := float64(m.WaitCycles) / packets
+	wait := float64(m.WaitCycles)/packets - replays
 	wait = max(wait, (queueing-wait)*packets/float64(m.Hops))
-	if share > 0.25 || float64(s.Cycles) < relaxationTimes*4*wait*wait/flits {
+	if share > 0.25 || float64(s.Cycles) < relaxationTimes*4*wait*wait/turn {
 		return 1, false
 	}
 	return math.Pow((1-math.Sqrt(1-4*share))/(2*share), 2), true

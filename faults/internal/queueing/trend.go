@@ -143,6 +143,6 @@ func (s Setup) BeyondChance(packets float64) bool { return packets >= 16+s.burst
 func (s Setup) OverloadBacklog() int64 {
 	mean, sources := s.Traffic.MeanFlits(), float64(len(s.Machine.Hardware().Terminals))
 	packets := s.Load * (sources * float64(s.Warmup+s.Cycles)) / mean
-	dispersion := float64(s.LargestPacket)/mean + 2*s.burstPackets()
+	dispersion := float64(s.LargestPacket)/mean + 2*s.burstPackets() + s.replayDispersion()
 	return 16 + int64((4+math.Sqrt(sources))*math.Sqrt(packets*dispersion))
 }

@@ -80,8 +80,8 @@ func Search(network queueing.Setup, brief bool, emulate Emulator) (table.Estimat
 	if network.Traffic.BurstCycles != 0 {
 		s.high = network.Traffic.BurstLoad
 	}
-	// Credits let a channel carry its buffers once in a round trip. Far above that, a long probe would only pile up packets.
-	s.first = roundLoad(4 * float64(network.Network.VirtualChannels*network.Network.BufferFlits) / network.RoundTrip())
+	// Far above what a channel can carry, a long probe would only pile up packets.
+	s.first = roundLoad(4 * network.ChannelRate())
 	s.shortest = switchnet.Cycle(min(crossings*network.Crossing(), float64(switchnet.MaxCycle)/4))
 	run := &s.network
 	if brief {
