@@ -191,6 +191,11 @@ func verifyKeys(v *verify.Options) section {
 		field("queue", &v.Queue, "the most messages in one channel").within(1, 1000),
 		field("channel_faults", &v.ChannelFaults, "the most messages that are lost or repeated in one execution").within(0, 1000),
 		field("crashes", &v.Crashes, "the most times that nodes restart empty in one execution").within(0, 1000),
+		field("form", &v.Form, "how `phase-sync` and `stable-leader` are explored: their rules alone, or the code that runs on the hardware"),
+		field("window", &v.Window, "for those two under `form: messages`, the messages that a channel holds; any more are lost").
+			within(1, verify.MaxWindow),
+		field("corrupted_starts", &v.CorruptedStarts, "for those two under `form: messages`, the corrupted states to start from, drawn by `seed`").
+			within(0, verify.MaxCorruptedStarts),
 	}
 }
 

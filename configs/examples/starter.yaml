@@ -101,6 +101,9 @@ verify:
   queue: 16                  # the most messages in one channel
   channel_faults: 1          # the most messages that are lost or repeated in one execution
   crashes: 0                 # the most times that nodes restart empty in one execution
+  form: shared-memory        # shared-memory | messages, for phase-sync and stable-leader
+  window: 2                  # their messages in one channel; any more are lost
+  corrupted_starts: 0        # their corrupted states to start from, over messages
 optimize:
   objective: failure         # failure | performance
   # budget: 450              # the highest cost; without it, the whole front

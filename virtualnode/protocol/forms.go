@@ -1,5 +1,7 @@
 package protocol
 
+import "math/rand/v2"
+
 // Local numbers the states of one node's variables, from 0.
 type Local uint32
 
@@ -35,11 +37,34 @@ type SharedMemory struct {
 	Note string
 }
 
-// Shared is a Spec that the checker explores in shared memory, and not over channels.
+// Shared is a Spec that the checker explores in shared memory, unless it is asked for messages.
 type Shared interface {
 	Spec
 	// SharedMemory is given a graph that passed Check.
 	SharedMemory(g *Graph) SharedMemory
+}
+
+// Exchange is a self-stabilizing protocol as it runs on the hardware, with what the checker needs to keep its
+// states finite. It never stops sending, so a message that finds its channel's window full is lost.
+// Its monitors start afresh whenever a node restarts, and its automata draw nothing but the delays of timers.
+type Exchange struct {
+	System
+	// Reduce, if set, rewrites the automata and the payloads in flight after each step, so that
+	// states which behave alike become equal. System.Note says what that leaves out.
+	Reduce func(w World)
+	// Part, if set, says which part of a composition sent a message. Each has its own window.
+	Part func(payload []byte) int
+	// Corrupt gives the variables of all nodes arbitrary values.
+	Corrupt func(r *rand.Rand)
+	// DescribeNode puts a node's state into words.
+	DescribeNode func(n Node) string
+}
+
+// Exchanging is a Shared Spec that the checker can also explore over channels.
+type Exchanging interface {
+	Shared
+	// Exchange is given a graph that passed Check.
+	Exchange(g *Graph) Exchange
 }
 
 // Simulation claims that one automaton implements another: every trace of Concrete is one of Abstract.

@@ -75,6 +75,9 @@ func (n *node) restart() {
 		m := &n.messages[i]
 		m.gone = m.gone || m.From == n.index || m.To == n.index
 	}
+	if n.exchange != nil {
+		clear(n.monitors.Vars)
+	}
 	n.life, n.timers = n.life+1, 0
 	n.automaton.Reset()
 	n.automaton.Connect(n.acting(), n.neighbours)
@@ -143,6 +146,7 @@ func (w *network) take(step []move) (broken string, panicked bool) {
 			}
 		}
 	}
+	w.reduce()
 	return broken, false
 }
 
@@ -181,7 +185,7 @@ func (w *network) make(m move) (protocol.Action, bool) {
 func (w *network) describeState() string {
 	var parts []string
 	for i := range w.nodes {
-		parts = append(parts, fmt.Sprintf("%d: %s", w.numbers[i], ioa.Describe(w.nodes[i].automaton)))
+		parts = append(parts, fmt.Sprintf("%d: %s", w.numbers[i], w.nodes[i].describe()))
 	}
 	for i := range w.messages {
 		m := &w.messages[i]
@@ -195,6 +199,13 @@ func (w *network) describeState() string {
 		parts = append(parts, "partitioned")
 	}
 	return strings.Join(parts, "; ")
+}
+
+func (n *node) describe() string {
+	if n.exchange != nil {
+		return n.exchange.DescribeNode(n.index)
+	}
+	return ioa.Describe(n.automaton)
 }
 
 func (w *network) describePayload(payload []byte) string {

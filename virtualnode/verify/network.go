@@ -15,6 +15,7 @@ import (
 type network struct {
 	store
 	system   protocol.System
+	exchange *protocol.Exchange // or nil
 	needs    protocol.Needs
 	numbers  []int
 	sides    []int
@@ -53,11 +54,18 @@ const (
 
 type message struct {
 	protocol.Message
-	gone bool
+	gone   bool
+	stored []byte // the payload in the present state
 }
 
 func newNetwork(spec protocol.Spec, g *protocol.Graph, o Options, r *Report) (*network, error) {
-	w := &network{store: newStore(o, r), system: spec.Build(g), needs: spec.Needs(), numbers: g.Numbers}
+	w := &network{store: newStore(o, r), needs: spec.Needs(), numbers: g.Numbers}
+	if e, ok := spec.(protocol.Exchanging); ok {
+		w.exchange = new(e.Exchange(g))
+		w.system = w.exchange.System
+	} else {
+		w.system = spec.Build(g)
+	}
 	w.sides, w.rand = w.needs.Channel.Sides(g), rand.New(&w.source)
 	r.Form = Messages
 	observer, ok := w.system.Observer.(protocol.Monitored)
@@ -94,6 +102,10 @@ func newNetwork(spec protocol.Spec, g *protocol.Graph, o Options, r *Report) (*n
 		w.system.Begin(served)
 	}
 	w.addStarts()
+	if w.exchange != nil {
+		w.noteExchange()
+		w.addCorruptedStarts()
+	}
 	return w, nil
 }
 
@@ -122,6 +134,13 @@ func (w *network) addStarts() {
 }
 
 func (w *network) addStart(choices [][][]byte, chosen []int, p partition) {
+	w.connect(choices, chosen, p)
+	w.reduce()
+	w.number(w.encode(0))
+}
+
+// connect starts each node from its chosen state, or from empty memory if it has no choices.
+func (w *network) connect(choices [][][]byte, chosen []int, p partition) {
 	w.partition, w.messages, w.payloads = p, w.messages[:0], w.payloads[:0]
 	for i := range w.nodes {
 		n := &w.nodes[i]
@@ -132,7 +151,6 @@ func (w *network) addStart(choices [][][]byte, chosen []int, p partition) {
 		}
 		n.automaton.Connect(n.acting(), n.neighbours)
 	}
-	w.number(w.encode(0))
 }
 
 func (w *network) properties() (names []string) {
@@ -212,7 +230,7 @@ func (w *network) load(s state) {
 		var channel uint64
 		channel, b = uvarint(b)
 		m.To, m.From = protocol.Node(channel/uint64(len(w.nodes))), protocol.Node(channel%uint64(len(w.nodes)))
-		m.Payload, b = cut(b)
+		m.stored, b = cut(b)
 		w.messages = append(w.messages, m)
 	}
 	w.loaded.messages = len(w.messages)
@@ -240,7 +258,8 @@ func (w *network) restore() {
 	copy(w.monitors.Vars, w.loaded.vars)
 	w.messages, w.payloads = w.messages[:w.loaded.messages], w.payloads[:0]
 	for i := range w.messages {
-		w.messages[i].gone = false
+		m := &w.messages[i]
+		m.Payload, m.gone = m.stored, false
 	}
 }
 

@@ -86,7 +86,11 @@ func CheckWithProgress(ctx context.Context, spec protocol.Spec, g *protocol.Grap
 	var err error
 	switch spec := spec.(type) {
 	case protocol.Shared:
-		s.model, err = newMemory(ctx, spec.SharedMemory(g), g, o, s.report)
+		if o.Form == OverChannels {
+			s.model, err = newNetwork(spec, g, o, s.report)
+		} else {
+			s.model, err = newMemory(ctx, spec.SharedMemory(g), g, o, s.report)
+		}
 	case protocol.Simulated:
 		s.model, err = newPairs(spec.Simulation(), o, s.report)
 	default:
@@ -139,6 +143,18 @@ const (
 // Choices lists the kinds.
 func (Fairness) Choices() []Fairness { return []Fairness{Weak, Unfair} }
 
+// FormChoice says how to explore a protocol that has both a shared-memory form and automata.
+type FormChoice string
+
+// The choices.
+const (
+	InSharedMemory FormChoice = "shared-memory"
+	OverChannels   FormChoice = "messages"
+)
+
+// Choices lists the forms.
+func (FormChoice) Choices() []FormChoice { return []FormChoice{InSharedMemory, OverChannels} }
+
 // Options is the section `verify` of an experiment file.
 type Options struct {
 	Scheduler Scheduler
@@ -152,22 +168,32 @@ type Options struct {
 	ChannelFaults int
 	// Crashes is the most times that nodes restart with empty memory in one execution.
 	Crashes int
-	// Seed fixes what a protocol's System.Prepare draws.
+	Form    FormChoice
+	// Window is the most messages in one channel of a protocol.Exchange. Any more are lost.
+	Window int
+	// CorruptedStarts is the number of corrupted states from which a protocol.Exchange starts, besides empty memory.
+	CorruptedStarts int
+	// Seed fixes those, and what a protocol's System.Prepare draws.
 	Seed uint64
 }
 
 // Limits on a search.
 const (
-	MaxStates   = 100_000_000
-	MaxBytes    = 2 << 30 // of states and steps
-	MaxBranches = 1 << 16 // steps from one state
-	MaxMonitors = 32
-	maxBound    = 1000 // of Queue, ChannelFaults and Crashes
+	MaxStates          = 100_000_000
+	MaxBytes           = 2 << 30 // of states and steps
+	MaxBranches        = 1 << 16 // steps from one state
+	MaxMonitors        = 32
+	MaxWindow          = 4 // as on the hardware
+	MaxCorruptedStarts = 1_000_000
+	maxBound           = 1000 // of Queue, ChannelFaults and Crashes
 )
 
 // Defaults returns options whose limit holds the synchronizer on any five nodes.
 func Defaults() Options {
-	return Options{Scheduler: Central, Fairness: Weak, MaxStates: 25_000_000, MaxMegabytes: 512, Queue: 16, ChannelFaults: 1}
+	return Options{
+		Scheduler: Central, Fairness: Weak, MaxStates: 25_000_000, MaxMegabytes: 512, Queue: 16, ChannelFaults: 1,
+		Form: InSharedMemory, Window: 2,
+	}
 }
 
 // Check returns a *setting.Error for the first option that cannot be used.
@@ -180,5 +206,8 @@ func (o Options) Check() error {
 		setting.CheckRange("verify.channel_faults", o.ChannelFaults, 0, maxBound),
 		setting.CheckRange("verify.crashes", o.Crashes, 0, maxBound),
 		setting.CheckWord("verify.fairness", o.Fairness),
+		setting.CheckWord("verify.form", o.Form),
+		setting.CheckRange("verify.window", o.Window, 1, MaxWindow),
+		setting.CheckRange("verify.corrupted_starts", o.CorruptedStarts, 0, MaxCorruptedStarts),
 	)
 }

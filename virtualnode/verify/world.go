@@ -33,21 +33,32 @@ func (n *node) Send(to protocol.Node, payload []byte) {
 	if n.partition == apart && n.sides[n.index] != n.sides[to] {
 		return
 	}
-	m := message{Message: protocol.Message{From: n.index, To: to}}
-	if n.needs.Channel.Is(protocol.Datagram) {
-		room := max(n.needs.Window, 1)
-		for i := range n.messages {
-			if other := &n.messages[i]; !other.gone && sameChannel(other, &m) {
-				room--
-			}
-		}
-		if room <= 0 {
-			return
+	m := message{Message: protocol.Message{From: n.index, To: to, Payload: payload}}
+	if n.hasRoom(&m) {
+		n.copyPayload(&m)
+		n.messages = append(n.messages, m)
+	}
+}
+
+// hasRoom reports whether a new message fits the window of its channel.
+func (w *network) hasRoom(m *message) bool {
+	room := max(w.needs.Window, 1)
+	if w.exchange != nil {
+		room = w.options.Window
+	} else if !w.needs.Channel.Is(protocol.Datagram) {
+		return true
+	}
+	for i := range w.messages {
+		if other := &w.messages[i]; !other.gone && sameChannel(other, m) && w.samePart(other, m) {
+			room--
 		}
 	}
-	n.payloads = append(n.payloads, payload...)
-	m.Payload = n.payloads[len(n.payloads)-len(payload):]
-	n.messages = append(n.messages, m)
+	return room > 0
+}
+
+func (w *network) copyPayload(m *message) {
+	w.payloads = append(w.payloads, m.Payload...)
+	m.Payload = w.payloads[len(w.payloads)-len(m.Payload):]
 }
 
 func (n *node) Broadcast(payload []byte) {
@@ -70,7 +81,9 @@ func (n *node) Life() int { return n.life }
 func (n *node) Running(t protocol.Timer) bool { return n.timers>>t&1 != 0 }
 
 func (n *node) Rand() *rand.Rand {
-	n.report.leaveOut("the protocol draws random numbers, and only one outcome of each draw was followed")
+	if n.exchange == nil { // that draws only delays, and all delays are explored
+		n.report.leaveOut("the protocol draws random numbers, and only one outcome of each draw was followed")
+	}
 	return n.rand
 }
 

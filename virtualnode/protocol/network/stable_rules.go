@@ -212,12 +212,16 @@ func (m *stableMemory) agreed(c []protocol.Local) bool {
 
 func (m *stableMemory) describe(n protocol.Node, l protocol.Local) string {
 	s := m.state(n, l)
-	claimed := fmt.Sprintf("%s at %d", m.names[s.claim.leader()], s.claim.hops())
+	return s.describe(m.graph, n, fmt.Sprintf("%s at %d", m.names[s.claim.leader()], s.claim.hops()))
+}
+
+// describe puts the state of a node of a healthy machine into words, given those for its claim.
+func (s stableState) describe(g *protocol.Graph, n protocol.Node, claimed string) string {
 	switch s.role {
 	case standing:
 		return "standing"
 	case withdrawn:
 		return "withdrawn from " + claimed
 	}
-	return fmt.Sprintf("%s through %d", claimed, m.graph.Numbers[m.graph.Neighbours[n][s.role]])
+	return fmt.Sprintf("%s through %d", claimed, g.Numbers[g.Neighbours[n][s.role]])
 }

@@ -171,13 +171,19 @@ func (m *sharedMemory) inStep(c []protocol.Local) bool {
 }
 
 func (m *sharedMemory) describe(n protocol.Node, l protocol.Local) string {
-	s, parent := m.states[n][l], "nil"
-	variables := fmt.Sprintf("D=%s C=%d", [...]string{F: "F", FT: "FT", B: "B"}[s.D], s.C)
+	return m.states[n][l].describe(m.graph, n)
+}
+
+var directionNames = [...]string{F: "F", FT: "FT", B: "B"}
+
+// describe puts the state of a node of a healthy machine into words, without the phase.
+func (s SyncState) describe(g *protocol.Graph, n protocol.Node) string {
+	parent, variables := "nil", fmt.Sprintf("D=%s C=%d", directionNames[s.D], s.C)
 	switch {
 	case s.P == Self:
 		return "root " + variables
 	case s.P != Nil:
-		parent = strconv.Itoa(m.graph.Numbers[m.graph.Neighbours[n][s.P]])
+		parent = strconv.Itoa(g.Numbers[g.Neighbours[n][s.P]])
 	}
 	return "P=" + parent + " " + variables
 }
