@@ -11,6 +11,8 @@ import (
 	"github.com/tritnet/tritnet/configs/internal/tree"
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/internal/notation"
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 )
@@ -238,6 +240,27 @@ func (z nullable) read(r *reader, name string, n *tree.Node) error {
 		return nil
 	}
 	return z.bound.read(r, name, n)
+}
+
+// automatic is a span of cycles that is null, or else not negative.
+type automatic struct{ bound }
+
+func (a automatic) read(r *reader, name string, n *tree.Node) error {
+	if n.Kind == tree.Null {
+		a.SetInt(int64(switchnet.Auto))
+		return nil
+	}
+	if err := a.bound.read(r, name, n); err != nil || a.Int() >= 0 {
+		return err
+	}
+	return topology.Refuse(name, "%d is negative; use a number of cycles, or null for the default", a.Int())
+}
+
+func (a automatic) write() *tree.Node {
+	if a.Int() == int64(switchnet.Auto) {
+		return &tree.Node{}
+	}
+	return a.bound.write()
 }
 
 func (z nullable) write() *tree.Node {

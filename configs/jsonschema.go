@@ -237,3 +237,5 @@ func (b byKind[T]) describe(known *catalogue) *js.Schema {
 	one := func() *js.Schema { return b.form(new(T)).describe(known) }
 	return either(one(), mapOf(describeType[faults.PartKind](known), one()))
 }
+
+func (a automatic) describe(known *catalogue) *js.Schema { return orNull(a.bound.describe(known)) }

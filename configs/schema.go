@@ -111,6 +111,7 @@ func costKeys(c *virtualnode.Costs) section {
 
 func networkKeys(n *switchnet.Config, known *catalogue) section {
 	const hop, delay = float64(switchnet.MaxHopCycles), float64(switchnet.MaxDelay)
+	distributed := when("recovery", &n.Recovery, switchnet.Distributed)
 	return section{
 		custom("routing", choice[switchnet.Routing]{field: &n.Routing, choices: known.routings},
 			"`tunnel` takes the fewest tunnels and then the least delay; `shortcut` takes the least delay; `adaptive` and `ugal` read credits"),
@@ -129,7 +130,13 @@ func networkKeys(n *switchnet.Config, known *catalogue) section {
 		field("processor_cycles", &n.ProcessorCycles, "the delay of a processor that relays").within(0, hop),
 		field("flit_error_rate", &n.FlitErrorRate, "the chance that a link damages a flit; it then [sends the packet again](network.md#damaged-packets)").within(0, 1),
 		field("detection_cycles", &n.DetectionCycles, "until neighbours notice a fault or a repair").within(0, delay),
-		field("retry_cycles", &n.RetryCycles, "until a source resends a dropped packet").within(1, delay),
+		field("retry_cycles", &n.RetryCycles, "the least until a source resends a dropped packet").within(1, delay),
+		field("recovery", &n.Recovery, "`distributed`: the devices recover by themselves, over the links; `instant` is the ideal bound"),
+		field("detours", &n.Detours, "a device steers round a fault as soon as it notices it"),
+		field("route_cycles", &n.RouteCycles, "for a device to compute its routes; by default one for each link of the machine").
+			auto().within(0, float64(switchnet.MaxRouteCycles)).only(distributed),
+		field("lease_cycles", &n.LeaseCycles, "for which a processor goes on serving without word of a quorum; by default the longer of `route_cycles` and two epochs").
+			auto().within(1, float64(switchnet.MaxRouteCycles)).only(distributed),
 	}
 }
 
@@ -167,7 +174,8 @@ func runKeys(e *settings) section {
 		field("warmup", &r.Warmup, "cycles before measuring starts").within(0, maxCycle),
 		field("cycles", &r.Cycles, "measured cycles").within(1, maxCycle),
 		field("window", &r.Window, "cycles per row of the `timeline` table; setting it asks for that table").nullable().within(0, maxCycle),
-		field("settle", &r.Settle, "the most cycles that a trial runs on to recover").within(0, maxCycle),
+		field("settle", &r.Settle, "the most cycles that a trial runs on to recover; by default 50,000 plus twice the longest that new routes can take").
+			auto().within(0, maxCycle),
 	}
 }
 

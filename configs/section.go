@@ -39,6 +39,12 @@ func (k *key) nullable() *key {
 	return k
 }
 
+// auto lets null stand for switchnet.Auto, where 0 means 0.
+func (k *key) auto() *key {
+	k.value = automatic{k.value.(bound)}
+	return k
+}
+
 // required marks a key that has no default. It is written only if given, so a section that is
 // made afresh for writing needs giveAll.
 func (k *key) required() *key {

@@ -25,7 +25,7 @@ func TestEmulationAndStructureAgreeInAnyAlphabet(t *testing.T) {
 		survivors := evaluatorOf(t, p).Block(0).Survives
 		for trial := range int64(12) {
 			survives := survivors>>trial&1 != 0
-			if got := trialOf(t, &emulator, p, trial, Record{}); got.Recovered() != survives {
+			if got := trialOf(t, &emulator, p, trial, Record{}); (got.Recovered() || got.NoQuorum) != survives {
 				t.Errorf("seed %d, trial %d, %s: survives %v, but %q", seed, trial, e.Topology.Title(), survives, got.Shortfall)
 			}
 			verdicts[survives]++

@@ -126,12 +126,14 @@ func audit(e *Emulator, p *Plan, r *Result) string {
 	case windows != traffic.Generated || arrived != r.Measured.Traffic.Delivered || arrived != r.Delays[switchnet.SourceWait].Count():
 		return fmt.Sprintf("%d generated in the timeline and %d arrived at nodes, of %+v", windows, arrived, r.Measured.Traffic)
 	case r.Deadlock != nil:
-		e.net.RunUntil(r.End + 2000)
+		if _, recovering := e.net.Recovering(); !recovering { // new routes may undo it
+			e.net.RunUntil(r.End + 2000)
+		}
 		if p.Network.DeadlockAvoidance != switchnet.NoAvoidance || e.net.Deadlock() == nil {
 			return "a deadlock that cannot be, or does not last"
 		}
 		return ""
-	case !r.Settled || r.Recovered() != survives:
+	case !r.Settled || (r.Recovered() || r.NoQuorum) != survives:
 		return fmt.Sprintf("survives %v: %q", survives, r.Shortfall)
 	case traffic.Pending() != e.net.Backlog() || !r.Saturated() && traffic.Pending() != 0:
 		return fmt.Sprintf("%+v with a backlog of %d", traffic, e.net.Backlog())

@@ -33,8 +33,8 @@ func ExampleEmulator_Run() {
 	fmt.Println("recovered:", result.Recovered())
 	// Output:
 	// 2000 proc/3(0) fails
-	// 2039 proc/1(1) takes over from proc/1(0) in node 1
-	// 2039 proc/1(0) replaces proc/3(0) in node 3
+	// 2297 proc/1(1) takes over from proc/1(0) in node 1
+	// 2297 proc/1(0) replaces proc/3(0) in node 3
 	// recovered: true
 }
 

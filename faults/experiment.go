@@ -45,7 +45,7 @@ type RunLength struct {
 	Warmup switchnet.Cycle
 	Cycles switchnet.Cycle // measured, after the warm-up
 	Window switchnet.Cycle // per row of the timeline; 0 if none was asked for
-	Settle switchnet.Cycle // the most that a trial runs on to recover
+	Settle switchnet.Cycle // the most that a trial runs on to recover, or switchnet.Auto
 }
 
 // End is the first cycle in which no traffic is generated.
@@ -76,7 +76,7 @@ func DefaultExperiment() Experiment {
 		Costs:    virtualnode.DefaultCosts(),
 		Network:  switchnet.DefaultConfig(),
 		Traffic:  switchnet.DefaultTraffic(),
-		Run:      RunLength{Warmup: 1000, Cycles: 10_000, Settle: 50_000},
+		Run:      RunLength{Warmup: 1000, Cycles: 10_000, Settle: switchnet.Auto},
 		Verify:   verify.Defaults(),
 		Optimize: DefaultOptimizeOptions(),
 		Campaign: Campaign{
@@ -106,7 +106,7 @@ func (r RunLength) check() error {
 	const longest = switchnet.MaxCycle
 	if err := cmp.Or(
 		setting.CheckRange("run.warmup", r.Warmup, 0, longest), setting.CheckRange("run.cycles", r.Cycles, 1, longest),
-		setting.CheckRange("run.settle", r.Settle, 0, longest), setting.CheckRange("run.window", r.Window, 0, longest),
+		switchnet.CheckAuto("run.settle", r.Settle, 0, longest), setting.CheckRange("run.window", r.Window, 0, longest),
 	); err != nil {
 		return err
 	}

@@ -27,6 +27,7 @@ const (
 	Corruption  EntryKind = "corruption"
 	Detection   EntryKind = "detection"
 	NewRoutes   EntryKind = "new routes"
+	LeaseEnds   EntryKind = "lease ends"
 	Replacement EntryKind = "replacement" // a node's servers change
 	NodeLost    EntryKind = "node lost"
 	LastArrival EntryKind = "recovery" // the last affected packet arrives

@@ -30,7 +30,7 @@ func TestSaturation(t *testing.T) {
 		"short and full":            {load: 1, warmup: 1000, cycles: 1000, want: true},
 		"very short and overloaded": {load: 0.7, warmup: 1000, cycles: 100, script: []Event{fail(0, bottleneck...)}, want: true},
 		"above a bottleneck":        {load: 0.6, warmup: 200, cycles: 4000, script: []Event{fail(0, bottleneck...)}, want: true},
-		"from a fault on":           {load: 0.65, warmup: 200, cycles: 4000, script: []Event{fail(2200, bottleneck...)}, want: true},
+		"from a fault on":           {load: 0.65, warmup: 200, cycles: 4000, script: []Event{fail(1940, bottleneck...)}, want: true}, // its share moves at 2200
 	} {
 		e := DefaultExperiment()
 		e.Traffic.Load, e.Run.Warmup, e.Run.Cycles, e.Script = c.load, c.warmup, c.cycles, c.script

@@ -112,8 +112,8 @@ func (t *trial) phaseNow() (phase Phase, until switchnet.Cycle) {
 	case t.damagedEnd > 0, t.phasing == withinRun && now >= run.End():
 		return noPhase, never
 	}
-	if until, recovering := t.recovering(); recovering && now < run.End()+run.Settle {
-		return Transient, min(until, run.End()+run.Settle)
+	if until, recovering := t.recovering(); recovering && now < run.End()+t.allowance {
+		return Transient, min(until, run.End()+t.allowance)
 	}
 	if t.current == Transient {
 		t.warmUp()
@@ -122,7 +122,7 @@ func (t *trial) phaseNow() (phase Phase, until switchnet.Cycle) {
 		// Packets that piled up in the transient may take many warm-ups to drain.
 		drained := t.backlogAtWarmup - t.net.Backlog()
 		t.backlogAtWarmup = 0
-		if now < run.End()+run.Settle && t.plan.queueing().BeyondChance(float64(drained)) {
+		if now < run.End()+t.allowance && t.plan.queueing().BeyondChance(float64(drained)) {
 			t.warmUp()
 		}
 	}
@@ -135,7 +135,7 @@ func (t *trial) phaseNow() (phase Phase, until switchnet.Cycle) {
 		begin = never
 	}
 	// An election or a new spanning tree after a fault is a burst of messages that the damaged machine does not go on sending.
-	if now >= begin && now < run.End()+run.Settle/2 && t.host.Stabilizing() {
+	if now >= begin && now < run.End()+t.allowance/2 && !t.net.Halted() && t.host.Stabilizing() {
 		const interval = 64 // cycles between two checks, each of which visits every node
 		t.warmUntil = now + interval
 		begin = t.warmUntil
@@ -162,8 +162,8 @@ func (t *trial) warmUp() {
 
 // recovering reports whether some event has yet to reach the routes or has packets under way, and when to ask again.
 func (t *trial) recovering() (again switchnet.Cycle, yes bool) {
-	if len(t.notices) > 0 {
-		return t.notices[0].due, true
+	if next, yes := t.nextStep(); yes {
+		return next, true
 	}
 	now := t.net.Now()
 	for ; int(t.unfinished) < len(t.result.Recoveries)-t.fromStart; t.unfinished++ {

@@ -55,6 +55,9 @@ func (t *trial) attachWatchers(run switchnet.Run) switchnet.Run {
 	}
 	t.again = make([]switchnet.Cycle, len(t.watchers))
 	run.Trace = func(h switchnet.Hop) {
+		if h.Truncated { // they have been told that it was dropped
+			return
+		}
 		for _, w := range t.watchers {
 			w.Hop(h)
 		}
@@ -109,10 +112,11 @@ func (t *trial) startTimeline() {
 
 func (t *trial) closeWindow() {
 	now, tally := t.net.Now(), t.net.Tally()
-	t.result.Timeline = append(t.result.Timeline, Window{
-		Start: t.windowStart, Cycles: now - t.windowStart, Tally: tally.Since(t.before),
-		Backlog: t.net.Backlog(), NodesServed: t.roles.NodesServed, Performance: t.roles.Performance,
-	})
+	w := Window{Start: t.windowStart, Cycles: now - t.windowStart, Tally: tally.Since(t.before), Backlog: t.net.Backlog()}
+	if !t.net.Halted() {
+		w.NodesServed, w.Performance = t.roles.NodesServed, t.roles.Performance
+	}
+	t.result.Timeline = append(t.result.Timeline, w)
 	t.windowStart, t.windowEnd, t.before = now, never, tally
 	if end := t.plan.Run.End(); now < end {
 		t.windowEnd = min(now+t.windowCycles, end)

@@ -26,6 +26,10 @@ type Result struct {
 	Settled bool
 	// Shortfall says why the machine has not recovered. It is empty if it has.
 	Shortfall string
+	// NoQuorum says that the machine survives, and cannot recover for want of a quorum.
+	NoQuorum bool
+	// RanTwice says that a node was served under two views at once, which the leases must rule out.
+	RanTwice bool
 	// Excused says that the only shortfall is a protocol outside its fault assumptions, which is no finding.
 	Excused bool
 	End     switchnet.Cycle // the cycles that the trial ran
@@ -110,8 +114,8 @@ type Recovery struct {
 	At           switchnet.Cycle
 	Fail, Repair []switchnet.Part
 	Detected     switchnet.Cycle // until the neighbours noticed
-	Rerouted     switchnet.Cycle // until routes and roles changed
-	// Recovered lasts until the last affected packet arrived, and at least as long as Rerouted.
+	Rerouted     switchnet.Cycle // until the last device had its new routes
+	// Recovered lasts until the last affected packet arrived and the last new server started, and at least as long as Rerouted.
 	// It never ends if the event leaves a node lost, or nodes that the routing cannot join.
 	Recovered switchnet.Cycle
 	NodeLost  bool // just after the event, or when its notice had arrived

@@ -65,12 +65,13 @@ func (t *trial) start(seed uint64) error {
 		grace = t.plan.grace()
 	}
 	if err := t.net.Start(t.attachWatchers(switchnet.Run{
-		Seed: seed, Traffic: traffic, View: t.roles.View(), Warmup: run.Warmup, Cycles: run.Cycles, Listener: t.host,
+		Seed: seed, Traffic: traffic, View: t.roles.View(), Warmup: run.Warmup, Cycles: run.Cycles, Listener: t.host, Supervisor: supervisor{t},
 		OpenEnded: t.phasing == extended, Pairs: t.record.Pairs, Grace: grace,
 	})); err != nil {
 		return err
 	}
-	hosted := host.Setup{Network: t.net, Seed: seed, Service: t.roles, Guest: &t.prober, Settle: run.Settle}
+	t.allowance = t.settleCycles()
+	hosted := host.Setup{Network: t.net, Seed: seed, Service: t.roles, Guest: &t.prober, Settle: t.allowance}
 	if t.record.Log {
 		hosted.Log = func(e host.Event) { t.log(e.Cycle, EntryKind(e.Kind), "%s", e.Describe(t.plan.Machine)) }
 	}
@@ -137,12 +138,13 @@ func (t *trial) advance(end switchnet.Cycle) {
 			t.eventful = true
 		}
 		t.applyNotices()
+		t.closeUnseen()
 		next := min(end, deadline, now-now%stride+stride, t.windowEnd, t.callWatchers(), t.followPhases())
 		if len(t.upcoming) > 0 {
 			next = min(next, t.upcoming[0].At)
 		}
-		if len(t.notices) > 0 {
-			next = min(next, t.notices[0].due)
+		if step, _ := t.nextStep(); len(t.notices)+len(t.watchers) > 0 {
+			next = min(next, step)
 		}
 		t.net.RunUntil(next)
 		if next == t.windowEnd {
@@ -215,7 +217,9 @@ func (t *trial) finish() (*Result, error) {
 // conclude takes the trial's figures, and only then sends the probes.
 func (t *trial) conclude() {
 	r := t.result
-	r.Deadlock = t.deadlock
+	t.closeUnseen()
+	r.Deadlock, r.RanTwice = t.deadlock, t.twice != ""
+	r.NoQuorum = t.deadlock == nil && t.actual.Survives && t.lacksQuorum()
 	if r.Deadlock != nil {
 		r.Trend, r.Settled = queueing.Unjudged, false
 		t.applyRemainingFaults()

@@ -33,8 +33,8 @@ func TestAFaultIsDetectedReroutedReplacedAndStabilizedInThatOrder(t *testing.T) 
 		"1000 fault: proc/3(0) fails",
 		"1032 detection: neighbours notice the fault of proc/3(0)",
 		fmt.Sprint(rerouted, " new routes"),
-		fmt.Sprint(rerouted, " replacement: proc/1(0) replaces proc/3(0) in node 3"),
-		fmt.Sprint(rerouted, " host change: node 3 changes host from proc/3(0) to proc/1(0)"),
+		"replacement: proc/1(0) replaces proc/3(0) in node 3",
+		"host change: node 3 changes host from proc/3(0) to proc/1(0)",
 		"stabilized: phase-sync",
 		"end: recovered",
 	} {
@@ -57,6 +57,7 @@ func TestAFaultNoticeTravelsAtLinkAndSwitchSpeed(t *testing.T) {
 		e := DefaultExperiment()
 		e.Nodes.Layout, e.Script = virtualnode.Direct, []Event{fail(100, "proc/3")}
 		e.Network.DetectionCycles, e.Network.LinkCycles, e.Network.SwitchCycles = c.detection, c.link, c.switching
+		e.Network.Recovery = switchnet.Instant
 		e.Run, e.Traffic.Load = RunLength{Cycles: 200, Window: 1, Settle: 1000}, 0
 		_, r := runOnce(t, e)
 		want := c.detection + 3*c.link + 2*c.switching
@@ -84,7 +85,7 @@ func TestFaultsOfCycleZeroAreKnownFromTheStart(t *testing.T) {
 func TestAnOldNoticeDoesNotUndoANewerOne(t *testing.T) {
 	// The notice of the fault goes with that of a far processor, so the notice of the repair overtakes it.
 	e := protected(virtualnode.Direct)
-	e.Network.SwitchCycles, e.Run.Window = 50, 100
+	e.Network.Recovery, e.Network.SwitchCycles, e.Run.Window = switchnet.Instant, 50, 100
 	e.Script = []Event{fail(0, "proc/3"), {At: 500, Fail: []string{"switch/01"}, Repair: []string{"proc/3"}}, repair(501, "switch/01")}
 	_, r := runOnce(t, e)
 	older, newer := r.Recoveries[1], r.Recoveries[2]
@@ -104,7 +105,7 @@ func TestALateFaultIsFollowedWhileTheRunSettles(t *testing.T) {
 	}
 	e.Run.Settle = 10
 	_, r := runOnce(t, e)
-	if r.Settled || !r.Service.Survives || !strings.HasPrefix(r.Shortfall, "a fault notice") || r.End != e.Run.End()+10 {
+	if r.Settled || !r.Service.Survives || !strings.HasPrefix(r.Shortfall, "routes do not follow") || r.End != e.Run.End()+10 {
 		t.Errorf("ended at %d: %q", r.End, r.Shortfall)
 	}
 	if got := r.Recoveries[0]; got.Detected != NotYet || got.Rerouted != NotYet || got.Recovered != NotYet {
@@ -149,7 +150,7 @@ func TestProbesAreInNoFigure(t *testing.T) {
 func TestProbesFindAFaultThatRoutesIgnore(t *testing.T) {
 	var e Emulator
 	experiment := protected(virtualnode.Direct)
-	experiment.Protocols = nil
+	experiment.Protocols, experiment.Network.Recovery = nil, switchnet.Instant
 	p := planOf(t, experiment)
 	if err := e.fit(p); err != nil {
 		t.Fatal(err)

@@ -271,7 +271,7 @@ func (w *vcAllocator) escape(id packetID, p *packet, l *requestQueue) bool {
 	if l.looks >= n.jamLooks {
 		p.state |= jammed
 	}
-	if overdue := l.looks >= lastLook; overdue || n.endsDetour(p) {
+	if overdue := l.looks >= lastLook; overdue || n.turnsHome(p) {
 		if overdue {
 			l.looks = 0
 		}
@@ -295,12 +295,38 @@ func (w *vcAllocator) escape(id packetID, p *packet, l *requestQueue) bool {
 	return true
 }
 
-func (w *vcAllocator) requestAgain() {
-	w.eachWaiter(func(id packetID, p *packet) {
+func (w *vcAllocator) requestAgain(d Device) {
+	n := w.n
+	for c := n.hardware.first[d]; c < n.hardware.first[d+1]; c++ {
+		w.recall(c, d)
+		if n.hardware.Devices[n.channels[c].to].Kind == Processor {
+			w.recall(n.endQueueOf(c), d)
+		}
+	}
+}
+
+// recall makes the packets of one device leave a queue and ask again.
+func (w *vcAllocator) recall(queue int32, d Device) {
+	n := w.n
+	q, l := &n.channels[queue], &w.waiting[queue]
+	if !q.queued {
+		return
+	}
+	for place := &l.first; *place != 0; {
+		id := *place
+		p := &n.packets[id]
+		if Device(p.At) != d {
+			l.last, place = id, &p.waiter
+			continue
+		}
+		*place = p.waiter
+		l.flits -= p.flits
 		p.state &^= offered
-		w.requests.add(w.n.now, w.n.now, id)
-	})
-	w.resetQueues()
+		w.requests.add(n.now, n.now, id)
+	}
+	if l.first == 0 {
+		*l, q.blocked, q.queued = emptyQueue, 0, false
+	}
 }
 
 // eachWaiter visits the queues in the order of their channels.

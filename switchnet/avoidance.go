@@ -1,9 +1,10 @@
 package switchnet
 
 import (
+	"math"
+
 	"github.com/tritnet/tritnet/switchnet/internal/route"
 	"github.com/tritnet/tritnet/switchnet/rule"
-	"math"
 )
 
 // avoidance rules out deadlock: by a rule's classes of virtual channels, or else by Duato's protocol.
@@ -84,25 +85,25 @@ func (a *avoidance) isLate(p *packet) bool { return p.state&entering != 0 && int
 
 // liesInEscapeVC reports whether a packet's buffer is one of those kept for escape routes.
 func (n *Network) liesInEscapeVC(p *packet) bool {
-	return n.hasEscape && p.state&atSource == 0 && n.channels[p.in].class == transit && int(p.buffer)%n.config.VirtualChannels == 0
+	return n.hasEscape && p.state&atSource == 0 && n.channels[p.in].class != injection && int(p.buffer)%n.config.VirtualChannels == 0
 }
 
 // escapeHop returns the channel on which a waiting packet could escape, or -1 if it has none with buffers that works.
 func (n *Network) escapeHop(p *packet) int32 {
-	c := n.routes.escape.Hop(&p.Packet, p.out)
+	c := n.routesAt(Device(p.At)).escape.Hop(&p.Packet, p.out)
 	if c == route.NoChannel || n.channels[c].class != transit {
 		return -1
 	}
 	return c
 }
 
-// endsDetour reports whether a packet on its way to an intermediate switch has an escape route that leads straight to a processor,
+// turnsHome reports whether a packet on its way to an intermediate switch has an escape route that leads straight to a processor,
 // as a rule its receiver. There is no room to look for then, and it would block its buffer until the last look.
-func (n *Network) endsDetour(p *packet) bool {
-	if !p.Detours() || p.state&stale != 0 {
+func (n *Network) turnsHome(p *packet) bool {
+	if !p.Outward() || p.state&stale != 0 {
 		return false
 	}
-	c := n.routes.escape.Hop(&p.Packet, p.out)
+	c := n.routesAt(Device(p.At)).escape.Hop(&p.Packet, p.out)
 	return c != route.NoChannel && (n.channels[c].class == ejection || n.channels[c].class == intoRelay)
 }
 
@@ -129,10 +130,11 @@ func (n *Network) offerEscapeVC(p *packet) bool {
 // divert notes that a packet is about to take the escape channel of p.out, in place of its route.
 func (n *Network) divert(p *packet) {
 	p.escapes++
+	p.state &^= detouring
 	// The limit on returns rules out livelock.
-	if p.escapes == math.MaxUint8 || !n.mayReturn(p) || !n.routes.router.Resume(&p.Packet) {
+	if p.escapes == math.MaxUint8 || !n.mayReturn(p) || !n.routesAt(Device(p.At)).router.Resume(&p.Packet) {
 		p.state |= escaping
-		n.routes.escape.Next(&p.Packet)
+		n.routesAt(Device(p.At)).escape.Next(&p.Packet)
 	}
 }
 
@@ -140,8 +142,8 @@ func (n *Network) divert(p *packet) {
 // since old and new escape routes could form a cycle together.
 func (n *Network) commitToEscape(p *packet) {
 	p.escapes = max(p.escapes, 1)
-	p.state |= escaping
+	p.state = p.state&^detouring | escaping
 	if p.state&stale != 0 {
-		n.drop(p, n.rerouted, false)
+		n.drop(p, n.latest, unrouted)
 	}
 }

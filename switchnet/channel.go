@@ -14,6 +14,7 @@ const (
 	injection              // from a processor that relays nothing, so no cycle can pass here
 	ejection               // to such a processor
 	intoRelay              // to a relaying processor, which may be the receiver
+	avoided                // works, but its sender has no route over it, or believes it dead
 	broken
 )
 

@@ -24,6 +24,9 @@ func (c Config) Check() error {
 		setting.CheckWord("network.deadlock_avoidance", c.DeadlockAvoidance),
 		setting.CheckWord("network.delivery", c.Delivery),
 		setting.CheckWord("network.switching", c.Switching),
+		setting.CheckWord("network.recovery", c.Recovery),
+		CheckAuto("network.route_cycles", c.RouteCycles, 0, MaxRouteCycles),
+		CheckAuto("network.lease_cycles", c.LeaseCycles, 1, MaxRouteCycles),
 		setting.CheckWord("network.router", c.Router),
 		setting.CheckRange("network.virtual_channels", c.VirtualChannels, 1, MaxVirtualChannels),
 		setting.CheckRange("network.buffer_flits", c.BufferFlits, 1, MaxFlits),
@@ -35,6 +38,14 @@ func (c Config) Check() error {
 		setting.CheckRange("network.detection_cycles", c.DetectionCycles, 0, MaxDelay),
 		setting.CheckRange("network.retry_cycles", c.RetryCycles, 1, MaxDelay),
 	)
+}
+
+// CheckAuto returns a *setting.Error unless a span is Auto or in a range.
+func CheckAuto(key string, cycles, least, most Cycle) error {
+	if cycles == Auto {
+		return nil
+	}
+	return setting.CheckRange(key, cycles, least, most)
 }
 
 // CheckOn returns a *setting.Error for the first setting that cannot be used on this hardware.

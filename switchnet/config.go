@@ -54,10 +54,26 @@ const (
 // Choices lists the settings.
 func (Avoidance) Choices() []Avoidance { return []Avoidance{AutoAvoidance, NoAvoidance} }
 
+// Recovery says who finds new routes and roles after a fault.
+type Recovery string
+
+// The kinds of recovery.
+const (
+	Distributed Recovery = "distributed" // the devices, with control packets
+	Instant     Recovery = "instant"     // the emulator, by Network.Reroute; an ideal bound
+)
+
+// Choices lists the kinds.
+func (Recovery) Choices() []Recovery { return []Recovery{Distributed, Instant} }
+
+// Auto stands for a span of cycles that follows from the machine.
+const Auto Cycle = -1
+
 // Limits on a configuration.
 const (
 	MaxCycle           Cycle = 1_000_000_000 // the length of a run, settling included
 	MaxDelay           Cycle = 1_000_000     // detection and retry
+	MaxRouteCycles     Cycle = 100_000_000   // and a lease
 	MaxHopCycles       Cycle = 10_000        // one link or device
 	MaxVirtualChannels       = 32
 	MaxFlits                 = 4096 // a packet or a buffer
@@ -86,6 +102,10 @@ type Config struct {
 	FlitErrorRate     float64 // the chance that a link damages a flit, and so must send its packet again
 	DetectionCycles   Cycle
 	RetryCycles       Cycle
+	Recovery          Recovery
+	Detours           bool // a device steers round a fault as soon as it notices it
+	// These two are for Distributed, and may be Auto.
+	RouteCycles, LeaseCycles Cycle
 }
 
 // DefaultConfig returns the defaults of the experiment file.
@@ -95,6 +115,7 @@ func DefaultConfig() Config {
 		VirtualChannels: 4, BufferFlits: 16,
 		LinkCycles: 1, SwitchCycles: 2, VNSCycles: 1, ProcessorCycles: 10,
 		DetectionCycles: 32, RetryCycles: 256,
+		Recovery: Distributed, Detours: true, RouteCycles: Auto, LeaseCycles: Auto,
 	}
 }
 

@@ -216,6 +216,15 @@ func (m *cutThrough) leave(p *packet, id packetID, start Cycle) {
 	}
 }
 
+func (m *cutThrough) occupy(c int32, flits Cycle) {
+	g := m.n.channels[c].gate
+	gate := &m.n.channels[g]
+	gate.freeAt = max(gate.freeAt, m.n.now) + flits
+	if gate.queued {
+		m.wake(g, m.n.now)
+	}
+}
+
 func (m *cutThrough) lastQueued(sender Device) packetID {
 	return m.buffers[m.queues+int32(sender)].tail
 }

@@ -19,6 +19,11 @@ func (n *Network) Census() (traffic, messages int64) {
 	for _, r := range n.retries.waiting() {
 		add(r.transfer)
 	}
+	for _, parked := range n.parked {
+		for _, r := range parked {
+			add(r.transfer)
+		}
+	}
 	for _, s := range n.streams {
 		traffic += int64(s.backlog)
 	}
@@ -55,7 +60,7 @@ func (n *Network) Walk(from, to Address, sender Device, salt uint32, escapeAfter
 	defer n.release(id)
 	p := &n.packets[id]
 	*p = packet{
-		state: atSource, flits: 1, source: -1, record: record{senderDied: true},
+		state: atSource, routes: n.routes.tag, flits: 1, source: -1, record: record{senderDied: true},
 		Packet: route.Packet{Header: header, At: header.Sender, Role: view.Role(header.Sender, header.From), Target: target, Slot: int32(id)},
 	}
 	for range 2 * len(n.hardware.Devices) {
@@ -77,10 +82,24 @@ func (n *Network) Walk(from, to Address, sender Device, salt uint32, escapeAfter
 }
 
 // DropTable makes a network that has not started find each route by itself, as huge ones do.
-func (n *Network) DropTable() { n.routes.use(route.NewOnDemand(n.routes.view)) }
+func (n *Network) DropTable() {
+	n.useRouter(func(v *route.View) route.Router { return route.NewOnDemand(v) })
+}
+
+func (n *Network) useRouter(router func(*route.View) route.Router) {
+	plain := n.newRoutes
+	n.newRoutes = func() *routes {
+		rs := plain()
+		rs.use(router(rs.view))
+		return rs
+	}
+	n.sets = []*routes{n.newRoutes()}
+}
 
 // RepairWhen gives a network that has not started a table that is repaired under other conditions.
-func (n *Network) RepairWhen(when route.Repair) { n.routes.use(route.NewTable(n.routes.view, when)) }
+func (n *Network) RepairWhen(when route.Repair) {
+	n.useRouter(func(v *route.View) route.Router { return route.NewTable(v, when) })
+}
 
 // FillTable is route.Table.Fill.
 func (n *Network) FillTable() (rows [][]uint64, wereReady int) {

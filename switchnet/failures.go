@@ -15,7 +15,7 @@ const noIncident Incident = -1
 type failures struct {
 	failed   PartSet
 	failedIn []Incident // by part, while it is failed
-	rerouted Incident   // the cause of the present routes
+	latest   Incident   // that has been noticed
 	resends
 	flood *route.Flood // nil until a notice needs it
 }
@@ -27,7 +27,7 @@ func (n *Network) resetFailures(failed PartSet) {
 	}
 	n.setParts(n.failed.List(), false, noIncident)
 	n.setParts(failed.List(), true, noIncident)
-	n.rerouted = noIncident
+	n.latest = noIncident
 	n.resetResends()
 }
 
@@ -42,8 +42,8 @@ func (h *Hardware) channelsOf(p Part) span {
 	return span{h.first[p], h.first[p+1]}
 }
 
-// setParts fails or repairs parts, and returns the channels that broke.
-func (n *Network) setParts(parts []Part, failed bool, i Incident) (broke []int32) {
+// setParts fails or repairs parts, and returns the links that stopped or began to work.
+func (n *Network) setParts(parts []Part, failed bool, i Incident) (changed []Link) {
 	h := n.hardware
 	for _, p := range parts {
 		if n.failed.Has(p) == failed {
@@ -52,20 +52,42 @@ func (n *Network) setParts(parts []Part, failed bool, i Incident) (broke []int32
 		n.failed.Put(p, failed)
 		n.failedIn[p] = i
 		for s := h.channelsOf(p); s.from < s.to; s.from++ {
-			for _, c := range [...]int32{s.from, h.reverse[s.from]} {
-				if ch := &n.channels[c]; h.Carries(h.ports[c].Link, n.failed) {
-					ch.class = h.classOf(c)
-				} else if ch.class != broken {
-					ch.class, broke = broken, append(broke, c)
-				}
+			l, was := h.ports[s.from].Link, n.channels[s.from].class
+			n.classify(s.from)
+			n.classify(h.reverse[s.from])
+			if (was == broken) != (n.channels[s.from].class == broken) && (len(changed) == 0 || changed[len(changed)-1] != l) {
+				changed = append(changed, l)
 			}
 		}
 	}
-	return broke
+	return changed
 }
 
-// causeOf returns the latest incident that keeps a channel from working.
+func (n *Network) classify(c int32) {
+	h, ch := n.hardware, &n.channels[c]
+	switch {
+	case !h.Carries(h.ports[c].Link, n.failed):
+		ch.class = broken
+	case n.avoids[c]:
+		ch.class = avoided
+	default:
+		ch.class = h.classOf(c)
+	}
+}
+
+// eachChannel visits those of a link, in both directions.
+func (h *Hardware) eachChannel(l Link, visit func(c int32)) {
+	for s := h.channelsOf(h.LinkPart(l)); s.from < s.to; s.from++ {
+		visit(s.from)
+		visit(h.reverse[s.from])
+	}
+}
+
+// causeOf returns the latest incident that keeps a channel from working or, if it works again, the latest of all.
 func (n *Network) causeOf(c int32) Incident {
+	if n.channels[c].class != broken {
+		return n.latest
+	}
 	h, latest := n.hardware, noIncident
 	for _, p := range [...]Part{h.LinkPart(h.ports[c].Link), Part(h.ports[c].Peer), Part(h.origin(c))} {
 		if n.failed.Has(p) {
@@ -75,54 +97,53 @@ func (n *Network) causeOf(c int32) Incident {
 	return latest
 }
 
-// Change fails some parts and then repairs some, before the cycle Now runs. Routes stay as they
-// are until Reroute. A link fails together with the buffers that it feeds.
+// Change fails some parts and then repairs some, before the cycle Now runs. Their neighbours notice
+// after Config.DetectionCycles. A link fails together with the buffers that it feeds.
 func (n *Network) Change(fail, repair []Part) Incident {
-	i := Incident(len(n.damage))
+	h, i := n.hardware, Incident(len(n.damage))
 	n.damage = append(n.damage, Damage{LastArrival: -1})
+	n.startControl()
+	broke := n.setParts(fail, true, i)
 	var cut []packetID
-	for _, c := range n.setParts(fail, true, i) {
-		cut = n.datapath.inside(c, cut)
+	for _, l := range broke {
+		h.eachChannel(l, func(c int32) { cut = n.datapath.inside(c, cut) })
 	}
 	slices.Sort(cut)
-	n.loseRetriesOfDead(i)
-	for id := range n.packets {
-		p := &n.packets[id]
-		if p.state&(unused|dropped) != 0 {
-			continue
-		}
-		p.senderDied = p.senderDied || n.failed.Has(Part(p.Sender))
-		_, hit := slices.BinarySearch(cut, packetID(id))
-		if p.state&atSource != 0 {
-			hit = p.senderDied
-		} else {
-			hit = hit || n.channels[p.in].class == broken
-		}
-		if hit {
-			n.drop(p, i, false)
+	for _, p := range fail {
+		if int(p) < len(h.Devices) {
+			n.unpark(Device(p))
 		}
 	}
+	n.loseRetriesOfDead(i)
+	for id := range n.packets {
+		_, isCut := slices.BinarySearch(cut, packetID(id))
+		n.strike(&n.packets[id], isCut, i)
+	}
 	n.datapath.uncountDropped()
-	n.setParts(repair, false, i)
-	n.datapath.requestAgain()
+	if n.divided {
+		n.control.fail(fail, broke)
+	}
+	mended := n.setParts(repair, false, i)
+	for _, l := range broke {
+		n.datapath.requestAgain(h.Links[l].A)
+		n.datapath.requestAgain(h.Links[l].B)
+	}
+	n.expectNotice(notice{n.now + n.config.DetectionCycles, i, broke, mended})
 	return i
 }
 
-// Reroute changes all routes and roles in one cycle, to follow a new view. Old and new escape
-// routes could form a cycle together, so packets that keep to an escape route are dropped. They and those
-// left without a route are charged to cause.
-func (n *Network) Reroute(v View, cause Incident) {
-	n.routes.update(v)
-	n.rerouted = cause
-	for id := range n.packets {
-		p := &n.packets[id]
-		switch {
-		case p.state&(unused|dropped|arriving) != 0:
-		case !n.routes.of(p).Redirect(&p.Packet):
-			n.drop(p, cause, false)
-		case n.liesInEscapeVC(p):
-			p.state |= stale
-		}
+// strike drops a packet if it lies in a part that has just failed. isCut says that flits behind its head do.
+func (n *Network) strike(p *packet, isCut bool, i Incident) {
+	if p.state&unused != 0 {
+		return
 	}
-	n.datapath.requestAgain()
+	p.senderDied = p.senderDied || n.failed.Has(Part(p.Sender))
+	switch {
+	case p.state&atSource != 0 && p.senderDied, p.state&atSource == 0 && n.channels[p.in].class == broken:
+		n.drop(p, i, destroyed)
+	case isCut && p.state&(atSource|dropped) == 0:
+		// The devices ahead cannot know.
+		n.drop(p, i, destroyed)
+		p.state |= truncated
+	}
 }

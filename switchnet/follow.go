@@ -53,7 +53,7 @@ func (n *Network) follow(c *transfer) Journey {
 	n.run.Trace = func(h Hop) { j.Steps = append(j.Steps, Step{h.To, h.Arrives - c.created, h.Link}) }
 	c.senderDied = true // never resent
 	view := n.routes.view
-	n.launch(c, view.Role(c.Sender, c.From), view.TargetFor(&c.Header), -1)
+	n.launch(c, n.routes, view.Role(c.Sender, c.From), view.TargetFor(&c.Header), -1)
 	for !n.empty() {
 		n.RunUntil(n.now + 1)
 	}

@@ -42,10 +42,15 @@ func (n *Network) receivingGate(d Device) int32 { return n.channels[n.hardware.f
 
 // queueOf returns the channel in whose request queue a packet waits. Those that end at a processor wait in one, by whatever link they come.
 func (n *Network) queueOf(p *packet) int32 {
-	c := &n.channels[p.out]
 	if p.vcs != 0 {
 		return p.out
 	}
+	return n.endQueueOf(p.out)
+}
+
+// endQueueOf is queueOf for a packet that ends at the processor to which a channel leads.
+func (n *Network) endQueueOf(out int32) int32 {
+	c := &n.channels[out]
 	gate := c.gate
 	if c.guarded {
 		gate = n.receivingGate(c.to)

@@ -57,7 +57,7 @@ func (n *Network) Send(m Message) {
 	n.serial++
 	n.tally.Messages.Generated++
 	if c.Sender == route.NoDevice {
-		c.Sender, _ = n.routes.view.SenderAt(c.From, c.Salt*0x9e3779b1)
+		c.Sender, _, _ = n.senderAt(c.From, c.Salt*0x9e3779b1)
 	}
 	if c.Sender == route.NoDevice {
 		n.lose(&c, NodeLost)

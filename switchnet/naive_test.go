@@ -63,6 +63,8 @@ type naiveTurn struct {
 	damaged   int32 // copies that have yet to be refused
 	wasted    int32 // cycles since the present one of those began
 	began     bool
+	flits     int32
+	control   bool // it only takes the time of a control packet
 	uncounted bool
 	ticket    int
 }
@@ -203,7 +205,7 @@ func (m *naive) request() {
 func (m *naive) unsent(queue int32) (flits int32) {
 	for _, t := range m.turns {
 		if t.queue == queue {
-			flits += m.n.packets[t.id].flits - t.sent + t.damaged*m.refusedAfter(t) - t.wasted
+			flits += t.flits - t.sent + t.damaged*m.refusedAfter(t) - t.wasted
 		}
 	}
 	return flits
@@ -304,7 +306,7 @@ func (m *naive) escape(id packetID, timer *naiveTimer, before uint32) bool {
 	if timer.looks >= int(n.jamLooks) {
 		p.state |= jammed
 	}
-	if overdue := timer.looks >= lastLook; overdue || n.endsDetour(p) {
+	if overdue := timer.looks >= lastLook; overdue || n.turnsHome(p) {
 		if overdue {
 			timer.looks = 0
 		}
@@ -345,24 +347,42 @@ func (m *naive) queuedFor(c int32) (flits int32) {
 
 func (m *naive) askAgain(id packetID) { m.busy[id], m.tickets[id] = false, m.nextTicket() }
 
-func (m *naive) requestAgain() {
-	for c, line := range m.waiting {
-		for _, id := range line {
-			m.n.packets[id].state &^= offered
-			m.askAgain(id)
+func (m *naive) requestAgain(d Device) {
+	n := m.n
+	for c := n.hardware.first[d]; c < n.hardware.first[d+1]; c++ {
+		queues := []int32{c}
+		if n.hardware.Devices[n.channels[c].to].Kind == Processor {
+			queues = append(queues, n.endQueueOf(c))
 		}
-		m.waiting[c] = nil
+		for _, q := range queues {
+			m.waiting[q] = slices.DeleteFunc(m.waiting[q], func(id packetID) bool {
+				p := &n.packets[id]
+				if Device(p.At) == d {
+					p.state &^= offered
+					m.askAgain(id)
+				}
+				return Device(p.At) == d
+			})
+			if len(m.waiting[q]) == 0 {
+				delete(m.timers, q)
+				delete(m.asked, q)
+				delete(m.passed, q)
+			}
+		}
 	}
-	clear(m.timers)
-	clear(m.asked)
-	clear(m.passed)
+}
+
+func (m *naive) occupy(c int32, flits Cycle) {
+	n := m.n
+	m.turns = append(m.turns, &naiveTurn{control: true, flits: int32(flits), device: n.hardware.origin(c), channel: c, queue: n.channels[c].gate})
+	n.busyUntil = max(n.busyUntil, n.now+1)
 }
 
 func (m *naive) grant(id packetID, vc int) {
 	n := m.n
 	p := &n.packets[id]
 	m.busy[id] = false
-	t := &naiveTurn{id: id, from: int(p.buffer), to: -1, device: Device(p.At), channel: p.out, queue: -1}
+	t := &naiveTurn{id: id, from: int(p.buffer), to: -1, device: Device(p.At), channel: p.out, queue: -1, flits: p.flits}
 	from := &m.buffers[t.from]
 	if from.claims = from.claims[1:]; len(from.claims) > 0 {
 		m.tickets[from.claims[0]] = m.nextTicket()
@@ -376,6 +396,9 @@ func (m *naive) grant(id packetID, vc int) {
 	t.queue = n.queueOf(p)
 	if n.config.FlitErrorRate > 0 {
 		t.damaged = int32(n.drawReplays(p))
+	}
+	if p.state&atSource != 0 {
+		p.departed = never // until it does
 	}
 	if len(m.waiting[p.out]) > 0 {
 		m.passed[p.out] = max(m.passed[p.out], p.born)
@@ -399,10 +422,19 @@ func (m *naive) send() {
 			return m.sendFlit(t)
 		}
 		to := h.ports[t.channel].Peer
-		free := !channels[t.channel] && !senders[t.device] && !receivers[to]
+		// Between two processors, a control packet takes only the sender's time.
+		received := h.Devices[to].Kind == Processor && (!t.control || h.Devices[t.device].Kind != Processor)
+		free := !channels[t.channel] && !senders[t.device] && (!received || !receivers[to])
 		channels[t.channel] = true
 		senders[t.device] = h.Devices[t.device].Kind == Processor
-		receivers[to] = h.Devices[to].Kind == Processor
+		receivers[to] = receivers[to] || received
+		if t.control {
+			n.busyUntil = max(n.busyUntil, n.now+2)
+			if free {
+				t.sent++
+			}
+			return t.sent == t.flits
+		}
 		relays := senders[t.device] && t.from < m.queues()
 		if rested, ok := m.rested[t.device]; !free || relays && ok && !t.began && n.now < rested+n.config.ProcessorCycles {
 			return false

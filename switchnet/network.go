@@ -24,6 +24,8 @@ type Run struct {
 	Grace Cycle
 	// Listener hears of messages and timers. A run without them needs none.
 	Listener Listener
+	// Supervisor lets the devices recover by themselves under Distributed. Without one, routes change only by Reroute.
+	Supervisor Supervisor
 	// Trace, if set, is told of every hop, at the latest in the cycle in which it starts.
 	Trace func(Hop)
 	// Dropped, if set, is told of every packet that is dropped, and of where its head is or is going.
@@ -44,6 +46,7 @@ type Hop struct {
 	Flits               int32
 	Created             Cycle
 	Message             bool // a protocol's, not traffic
+	Truncated           bool // it has been dropped behind its head, which goes on to the receiver
 }
 
 // datapath carries packets from buffer to buffer. It asks Network.steer where they go, and reports
@@ -65,8 +68,10 @@ type datapath interface {
 	inside(c int32, into []packetID) []packetID
 	// uncountDropped takes the flits that dropped packets have yet to move out of all counts.
 	uncountDropped()
-	// requestAgain makes every packet that waits for a channel ask again.
-	requestAgain()
+	// requestAgain makes every packet in a device that waits for a channel ask again.
+	requestAgain(d Device)
+	// occupy takes a channel's next turn, for so many flits of a control packet.
+	occupy(c int32, flits Cycle)
 	// flitHopsAhead counts the flit-hops that were reported to Network.advance but still lie ahead.
 	flitHopsAhead() int64
 	// eachBlocked visits each buffer that cannot move until one of some virtual channels of a channel does.
@@ -79,7 +84,7 @@ type Network struct {
 	pool
 	channels []channel
 	datapath datapath
-	routes   routes
+	installed
 	avoidance
 	damageChances damageChances
 
@@ -98,6 +103,9 @@ type Network struct {
 	sources
 	messages
 	failures
+	notices
+	detours
+	control *control // nil until a run needs it
 	counters
 }
 
@@ -109,8 +117,11 @@ func New(h *Hardware, c Config) (*Network, error) {
 		return nil, err
 	}
 	n := &Network{hardware: h, config: c, damageChances: newDamageChances(c)}
-	n.routes = newRoutes(h, c, r, (*ports)(n))
-	n.channels = newChannels(h, n.routes.view.Graph)
+	g := h.routingGraph(c)
+	n.newRoutes = func() *routes { return newRoutes(h, g, c, r, (*ports)(n)) }
+	n.sets = []*routes{n.newRoutes()}
+	n.channels = newChannels(h, g)
+	n.slowerBack = slowerBack(n.channels)
 	if c.Switching == Wormhole {
 		n.datapath = newWormhole(n)
 	} else {
@@ -140,12 +151,10 @@ func (n *Network) Start(r Run) error {
 	n.resetPool()
 	n.datapath.reset()
 	n.resetCounters()
+	n.resetNotices()
 	n.resetFailures(r.View.Failed)
 	n.resetAvoidance(max(n.config.BufferFlits, n.generator.largest))
-	if n.config.Switching == StoreAndForward {
-		n.routes.tailCycles = int(math.Round(n.generator.usual)) - 1
-	}
-	n.routes.update(r.View)
+	n.resetInstalled()
 	n.resetSources()
 	n.resetMessages()
 	return nil
@@ -157,6 +166,9 @@ func (n *Network) Now() Cycle { return n.now }
 // RunUntil runs the cycles from Now to end-1.
 func (n *Network) RunUntil(end Cycle) {
 	for ; n.now < end; n.now++ {
+		if n.now >= n.nextRecovery {
+			n.recover()
+		}
 		if len(n.refills)|len(n.retries.items)|len(n.losses.items) != 0 {
 			n.resend()
 			n.refill()
@@ -198,12 +210,12 @@ func stream(seed, number uint64) rand.PCG {
 	return s
 }
 
-// launch hands a transfer to its sender. role is the sender's, and target the receiver's.
-func (n *Network) launch(c *transfer, role, target, source int32) {
+// launch hands a transfer to its sender. role is the sender's in its routes, and target the receiver's.
+func (n *Network) launch(c *transfer, rs *routes, role, target, source int32) {
 	id := n.alloc()
 	p := &n.packets[id]
 	p.Begin(&c.Header, role, target, int32(id))
-	p.state, p.flits = atSource|entering, c.flits
+	p.state, p.flits, p.routes, p.departed = atSource|entering, c.flits, rs.tag, n.now
 	p.created, p.serial, p.tag, p.hit = c.created, c.serial, c.tag, c.hit
 	p.tries, p.message, p.senderDied = c.tries, c.message, c.senderDied
 	p.source, p.born, p.tunnels, p.escapes = source, c.created, 0, 0
@@ -229,6 +241,7 @@ func (n *Network) hop(p *packet, c int32, start Cycle, first, last bool) Hop {
 		Lane:  c - h.channelsOver(h.ports[c].Link, from).from,
 		First: first, Last: last, Tunnel: !first && third(from) || !last && third(to),
 		Source: Address(p.From), Destination: Address(p.To), Flits: p.flits, Created: p.created, Message: p.message,
+		Truncated: p.state&dropped != 0,
 	}
 }
 

@@ -9,15 +9,18 @@ type packetID int32
 type state uint16
 
 const (
-	atSource state = 1 << iota // still in its sender's queue
-	escaping                   // keeps to the escape route until it arrives
-	dropped                    // its flits only wait to be cleared away
-	arriving                   // has claimed its last channel
-	unused                     // in the free list
-	entering                   // has yet to reach its first switch, or is late there
-	offered                    // has looked whether it may use the escape channel of out
-	stale                      // lies in an escape channel that earlier routes gave it
-	jammed                     // has stood still for so long that it warns the switches on its way
+	atSource  state = 1 << iota // still in its sender's queue
+	escaping                    // keeps to the escape route until it arrives
+	dropped                     // its flits only wait to be cleared away
+	arriving                    // has claimed its last channel
+	unused                      // in the free list
+	entering                    // has yet to reach its first switch, or is late there
+	offered                     // has looked whether it may use the escape channel of out
+	stale                       // lies in an escape channel that earlier routes gave it
+	jammed                      // has stood still for so long that it warns the switches on its way
+	truncated                   // is dropped, but its head has passed the fault and goes on; its receiver throws it away
+	rerouted                    // has an entry in Network.reroutes
+	detouring                   // follows the channels of that entry
 )
 
 // discard stands for a channel when a packet's flits are to be thrown away.
@@ -46,6 +49,7 @@ type record struct {
 type packet struct {
 	state   state
 	escapes uint8 // how often it has left its route for an escape channel
+	routes  uint8 // the tag of the routes that its target and role belong to
 	flits   int32
 	out     int32  // the channel that it asks for, or discard
 	vcs     uint32 // the virtual channels that it may use on out; none if out ends at its receiver

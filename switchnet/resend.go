@@ -1,12 +1,20 @@
 package switchnet
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"github.com/tritnet/tritnet/switchnet/internal/route"
+)
 
 // Damage is what an incident did to traffic.
 type Damage struct {
 	Dropped, Resent int64 // a packet that is dropped twice counts twice
 	Lost            int64 // affected packets that were never delivered
 	Unroutable      int64 // those of the lost that the routing found no way for
+	Detoured        int64 // packets that were steered round it
+	ControlFlits    int64 // that were sent while it was the latest to have been noticed
 	Open            int64 // affected packets that are still pending
 	LastArrival     Cycle // of an affected packet, or -1
 }
@@ -16,15 +24,22 @@ func (n *Network) Damage(i Incident) Damage { return n.damage[i] }
 
 // resends follows dropped transfers until they are delivered or lost.
 type resends struct {
-	retries queue[retry]
-	damage  []Damage // by incident
-	hits    []hit    // lists of the incidents that hit a transfer; hits[0] is unused
+	retries       queue[retry]             // by when they are due
+	parked        map[route.Device][]retry // by sender: those that wait for its next routes or roles
+	parkedTraffic int64
+	// slowerBack is the most that a link is slower one way than the other.
+	slowerBack float64
+	damage     []Damage // by incident
+	hits       []hit    // lists of the incidents that hit a transfer; hits[0] is unused
 }
 
 type retry struct {
 	transfer
 	due   Cycle
 	cause Incident
+	// blockedIn is the serial of routes that are known to have no way for it, or 0.
+	blockedIn int32
+	source    int32 // if it has never been sent; else -1
 }
 
 type hit struct {
@@ -34,6 +49,8 @@ type hit struct {
 
 func (n *Network) resetResends() {
 	n.retries.reset()
+	clear(n.parked)
+	n.parkedTraffic = 0
 	n.damage, n.hits = n.damage[:0], append(n.hits[:0], hit{})
 }
 
@@ -44,19 +61,57 @@ func (n *Network) ledger(c *transfer) *Ledger {
 	return &n.tally.Traffic
 }
 
-// drop gives up on a packet. refused says that the routing offered no route.
-func (n *Network) drop(p *packet, cause Incident, refused bool) {
-	p.state |= dropped
+// mishap says why a packet is dropped.
+type mishap uint8
+
+const (
+	destroyed mishap = iota // by a fault that nobody has noticed yet
+	blocked                 // by a fault that its device has noticed, and has no way round
+	unrouted                // by a change of routes
+	refused                 // by the routing, which counts as a try
+)
+
+// drop gives up on a packet.
+func (n *Network) drop(p *packet, cause Incident, why mishap) {
+	again := p.state&dropped != 0
+	p.state = p.state&^truncated | dropped
+	if again {
+		return
+	}
 	if n.run.Dropped != nil {
 		n.run.Dropped(p.serial, Device(p.At))
 	}
-	c := p.transfer()
-	n.ledger(&c).Dropped++
-	if cause != noIncident && !c.message {
+	r := retry{transfer: p.transfer(), cause: cause}
+	n.ledger(&r.transfer).Dropped++
+	if cause != noIncident && !r.message {
 		n.damage[cause].Dropped++
-		n.addHit(&c, cause)
+		n.addHit(&r.transfer, cause)
 	}
-	n.retryLater(&c, cause, refused)
+	if why == blocked {
+		r.blockedIn = n.routesAt(Device(p.At)).serial
+	}
+	n.retryLater(r, why, n.wordOfDrop(p, why))
+}
+
+// wordOfDrop returns the cycles until a sender can know that a packet was dropped.
+// The word takes as long to come back as the packet took to get there, or longer over links that are slower that way.
+func (n *Network) wordOfDrop(p *packet, why mishap) Cycle {
+	cycles := 0.0
+	if p.state&atSource == 0 {
+		cycles = n.slowerBack * float64(max(0, n.now-p.departed)+Cycle(n.channels[p.in].delay))
+	}
+	if why == destroyed {
+		cycles += float64(n.config.DetectionCycles)
+	}
+	return Cycle(min(cycles, float64(MaxCycle)))
+}
+
+func slowerBack(channels []channel) float64 {
+	most := 1.0
+	for _, c := range channels {
+		most = max(most, float64(c.back)/float64(c.wire))
+	}
+	return most
 }
 
 func (n *Network) addHit(c *transfer, cause Incident) {
@@ -70,19 +125,55 @@ func (n *Network) addHit(c *transfer, cause Incident) {
 	n.damage[cause].Open++
 }
 
-func (n *Network) retryLater(c *transfer, cause Incident, refused bool) {
-	if refused {
+func (n *Network) retryLater(r retry, why mishap, soonest Cycle) {
+	if why == refused {
 		// Another salt gives another chance where the routing has a choice.
-		c.tries, c.Salt = c.tries+1, c.Salt*0x9e3779b1+0x7f4a7c15
+		r.tries, r.Salt = r.tries+1, r.Salt*0x9e3779b1+0x7f4a7c15
 	}
 	switch {
-	case c.senderDied:
-		n.lose(c, SenderDied)
-	case c.tries >= MaxTries:
-		n.lose(c, NoRoute)
+	case r.senderDied:
+		n.lose(&r.transfer, SenderDied)
+	case r.tries >= MaxTries:
+		n.lose(&r.transfer, NoRoute)
 	default:
-		n.retries.push(retry{*c, n.now + n.config.RetryCycles, cause})
+		r.due, r.source = n.now+max(n.config.RetryCycles, soonest), -1
+		n.scheduleRetry(r)
 	}
+}
+
+// scheduleRetry orders those of one cycle by what their senders know of them, and not by the emulator's numbers.
+func (n *Network) scheduleRetry(r retry) {
+	waiting := n.retries.waiting()
+	place := sort.Search(len(waiting), func(i int) bool {
+		return cmp.Or(cmp.Compare(waiting[i].due, r.due), cmp.Compare(waiting[i].created, r.created), cmp.Compare(waiting[i].Salt, r.Salt)) > 0
+	})
+	n.retries.items = slices.Insert(n.retries.items, n.retries.head+place, r)
+}
+
+// park keeps a transfer until its sender gets other routes or roles. Sending it again and again would overload the way to the fault.
+func (n *Network) park(r retry) {
+	if n.parked == nil {
+		n.parked = map[route.Device][]retry{}
+	}
+	n.parked[r.Sender] = append(n.parked[r.Sender], r)
+	if !r.message {
+		n.parkedTraffic++
+	}
+}
+
+// Parked counts the pending traffic packets that wait at their senders for new routes or roles. They are no sign of overload.
+func (n *Network) Parked() int64 { return n.parkedTraffic }
+
+// unpark tries a sender's parked transfers again, before the packets move in this cycle.
+func (n *Network) unpark(sender Device) {
+	for _, r := range n.parked[route.Device(sender)] {
+		r.due, r.blockedIn = n.now, 0
+		n.scheduleRetry(r)
+		if !r.message {
+			n.parkedTraffic--
+		}
+	}
+	delete(n.parked, route.Device(sender))
 }
 
 // loseRetriesOfDead loses the transfers that waited to be resent by processors that have just died.
@@ -106,7 +197,12 @@ func (n *Network) loseRetriesOfDead(cause Incident) {
 func (n *Network) resend() {
 	for len(n.retries.waiting()) > 0 && n.retries.waiting()[0].due <= n.now {
 		r := n.retries.pop()
-		if n.attempt(&r.transfer) {
+		switch sender := Device(r.Sender); {
+		case r.source >= 0:
+			n.offer(r.source, &r.transfer)
+		case !n.lacksRoutes(sender) && n.routesAt(sender).serial == r.blockedIn:
+			n.park(r)
+		case n.attempt(&r.transfer):
 			n.ledger(&r.transfer).Resent++
 			if r.cause != noIncident && !r.message {
 				n.damage[r.cause].Resent++
@@ -117,17 +213,19 @@ func (n *Network) resend() {
 
 // attempt launches a transfer that has a sender, and reports whether it could.
 func (n *Network) attempt(c *transfer) bool {
-	view := n.routes.view
-	role, target := view.Role(c.Sender, c.From), view.TargetFor(&c.Header)
-	switch {
-	case n.failed.Has(Part(c.Sender)):
+	if n.failed.Has(Part(c.Sender)) || n.lacksRoutes(Device(c.Sender)) {
 		n.lose(c, SenderDied)
-	case role < 0 && view.Targets(c.From) == 0, role >= 0 && target < 0:
+		return false
+	}
+	rs := n.routesAt(Device(c.Sender))
+	role, target := rs.view.Role(c.Sender, c.From), rs.view.TargetFor(&c.Header)
+	switch {
+	case role < 0 && rs.view.Targets(c.From) == 0, role >= 0 && target < 0:
 		n.lose(c, NodeLost)
 	case role < 0:
-		n.retryLater(c, noIncident, true)
+		n.retryLater(retry{transfer: *c, cause: noIncident}, refused, 0)
 	default:
-		n.launch(c, role, target, -1)
+		n.launch(c, rs, role, target, -1)
 		return true
 	}
 	return false

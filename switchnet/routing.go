@@ -7,17 +7,21 @@ import (
 	"github.com/tritnet/tritnet/switchnet/rule"
 )
 
-// routes joins a network to package route, which makes every choice of a channel.
+// routes holds those of one view, which all devices that have installed it share.
+// It joins a network to package route, which makes every choice of a channel.
 type routes struct {
-	hardware   *Hardware
-	view       *route.View
-	router     route.Router
-	escape     *route.Escape
-	shortest   route.Router // the router, or that among whose routes it chooses
-	adapts     bool
-	choose     func(route.Best) route.Router // nil unless it does
-	table      *route.Table                  // shortest, if it is a table; most hops then skip the indirect call, which costs a twentieth of a hop
-	tailCycles int                           // that a packet of the usual size waits for its tail in each device
+	hardware *Hardware
+	serial   int32 // rises with every update in a run
+	tag      uint8 // not 0, and that of no other routes in use
+	users    int   // devices that have installed them
+	detours  *route.Detours
+	view     *route.View
+	router   route.Router
+	escape   *route.Escape
+	shortest route.Router // the router, or that among whose routes it chooses
+	adapts   bool
+	choose   func(route.Best) route.Router // nil unless it does
+	table    *route.Table                  // shortest, if it is a table; most hops then skip the indirect call, which costs a twentieth of a hop
 
 	// Reused by every update.
 	closed    []int32
@@ -26,8 +30,7 @@ type routes struct {
 }
 
 // newRoutes picks the router of a routing, whose rule is r or nil.
-func newRoutes(h *Hardware, c Config, r rule.Rule, ports route.Ports) routes {
-	g := h.routingGraph(c)
+func newRoutes(h *Hardware, g *route.Graph, c Config, r rule.Rule, ports route.Ports) *routes {
 	v := route.NewView(g, route.Policy{Tunnels: c.tunnels(), Nearest: c.Delivery == Nearest, Ruled: r != nil})
 	processors := 0
 	for _, spec := range h.Devices {
@@ -36,7 +39,7 @@ func newRoutes(h *Hardware, c Config, r rule.Rule, ports route.Ports) routes {
 		}
 	}
 	spec := c.Routing.describe()
-	rs := routes{hardware: h, view: v, escape: route.NewEscape(v), adapts: spec.adapts}
+	rs := &routes{hardware: h, view: v, detours: route.NewDetours(v), escape: route.NewEscape(v), adapts: spec.adapts}
 	if spec.choose != nil {
 		rs.choose = func(best route.Best) route.Router { return spec.choose(v, best, ports, c) }
 	}
@@ -90,15 +93,15 @@ func (rs *routes) of(p *packet) route.Router {
 	return rs.router
 }
 
-// update makes all routes and roles follow a view.
-func (rs *routes) update(v View) {
+// update makes all routes follow a view. A packet of the usual size waits tailCycles for its tail in each device.
+func (rs *routes) update(v View, tailCycles int) {
 	rs.closed = rs.closed[:0]
 	for _, part := range v.Failed.List() {
 		for s := rs.hardware.channelsOf(part); s.from < s.to; s.from++ {
 			rs.closed = append(rs.closed, s.from)
 		}
 	}
-	rs.view.Build(rs.closed, rs.tailCycles, func(a route.Address) []route.Endpoint {
+	rs.view.Build(rs.closed, tailCycles, func(a route.Address) []route.Endpoint {
 		if int(a) >= len(v.Endpoints) {
 			return nil
 		}
@@ -106,6 +109,7 @@ func (rs *routes) update(v View) {
 	})
 	rs.router.Update()
 	rs.escape.Update()
+	rs.detours.Update()
 }
 
 // byChannel names the ports of some endpoints by channel. The result is valid until the next call.

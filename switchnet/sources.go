@@ -72,33 +72,50 @@ func (n *Network) generate(i int32) {
 // submit gives a new transfer to one of its node's servers. Each source has its own range of the
 // positions of route.View.SenderAt, so a healthy node has one source per processor.
 func (n *Network) submit(i int32, c *transfer) {
-	s := &n.streams[i]
 	c.serial = n.serial
 	n.serial++
-	view, position := n.routes.view, uint32(0)
-	if view.Targets(c.From) > 1 {
+	n.offer(i, c)
+}
+
+func (n *Network) offer(i int32, c *transfer) {
+	position := uint32(0)
+	if n.mixed || n.routes.view.Targets(c.From) > 1 {
 		own := n.generator.sourcesOf[c.From]
 		position = uint32((uint64(i-own.from)<<32 | uint64(c.Salt*0x9e3779b1)) / uint64(own.len()))
 	}
-	sender, role := view.SenderAt(c.From, position)
-	if role < 0 {
+	sender, rs, role := n.senderAt(c.From, position)
+	c.Sender = sender
+	switch {
+	case role < 0:
+		n.lose(c, NodeLost)
+		return
+	case n.failed.Has(Part(sender)) || n.lacksRoutes(Device(sender)):
+		n.loseWithSender(c)
+		return
+	case rs == nil:
+		n.park(retry{transfer: *c, cause: noIncident, source: i})
+		return
+	}
+	target := rs.view.TargetFor(&c.Header)
+	if target < 0 {
 		n.lose(c, NodeLost)
 		return
 	}
-	c.Sender = sender
-	switch target := view.TargetFor(&c.Header); {
-	case n.failed.Has(Part(c.Sender)):
-		if cause := n.failedIn[c.Sender]; cause != noIncident {
-			n.addHit(c, cause)
-		}
-		n.lose(c, SenderDied)
-	case target < 0:
-		n.lose(c, NodeLost)
-	default:
-		s.queued++
-		n.queued++
-		n.launch(c, role, target, i)
+	n.streams[i].queued++
+	n.queued++
+	n.launch(c, rs, role, target, i)
+}
+
+// loseWithSender loses a packet that a dead or cut-off processor would have made.
+func (n *Network) loseWithSender(c *transfer) {
+	cause := n.latest
+	if n.failed.Has(Part(c.Sender)) {
+		cause = n.failedIn[c.Sender]
 	}
+	if cause != noIncident && !n.Halted() {
+		n.addHit(c, cause)
+	}
+	n.lose(c, SenderDied)
 }
 
 // unqueue notes that a packet leaves its sender's queue, if it is in there.

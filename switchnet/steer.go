@@ -5,10 +5,10 @@ import "github.com/tritnet/tritnet/switchnet/internal/route"
 // steer asks the router where the packets at the front of their buffers go next, and sets out and vcs.
 // Taking a cycle's packets together lets their cache misses overlap.
 func (n *Network) steer(batch []packetID) {
-	table := n.routes.table
+	table := n.sharedTable()
 	for _, id := range batch {
 		p := &n.packets[id]
-		if table == nil || p.state&(escaping|dropped) != 0 || !p.Plain() {
+		if table == nil || p.state&(escaping|dropped|detouring) != 0 || !p.Plain() {
 			n.steerAny(p)
 			continue
 		}
@@ -17,7 +17,7 @@ func (n *Network) steer(batch []packetID) {
 			c = table.LeastOccupied(&p.Packet, c, (*ports)(n))
 		}
 		if c < 0 || n.channels[c].class >= intoRelay {
-			n.request(p, c, route.AnyClass)
+			n.request(p, n.routes, c, route.AnyClass)
 			continue
 		}
 		p.out, p.vcs = c, n.vcs[n.channels[c].class%8]
@@ -48,37 +48,39 @@ func (n *Network) chooseLane(p *packet) {
 	start, least := p.out-lanes.from, (*ports)(n).Occupancy(p.out)
 	for i := int32(1); i < lanes.len() && least > 0; i++ {
 		c := lanes.from + (start+i)%lanes.len()
-		if flits := (*ports)(n).Occupancy(c); flits < least && n.channels[c].wire == own.wire && n.channels[c].class != broken && n.routes.view.Open(c) {
+		if flits := (*ports)(n).Occupancy(c); flits < least && n.channels[c].wire == own.wire && n.channels[c].class < avoided && n.routesAt(Device(p.At)).view.Open(c) {
 			p.out, least = c, flits
 		}
 	}
 }
 
 func (n *Network) steerAny(p *packet) {
-	if p.state&dropped != 0 {
-		p.out = discard
-		return
+	p.out = discard
+	rs := n.routesAt(Device(p.At))
+	switch {
+	case p.state&(dropped|truncated) == dropped:
+	case rs == nil || p.routes != rs.tag && !n.redirect(p, rs):
+		n.drop(p, n.latest, unrouted)
+	case p.state&detouring != 0:
+		n.request(p, rs, n.nextOfDetour(p), route.AnyClass)
+	default:
+		c, class := rs.of(p).Next(&p.Packet)
+		n.request(p, rs, c, class)
 	}
-	c, class := n.routes.of(p).Next(&p.Packet)
-	n.request(p, c, class)
 }
 
 // request is the general case of pointing a packet at a channel. It drops a packet that cannot go on.
-func (n *Network) request(p *packet, c int32, class int) {
+func (n *Network) request(p *packet, rs *routes, c int32, class int) {
 	p.out = discard
-	if c == route.NoChannel {
-		// Only the routing's own refusal counts as a try.
-		n.drop(p, n.rerouted, p.state&escaping == 0)
-		return
+	if c == route.NoChannel || n.channels[c].class >= avoided {
+		if c = n.goRound(p, rs, c); c == route.NoChannel {
+			return
+		}
 	}
 	ch := &n.channels[c]
-	if ch.class == broken {
-		n.drop(p, n.causeOf(c), !n.routes.view.Open(c))
-		return
-	}
 	p.out, p.vcs = c, n.vcs[ch.class]
 	switch {
-	case ch.class == ejection || ch.class == intoRelay && n.routes.view.Ends(p.Target, c):
+	case ch.class == ejection || ch.class == intoRelay && n.ends(p, rs, c):
 		p.vcs = 0
 	case p.state&escaping != 0:
 		p.vcs |= escapeVC
@@ -89,7 +91,7 @@ func (n *Network) request(p *packet, c int32, class int) {
 
 // prefetchRoutes loads what steer will read; see manyRequests.
 func (n *Network) prefetchRoutes(batch []packetID) {
-	table := n.routes.table
+	table := n.sharedTable()
 	if table == nil {
 		return
 	}

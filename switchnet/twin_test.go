@@ -77,6 +77,8 @@ func playRandomRun(t *testing.T, seed uint64, naive bool, tamper func(*switchnet
 	if seed%4 == 3 {
 		c.FlitErrorRate = []float64{0.002, 0.02, 0.1}[seed%3]
 	}
+	c.Recovery, c.Detours = pick(r, switchnet.Distributed.Choices()...), r.IntN(4) > 0
+	c.DetectionCycles, c.RouteCycles, c.LeaseCycles = pick[switchnet.Cycle](r, 0, 5, 32), pick(r, 0, 15, switchnet.Auto), pick(r, 20, switchnet.Auto)
 	tamper(&c)
 	h, n := m.Hardware(), newNetwork(t, m, c)
 	// Dimension order has no table, and no escape route that other routes could fall back on.
@@ -89,8 +91,13 @@ func playRandomRun(t *testing.T, seed uint64, naive bool, tamper func(*switchnet
 		View: viewOf(m, c, h.NewPartSet(randomParts(r, h, r.IntN(6))...)), Listener: talk,
 	}
 	run.Traffic.IncludeSelf = r.IntN(3) == 0
+	roles := &supervisor{m: m, c: c, n: n}
+	run.Supervisor = roles
 	var rec record
-	trace := func(hop switchnet.Hop) { rec.hops = append(rec.hops, hop) }
+	trace := func(hop switchnet.Hop) {
+		hop.Truncated = false // the engine tells of a hop before it happens
+		rec.hops = append(rec.hops, hop)
+	}
 	if naive {
 		n.UseNaive(trace)
 	} else {
@@ -106,7 +113,7 @@ func playRandomRun(t *testing.T, seed uint64, naive bool, tamper func(*switchnet
 		case now < cycles && r.IntN(40) == 0:
 			failed := n.Failed().List()
 			last = n.Change(randomParts(r, h, r.IntN(4)), failed[:r.IntN(len(failed)/2+1)])
-		case last >= 0 && (now < cycles && r.IntN(40) == 0 || now == cycles):
+		case last >= 0 && c.Recovery == switchnet.Instant && (now < cycles && r.IntN(40) == 0 || now == cycles):
 			n.Reroute(viewOf(m, c, n.Failed()), last)
 		case now == warmup+cycles:
 			n.HoldBacklog()
@@ -119,7 +126,7 @@ func playRandomRun(t *testing.T, seed uint64, naive bool, tamper func(*switchnet
 		if traffic, messages := n.Census(); traffic != tally.Traffic.Pending() || messages != tally.Messages.Pending() {
 			t.Fatalf("seed %d, cycle %d: found %d packets and %d messages, but the books say %+v", seed, now, traffic, messages, tally)
 		}
-		if now > warmup+cycles && n.InFlight() == 0 && len(talk.open) == 0 {
+		if _, recovering := n.Recovering(); !recovering && now > warmup+cycles && n.InFlight() == 0 && len(talk.open) == 0 {
 			rest++
 		}
 	}
@@ -130,7 +137,7 @@ func playRandomRun(t *testing.T, seed uint64, naive bool, tamper func(*switchnet
 	slices.SortFunc(rec.hops, func(a, b switchnet.Hop) int {
 		return cmp.Or(cmp.Compare(a.Leaves, b.Leaves), cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.Packet, b.Packet))
 	})
-	rec.events = talk.events
+	rec.events = slices.Concat(talk.events, roles.log)
 	rec.final = fmt.Sprint(n.Delays()[switchnet.Latency], n.Flows(), n.Received())
 	for i := range last + 1 {
 		if n.Damage(i).Open != 0 {

@@ -184,6 +184,11 @@ func (m *wormhole) enqueue(id packetID) {
 	m.ask(b, n.now)
 }
 
+func (m *wormhole) occupy(c int32, flits Cycle) {
+	g := &m.gates[m.n.channels[c].gate]
+	g.freeAt = max(g.freeAt, m.n.now) + flits
+}
+
 func (m *wormhole) lastQueued(sender Device) packetID {
 	if b := &m.buffers[m.queues+int32(sender)]; b.front != 0 {
 		return b.tail

@@ -50,7 +50,7 @@ func (h *Host) Change(fail, repair []switchnet.Part) {
 }
 
 // Reroute takes the service whose view the network has just taken. A node keeps its host for as
-// long as that serves it.
+// long as that serves it. A new host starts once it has taken up the node; see Role.
 func (h *Host) Reroute(service virtualnode.Service) {
 	h.adoptService(service)
 	h.moveJobs(func(d switchnet.Device) bool { return h.sendsAs[d] == noAddress })
@@ -87,6 +87,20 @@ func (h *Host) Reroute(service virtualnode.Service) {
 		}
 	}
 	h.placeAll()
+	h.disturb()
+}
+
+// Role tells that a processor has just taken up a node, or given it up. A host that gives its node up keeps the state.
+func (h *Host) Role(processor switchnet.Device, a switchnet.Address, serves bool) {
+	switch s := &h.placements[a]; {
+	case s.host != processor:
+		return
+	case serves:
+		h.place(a)
+	default:
+		h.advance(a)
+		h.suspend(a)
+	}
 	h.disturb()
 }
 
@@ -129,26 +143,33 @@ func firstServer(service virtualnode.Service, a switchnet.Address) switchnet.Dev
 // suspend stops a node's protocols and abandons any handover.
 func (h *Host) suspend(a switchnet.Address) {
 	s := &h.placements[a]
+	if s.awaited > 0 { // so that its packets count for no later handover
+		s.incarnation++
+	}
 	s.running, s.unplaced, s.awaited = false, true, 0
 	h.alarms[a].at = never
 }
 
-// placeAll brings each suspended node onto its host, if that lives.
 func (h *Host) placeAll() {
-	for i := range h.placements {
-		a, s := switchnet.Address(i), &h.placements[i]
-		if !s.unplaced || h.net.Failed().Has(switchnet.Part(s.host)) {
-			continue
-		}
-		s.unplaced = false
-		switch {
-		case s.holder == s.host: // the role came back before the state had left
-			h.resume(a)
-		case s.holder != switchnet.NoDevice && h.sendsAs[s.holder] != noAddress:
-			h.handOver(a)
-		default:
-			h.restart(a)
-		}
+	for a := range h.placements {
+		h.place(switchnet.Address(a))
+	}
+}
+
+// place brings a suspended node onto its host, if that lives and serves it.
+func (h *Host) place(a switchnet.Address) {
+	s := &h.placements[a]
+	if !s.unplaced || h.net.Failed().Has(switchnet.Part(s.host)) || !h.net.Serves(s.host, a) {
+		return
+	}
+	s.unplaced = false
+	switch {
+	case s.holder == s.host: // the role came back before the state had left
+		h.resume(a)
+	case s.holder != switchnet.NoDevice && h.sendsAs[s.holder] != noAddress:
+		h.handOver(a)
+	default:
+		h.restart(a)
 	}
 }
 

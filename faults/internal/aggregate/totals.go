@@ -135,7 +135,7 @@ func finding(p *faults.Plan, r *faults.Result) string {
 	if i := slices.IndexFunc(r.Protocols, func(p protocol.Result) bool { return p.Violations > 0 }); i >= 0 {
 		return r.Protocols[i].Kind + " has violated a property"
 	}
-	if r.Deadlock != nil || r.Service.Survives && p.Network.Routing.TakesTunnels() && !r.Excused {
+	if r.Deadlock != nil || r.RanTwice || r.Service.Survives && !r.NoQuorum && p.Network.Routing.TakesTunnels() && !r.Excused {
 		return r.Shortfall
 	}
 	return ""

@@ -53,7 +53,7 @@ func NewReadings() Readings {
 // Take reads the queues now.
 func (r *Readings) Take(n *switchnet.Network) {
 	r.backlog = append(r.backlog, float64(n.Backlog()))
-	r.pending = append(r.pending, float64(n.InFlight()))
+	r.pending = append(r.pending, float64(n.InFlight()-n.Parked()))
 }
 
 // Len counts the readings so far.

@@ -61,6 +61,8 @@ type Graph struct {
 	Asymmetric   bool // some link is slower one way than the other
 	LinkCycles   int  // of a link with no delay of its own
 	DeviceCycles [VNS + 1]int
+
+	spreader *spreader // nil until a view needs it
 }
 
 // From lists the channels that leave a device.

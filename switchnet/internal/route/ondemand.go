@@ -117,7 +117,7 @@ func (f *bidirectional) search(pk *Packet, tunnels bool, route []int32) []int32 
 		f.reach(0, pk.At, 0, -1)
 	}
 	for _, c := range ports {
-		if h.Devices[h.Channels[c].To].Kind == Processor && p.Ends(pk.Target, c) {
+		if p.open[c] && h.Devices[h.Channels[c].To].Kind == Processor && p.Ends(pk.Target, c) {
 			return append(route[:0], c)
 		}
 		f.forward(pk.At, c, 0)

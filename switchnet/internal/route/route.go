@@ -19,7 +19,7 @@ type Router interface {
 	// With it comes the class of virtual channels that the packet must use, or AnyClass.
 	// It may be asked again at the same device.
 	Next(p *Packet) (channel int32, class int)
-	// Redirect gives a packet that is under way its target after an Update. It reports false if there is none.
+	// Redirect gives a packet its target when it has come from another view, or from before an Update. It reports false if there is none.
 	Redirect(p *Packet) bool
 	// Resume prepares a packet to go on from a switch that is off its route. It reports false if it cannot.
 	Resume(p *Packet) bool

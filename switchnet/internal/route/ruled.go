@@ -48,8 +48,6 @@ type Ruled struct {
 	credits  int32 // of an empty channel
 	adapts   bool
 	search   bidirectional // for the hops that the rule leaves to the network
-	// By target, its receiver: now, and before the last Update.
-	receivers, formerReceivers []Device
 }
 
 // NewRuled returns the router of a rule. The view's policy must be Ruled.
@@ -73,13 +71,7 @@ func (r *rulePorts) Credits(neighbour int) int {
 }
 
 // Update implements Router.
-func (n *Ruled) Update() {
-	n.search.reset()
-	n.receivers, n.formerReceivers = n.formerReceivers[:0], n.receivers
-	for _, t := range n.view.targets {
-		n.receivers = append(n.receivers, n.view.roles[t.role].processor)
-	}
-}
+func (n *Ruled) Update() { n.search.reset() }
 
 // Next implements Router. It keeps in Packet.path the channel out of a relay.
 func (n *Ruled) Next(p *Packet) (channel int32, class int) {
@@ -110,21 +102,23 @@ func (n *Ruled) Next(p *Packet) (channel int32, class int) {
 // Resume refuses, since what a rule has noted in a packet holds only on its route.
 func (*Ruled) Resume(*Packet) bool { return false }
 
-// Redirect lets a packet that has set out keep its receiver and its last switch, or else refuses it.
+// Redirect lets a packet that has set out keep its last switch, or else refuses it.
 // A turn to another could close a cycle that the rule has ruled out.
 func (n *Ruled) Redirect(p *Packet) bool {
 	v := n.view
-	if p.Hops == 0 {
-		return v.retarget(p)
+	if ok := v.retarget(p); !ok || p.Hops == 0 {
+		return ok
 	}
-	r := v.Role(n.formerReceivers[p.Target], p.To)
-	if r < 0 {
-		return false
+	choices := [...]span{v.roles[v.targets[p.Target].role].targets, v.nodes[p.To].targets}
+	if p.Receiver != NoDevice || p.From == p.To {
+		choices[1] = span{}
 	}
-	for t := v.roles[r].targets; t.from < t.to; t.from++ {
-		if v.targets[t.from].via == p.goal {
-			p.Target = t.from
-			return true
+	for _, t := range choices {
+		for ; t.from < t.to; t.from++ {
+			if v.targets[t.from].via == p.goal {
+				p.Target = t.from
+				return true
+			}
 		}
 	}
 	return false

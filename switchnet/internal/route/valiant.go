@@ -12,8 +12,8 @@ const (
 	reconsidering            // UGAL has gone straight on from there, and decides again at the second
 )
 
-// Detours reports whether a packet is on its way to an intermediate switch.
-func (p *Packet) Detours() bool { return p.leg == outward }
+// Outward reports whether a packet is on its way to an intermediate switch.
+func (p *Packet) Outward() bool { return p.leg == outward }
 
 // Valiant is the Router that sends a packet by the switch of a random terminal, on best routes to there and from there.
 // As UGAL it does so only where the way straight on is the more occupied.

@@ -52,7 +52,6 @@ type View struct {
 	intact     bool // all switches and their links work
 
 	outletExits []span // by role and switch of its outlets: its exits to there
-	spreader    *spreader
 
 	search  dijkstra
 	reached []Device
@@ -329,4 +328,14 @@ func (p *View) Ends(t, c int32) bool {
 func (p *View) isLast(target, c int32) bool {
 	ch := &p.Channels[c]
 	return int(ch.To) >= p.Switches && (!ch.ToRelay || p.Ends(target, c))
+}
+
+// Serves appends the nodes of which a processor is a server.
+func (p *View) Serves(nodes []Address, processor Device) []Address {
+	for r := p.roleOf[processor]; r >= 0; r = p.roles[r].next {
+		if p.roles[r].share > 0 {
+			nodes = append(nodes, p.roles[r].node)
+		}
+	}
+	return nodes
 }

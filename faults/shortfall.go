@@ -1,0 +1,61 @@
+package faults
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/virtualnode/protocol"
+)
+
+// shortfall says why the machine has not recovered, or is empty.
+func (t *trial) shortfall() string {
+	r := t.result
+	if r.Deadlock != nil {
+		return fmt.Sprintf("a deadlock was found at cycle %d", r.End)
+	}
+	if r.RanTwice {
+		return t.twice
+	}
+	if r.NoQuorum {
+		return "the machine survives on paper, but its main island has no quorum, so it may not recover"
+	}
+	if !r.Service.Survives {
+		return fmt.Sprintf("only %d of %d nodes are served", r.Service.NodesServed, len(t.plan.Machine.Nodes()))
+	}
+	if !r.Settled {
+		return t.stillActive() + " when run.settle ends"
+	}
+	if i := slices.IndexFunc(r.Protocols, func(p protocol.Result) bool { return p.Verdict != protocol.Holds && !p.Excused }); i >= 0 {
+		return r.Protocols[i].Kind + " " + verdictText[r.Protocols[i].Verdict]
+	}
+	text := t.probe()
+	if i := slices.IndexFunc(r.Protocols, func(p protocol.Result) bool { return p.Excused }); i >= 0 && text == "" {
+		r.Excused = true
+		return r.Protocols[i].Kind + " has stalled outside its fault assumptions"
+	}
+	return text
+}
+
+var verdictText = [...]string{
+	protocol.Undecided: "has not shown that it meets its properties",
+	protocol.Broken:    "has violated a property",
+	protocol.Stalled:   "has stalled",
+}
+
+// probe names a pair of nodes that do not reach each other, or is empty.
+func (t *trial) probe() string {
+	nodes, limit := t.plan.Machine.Nodes(), t.net.Now()+t.allowance
+	mayDeadlock := t.plan.Network.DeadlockAvoidance == switchnet.NoAvoidance
+	from, to, missing := t.prober.Check(t.net, len(nodes), mayDeadlock, func(done func() bool) { t.await(limit, done) })
+	why := "is lost"
+	switch {
+	case !missing:
+		return ""
+	case t.deadlock != nil:
+		why = "is caught in a deadlock"
+	case !t.prober.Done():
+		why = "does not arrive within run.settle"
+	}
+	return fmt.Sprintf("a probe from node %d to node %d %s", nodes[from].Number, nodes[to].Number, why)
+}

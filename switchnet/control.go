@@ -1,0 +1,258 @@
+package switchnet
+
+import (
+	"slices"
+
+	"github.com/tritnet/tritnet/internal/recovery"
+)
+
+// control runs package recovery on the links: it carries the control packets, and keeps the devices' timers.
+//
+// A control packet needs no buffer or credit, and never waits, since its flits go between those of any other.
+// The link makes up the time before its next packet. Each device takes its usual delay, from the packet's last flit on.
+type control struct {
+	n           *Network
+	machine     recovery.Machine
+	epochCycles int64         // that devices need to agree, at a generous guess
+	ports       []controlPort // as recovery.Wiring.Ports
+	portOf      []int32       // by link: that of its end A
+	cutAt       []Cycle       // by link: when it last failed
+
+	packets  []controlPacket
+	spare    []int32 // of those
+	arrivals wheel[int32]
+	greatest []recovery.Epoch // by device: of the Invites that have reached it
+
+	timers    [][recovery.Timers]Cycle // by device: when they expire, or never
+	running   int                      // of those
+	nextTimer Cycle                    // none expires earlier
+	beginning []int32                  // devices that have noticed a change in this cycle
+
+	epochs
+}
+
+type controlPort struct {
+	channel int32
+	delay   Cycle
+}
+
+// controlPacket is one on its way.
+type controlPacket struct {
+	recovery.Packet
+	port int32 // that it left by
+	sent Cycle
+}
+
+// deadPerFlit is how many dead links a flit of a control packet names. One more flit holds all else.
+const deadPerFlit = 4
+
+// startControl lets the devices recover by themselves from now on, if the run asks for that. A run without faults never pays for it.
+func (n *Network) startControl() {
+	if n.divided || n.config.Recovery != Distributed || n.run.Supervisor == nil {
+		return
+	}
+	n.needControl().reset()
+}
+
+func (n *Network) needControl() *control {
+	if n.control == nil {
+		n.control = newControl(n)
+	}
+	return n.control
+}
+
+func newControl(n *Network) *control {
+	h := n.hardware
+	w := h.Wiring()
+	c := &control{
+		n: n, ports: make([]controlPort, len(w.Ports)), portOf: make([]int32, len(h.Links)), cutAt: make([]Cycle, len(h.Links)),
+		greatest: make([]recovery.Epoch, len(h.Devices)), timers: make([][recovery.Timers]Cycle, len(h.Devices)),
+	}
+	for d := range Device(len(h.Devices)) {
+		for i := w.First[d]; i < w.First[d+1]; i++ {
+			l := Link(w.Ports[i].Link)
+			channel := h.channelsOver(l, d).from
+			c.ports[i] = controlPort{channel, Cycle(n.channels[channel].delay)}
+			if h.Links[l].A == d {
+				c.portOf[l] = i
+			}
+		}
+	}
+	c.machine = recovery.Machine{Wiring: w, Env: c}
+	c.machine.Timing, c.epochCycles = n.timing()
+	return c
+}
+
+// Wiring describes the hardware as package recovery needs it.
+func (h *Hardware) Wiring() *recovery.Wiring {
+	serves, links := make([]bool, len(h.Devices)), make([][2]int32, len(h.Links))
+	for d, spec := range h.Devices {
+		serves[d] = spec.Kind == Processor
+	}
+	for l, ends := range h.Links {
+		links[l] = [2]int32{int32(ends.A), int32(ends.B)}
+	}
+	return recovery.NewWiring(serves, h.Switches, links)
+}
+
+func (c *control) reset() {
+	n, h := c.n, c.n.hardware
+	c.packets, c.spare, c.running, c.nextTimer = c.packets[:0], c.spare[:0], 0, never
+	c.arrivals.reset()
+	clear(c.greatest)
+	for d := range c.timers {
+		c.timers[d] = [...]Cycle{never, never}
+	}
+	var dead []int32
+	for l := range h.Links {
+		c.cutAt[l] = -1
+		if !h.Carries(Link(l), n.failed) {
+			dead, n.noticedDead[l] = append(dead, int32(l)), true
+		}
+	}
+	first := c.machine.Reset(dead, int32(n.founder()))
+	c.resetEpochs()
+	n.divide(func(d Device) bool { return first.Members.Has(int32(d)) && !n.failed.Has(Part(d)) })
+}
+
+// founder returns a device of the island that has the first quorum: a server or, if there is none, a switch.
+func (n *Network) founder() Device {
+	for _, endpoints := range n.run.View.Endpoints {
+		if len(endpoints) > 0 {
+			return endpoints[0].Processor
+		}
+	}
+	for d := range Device(n.hardware.Switches) {
+		if !n.failed.Has(Part(d)) {
+			return d
+		}
+	}
+	return 0
+}
+
+// fail stops the devices among some parts, and loses the control packets on some links.
+func (c *control) fail(parts []Part, links []Link) {
+	n := c.n
+	for _, l := range links {
+		c.cutAt[l] = n.now
+	}
+	for _, p := range parts {
+		if int(p) < len(n.hardware.Devices) {
+			c.machine.Fail(int32(p))
+			n.roles[p] = n.roles[p][:0]
+			n.install(Device(p), nil)
+		}
+	}
+}
+
+// notice tells the living ends of a link whether it works.
+func (c *control) notice(l Link, works bool) {
+	ports := c.machine.Wiring.Ports
+	for _, port := range [...]int32{c.portOf[l], ports[c.portOf[l]].Far} {
+		if d := ports[ports[port].Far].Peer; !c.n.failed.Has(Part(d)) {
+			c.machine.Notice(port, works)
+			c.beginning = append(c.beginning, d)
+		}
+	}
+}
+
+// step runs the cycle: first the devices that have noticed something, then the timers, and then the packets.
+func (c *control) step() {
+	slices.Sort(c.beginning)
+	for _, d := range slices.Compact(c.beginning) {
+		c.machine.Begin(d)
+	}
+	c.beginning = c.beginning[:0]
+	c.expireTimers()
+	c.deliver()
+	c.expireTimers() // those of no length
+}
+
+// next returns the next cycle in which step has something to do, or never.
+func (c *control) next() Cycle {
+	switch {
+	case len(c.spare) < len(c.packets):
+		return c.n.now
+	case c.running > 0:
+		return c.nextTimer
+	}
+	return never
+}
+
+// Send implements recovery.Env.
+func (c *control) Send(port int32, p recovery.Packet) {
+	n, way := c.n, c.ports[port]
+	dead := len(p.Dead)
+	if p.View != nil {
+		dead = len(p.View.Dead)
+	}
+	flits := Cycle(1 + (dead+deadPerFlit-1)/deadPerFlit)
+	n.damage[n.latest].ControlFlits += int64(flits)
+	if n.channels[way.channel].class == broken {
+		return
+	}
+	n.datapath.occupy(way.channel, flits)
+	id := int32(len(c.packets))
+	if last := len(c.spare) - 1; last >= 0 {
+		id, c.spare = c.spare[last], c.spare[:last]
+	} else {
+		c.packets = append(c.packets, controlPacket{})
+	}
+	c.packets[id] = controlPacket{p, port, n.now}
+	c.arrivals.add(n.now, n.now+flits-1+way.delay, id)
+}
+
+func (c *control) deliver() {
+	due, ports := c.arrivals.take(c.n.now), c.machine.Wiring.Ports
+	arrives := func(p *controlPacket) bool {
+		to := ports[p.port]
+		return c.cutAt[to.Link] <= p.sent && c.machine.Ports[to.Far] != recovery.Down
+	}
+	// A device looks at all its ports at once, and does not answer an Invite that another overtakes.
+	for _, id := range due {
+		if p := &c.packets[id]; p.Kind == recovery.Invite && arrives(p) && p.Epoch.Compare(c.greatest[ports[p.port].Peer]) > 0 {
+			c.greatest[ports[p.port].Peer] = p.Epoch
+		}
+	}
+	for _, id := range due {
+		p := c.packets[id]
+		c.spare = append(c.spare, id)
+		if to := ports[p.port]; arrives(&p) && p.Epoch.Compare(c.greatest[to.Peer]) >= 0 {
+			c.machine.Receive(to.Peer, to.Far, &p.Packet)
+		}
+	}
+}
+
+// Set implements recovery.Env.
+func (c *control) Set(d int32, t recovery.Timer, cycles int64) {
+	c.Cancel(d, t)
+	at := c.n.now + Cycle(min(cycles, int64(MaxCycle)))
+	c.timers[d][t], c.nextTimer = at, min(c.nextTimer, at)
+	c.running++
+}
+
+// Cancel implements recovery.Env.
+func (c *control) Cancel(d int32, t recovery.Timer) {
+	if c.timers[d][t] != never {
+		c.timers[d][t] = never
+		c.running--
+	}
+}
+
+// expireTimers looks at all of them. Nearly all are cancelled, and the rest end in a few cycles, so that beats a heap.
+func (c *control) expireTimers() {
+	if c.nextTimer > c.n.now {
+		return
+	}
+	c.nextTimer = never
+	for d := range int32(len(c.timers)) {
+		for t := range recovery.Timer(recovery.Timers) {
+			if at := c.timers[d][t]; at > c.n.now {
+				c.nextTimer = min(c.nextTimer, at)
+				continue
+			}
+			c.Cancel(d, t)
+			c.machine.Expire(d, t)
+		}
+	}
+}
