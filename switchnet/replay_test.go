@@ -7,6 +7,7 @@ import (
 
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/topology"
+	"github.com/tritnet/tritnet/virtualnode"
 )
 
 // meanRetries is the mean of the geometric number of damaged copies.
@@ -98,6 +99,28 @@ func TestDamagedCopiesTakeTheCapacityThatTheBoundAllowsFor(t *testing.T) {
 	}
 }
 
+// The bound's resources include a processor's relaying, which must take the damaged copies' time under every switching.
+func TestARelayIsBusyWithItsDamagedCopies(t *testing.T) {
+	t.Parallel()
+	const cycles, flits, rate = 40_000, 5, 0.1
+	m, c := build(t, excess(2), protected(virtualnode.Simple)), switchnet.DefaultConfig()
+	c.Routing, c.ProcessorCycles, c.LinkCycles, c.FlitErrorRate = switchnet.Shortcut, 0, 2, rate
+	c.SwitchCycles = 20 // so that tunnels are the faster way
+	for _, c.Switching = range c.Switching.Choices() {
+		relayed := 0.0
+		trace := func(h switchnet.Hop) {
+			if !h.First && m.Hardware().Devices[h.From].Kind == switchnet.Processor {
+				relayed++
+			}
+		}
+		n := start(t, newNetwork(t, m, c), switchnet.Run{View: viewOf(m, c, nil), Traffic: uniform(0.05, flits), Cycles: cycles, Trace: trace})
+		n.RunUntil(cycles)
+		if got, want := float64(n.RelayedCycles())/relayed, flits+meanRetries(rate, flits)*(flits-1+4); !(math.Abs(got/want-1) < 0.06) {
+			t.Errorf("%s: each of %v packets takes %v cycles to relay, want %v", c.Switching, relayed, got, want)
+		}
+	}
+}
+
 func TestAResentPacketMeetsOtherErrors(t *testing.T) {
 	m, c := twoSwitches(t, 1, topology.Link{B: 1}), switchnet.DefaultConfig()
 	c.FlitErrorRate, c.RetryCycles = 0.2, 500
@@ -134,6 +157,16 @@ func TestARateThatLetsHardlyAPacketThroughIsRefused(t *testing.T) {
 		}
 		if (err == nil) != (test.want == "") || err != nil && !(strings.Contains(err.Error(), test.want) && strings.Contains(err.Error(), "flit_error_rate")) {
 			t.Errorf("%+v: %v", test, err)
+		}
+	}
+}
+
+func TestLongTransfersAreCutIntoPacketsThatMostlyGetThrough(t *testing.T) {
+	for rate, want := range map[float64]int{0: 4096, 0.01: 68, 0.9: 1} { // 0.99^68 is 0.505
+		c := switchnet.DefaultConfig()
+		c.BufferFlits, c.FlitErrorRate = 4096, rate
+		if got := c.BulkFlits(); got != want || c.CheckFlits("size", got) != nil {
+			t.Errorf("rate %v: %d flits, want %d", rate, got, want)
 		}
 	}
 }
