@@ -1,5 +1,7 @@
 package switchnet
 
+import "slices"
+
 // cross moves one flit through every gate that can pass one.
 func (m *wormhole) cross() {
 	m.picks = m.picks[:0]
@@ -8,6 +10,9 @@ func (m *wormhole) cross() {
 			m.pick(g)
 		}
 	}
+	if m.n.damageChances != nil {
+		m.picks = slices.DeleteFunc(m.picks, m.replay)
+	}
 	for _, p := range m.picks {
 		g, b := &m.gates[p.gate], &m.buffers[p.stream]
 		if in := &m.inputs[b.in]; m.shares(p.stream) {
@@ -15,11 +20,6 @@ func (m *wormhole) cross() {
 				continue
 			}
 			in.last = p.stream
-		}
-		if b.replays != 0 {
-			m.replay(g, p.stream, b)
-			g.last = p.previous // the sound copy has the next turn
-			continue
 		}
 		m.send(g, p.stream, b)
 		g.last = p.stream

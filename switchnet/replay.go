@@ -81,14 +81,20 @@ func (c *channel) replayCycles(copies uint16, flits int32) Cycle {
 // bothWays returns the cycles from sending a flit until the link's answer to it is back.
 func (c *channel) bothWays() Cycle { return Cycle(c.wire) + Cycle(c.back) }
 
-// replay holds a gate for the damaged copies of a stream's packet.
-func (m *wormhole) replay(g *gate, i int32, b *flitBuffer) {
+// replay holds a gate for the damaged copies of the packet that it has picked, and reports whether it did.
+func (m *wormhole) replay(p pick) bool {
+	g, b := &m.gates[p.gate], &m.buffers[p.stream]
+	if b.replays == 0 || m.shares(p.stream) && m.inputs[b.in].winner != p.stream {
+		return false
+	}
 	c, start := &m.n.channels[b.out], max(m.n.now, g.freeAt)
 	cycles := c.replayCycles(b.replays, b.left)
 	if c.guarded {
-		start = m.guard(i, c, b.out, cycles, false)
+		start = m.guard(p.stream, c, b.out, cycles, false)
 	}
 	g.freeAt, b.replays = start+cycles, 0
+	g.last = p.previous // the sound copy has the next turn
+	return true
 }
 
 // replayShare returns a function that gives the mean cycles that a channel loses to damaged copies, for each flit of traffic.
