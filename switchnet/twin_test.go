@@ -183,7 +183,8 @@ func TestEngineAgreesWithFlitByFlitStepping(t *testing.T) {
 	t.Parallel()
 	var seen switchnet.Tally
 	// In run 2329, a packet that ends at a relay passes a late one that waits to go through it.
-	for _, seed := range seedsAfter(120, 2329) {
+	// In run 131, damaged copies between two processors hold the receiver's port.
+	for _, seed := range seedsAfter(120, 2329, 131) {
 		asDrawn := func(*switchnet.Config) {}
 		fast := playRandomRun(t, seed, false, asDrawn)
 		if err := fast.differs(playRandomRun(t, seed, true, asDrawn)); err != nil {
