@@ -155,7 +155,7 @@ func TestARateThatLetsHardlyAPacketThroughIsRefused(t *testing.T) {
 		if err == nil {
 			err = uniform(0.1, test.flits).Check(c)
 		}
-		if (err == nil) != (test.want == "") || err != nil && !(strings.Contains(err.Error(), test.want) && strings.Contains(err.Error(), "flit_error_rate")) {
+		if (err == nil) != (test.want == "") || err != nil && (!strings.Contains(err.Error(), test.want) || !strings.Contains(err.Error(), "flit_error_rate")) {
 			t.Errorf("%+v: %v", test, err)
 		}
 	}
