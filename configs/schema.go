@@ -190,7 +190,12 @@ func eventKeys(e *faults.Event) section {
 }
 
 func verifyKeys(v *verify.Options) section {
+	recovers := when("subject", &v.Subject, verify.Recovery)
 	return section{
+		field("subject", &v.Subject, "what is explored: each protocol, or the machine's own recovery from faults"),
+		field("faults", &v.Faults, "the most times that a device or link fails in one execution").within(0, 1000).only(recovers),
+		field("repairs", &v.Repairs, "the most times that one works again").within(0, 1000).only(recovers),
+		field("lease", &v.Lease, "`false` removes the leases, to show what they prevent").only(recovers),
 		field("scheduler", &v.Scheduler, "which nodes move in one step: any one, any set, or all that can"),
 		field("fairness", &v.Fairness, "under `weak`, an endless execution counts only if each task that stays enabled gets a step"),
 		field("max_states", &v.MaxStates, "past this, the search is incomplete").within(1, verify.MaxStates),

@@ -94,6 +94,10 @@ campaign:
   # precision: 0.1           # in place of trials: the relative error of failure_probability
   # max_trials: 1000000      # the most that a precision may take
 verify:
+  subject: protocols         # protocols | recovery
+  # faults: 1                # of the recovery: the most parts that fail in one execution
+  # repairs: 0               # and the most that work again
+  # lease: true              # false shows what leases prevent
   scheduler: central         # central | distributed | synchronous
   fairness: weak             # weak | none
   max_states: 25000000       # past this, the search is incomplete

@@ -6,16 +6,18 @@ import (
 
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/internal/lists"
 	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
 	"github.com/tritnet/tritnet/virtualnode/host"
+	"github.com/tritnet/tritnet/virtualnode/protocol"
 	"github.com/tritnet/tritnet/virtualnode/verify"
 )
 
-// Verify explores every state of each protocol on the graph of each healthy machine's nodes.
+// Verify explores every state of each protocol on the graph of each healthy machine's nodes, or of the machine's recovery.
 // Its tables are verify, counterexample and notes. Its progress counts states, with a total of -1 until the end.
 func Verify(ctx context.Context, points []Point, o Options) (table.Set, error) {
-	b, err := newBuilder("verify", points, o, hasProtocol)
+	b, err := newBuilder("verify", points, o, canVerify)
 	if err != nil {
 		return nil, err
 	}
@@ -25,15 +27,13 @@ func Verify(ctx context.Context, points []Point, o Options) (table.Set, error) {
 	}
 	var states int64
 	for point, p := range b.plans { // in turn, since one search may take all the memory that it is allowed
-		options, graph := p.Verify, host.Graph(p.Machine)
-		options.Seed = p.Seed
-		found := make([]*verify.Report, len(p.Protocols))
-		for i, spec := range p.Protocols {
-			found[i], err = verify.CheckWithProgress(ctx, spec, graph, options, func(more int64) { tell(states+more, -1) })
+		var found []verified
+		for _, s := range explorationsOf(p) {
+			report, err := s.run(ctx, func(more int64) { tell(states+more, -1) })
 			if err != nil {
-				return nil, fmt.Errorf("cannot verify %s: %w", spec.Kind(), err)
+				return nil, fmt.Errorf("cannot verify %s: %w", s.kind, err)
 			}
-			states += found[i].States
+			found, states = append(found, verified{s, report}), states+report.States
 		}
 		b.addVerification(point, found)
 	}
@@ -41,7 +41,37 @@ func Verify(ctx context.Context, points []Point, o Options) (table.Set, error) {
 	return b.finish(), nil
 }
 
-func hasProtocol(p *faults.Plan) error {
+// exploration is one row of the table verify.
+type exploration struct {
+	kind, key string // its name there, and the key of its notes
+	run       func(ctx context.Context, progress func(states int64)) (*verify.Report, error)
+}
+
+type verified struct {
+	exploration
+	*verify.Report
+}
+
+func explorationsOf(p *faults.Plan) []exploration {
+	options := p.Verify
+	if options.Subject == verify.Recovery {
+		return []exploration{{string(verify.Recovery), "verify.subject", func(ctx context.Context, progress func(int64)) (*verify.Report, error) {
+			return verify.CheckRecovery(ctx, p.Machine, p.Network.Routing.TakesTunnels(), options, progress)
+		}}}
+	}
+	options.Seed = p.Seed
+	graph := host.Graph(p.Machine)
+	return lists.Map(p.Protocols, func(spec protocol.Spec) exploration {
+		return exploration{spec.Kind(), "protocols." + spec.Kind(), func(ctx context.Context, progress func(int64)) (*verify.Report, error) {
+			return verify.CheckWithProgress(ctx, spec, graph, options, progress)
+		}}
+	})
+}
+
+func canVerify(p *faults.Plan) error {
+	if p.Verify.Subject == verify.Recovery {
+		return p.Verify.CheckMachine(p.Machine)
+	}
 	if len(p.Protocols) == 0 {
 		return topology.Refuse("protocols", "there is no protocol to verify; list one, as in `protocols: [{kind: phase-sync, root: 0}]`, "+
 			"or try `tritnet verify verify-sync`")
@@ -49,32 +79,31 @@ func hasProtocol(p *faults.Plan) error {
 	return nil
 }
 
-func (b *builder) addVerification(point int, found []*verify.Report) {
+func (b *builder) addVerification(point int, found []verified) {
 	p := b.plans[point]
 	if len(p.Script) > 0 {
 		b.notef(point, "faults", "verify explores the healthy machine, so scripted faults are ignored")
 	}
-	for i, v := range found {
-		kind := p.Protocols[i].Kind()
-		b.add(table.VerifyTable, point, verifyFields(kind, p.Verify, v))
-		named := table.Protocol.Of(kind)
+	for _, v := range found {
+		b.add(table.VerifyTable, point, verifyFields(v.kind, p.Verify, v.Report))
+		named := table.Protocol.Of(v.kind)
 		if len(found) > 1 {
 			named.Show(table.Protocol)
 		}
 		b.offer(table.CounterexampleTable, point, named, stepFields(verify.Counterexample{Trace: make([]verify.Step, 1)}, 0))
 		for j, c := range v.Counterexamples {
 			if j == 0 || c.Finding != v.Counterexamples[j-1].Finding {
-				b.notef(point, "protocols."+kind, "the %s breaks the property %q", c.Finding, c.Property)
+				b.notef(point, v.key, "the %s breaks the property %q", c.Finding, c.Property)
 			}
 			for step := range c.Trace {
 				b.add(table.CounterexampleTable, point, named, stepFields(c, step))
 			}
 		}
 		if !v.Complete() {
-			b.note(point, virtualnode.Note{Key: "protocols." + kind, Text: "the search is incomplete: " + v.Incomplete})
+			b.note(point, virtualnode.Note{Key: v.key, Text: "the search is incomplete: " + v.Incomplete})
 		}
 		for _, text := range v.Notes {
-			b.note(point, virtualnode.Note{Key: "protocols." + kind, Text: text})
+			b.note(point, virtualnode.Note{Key: v.key, Text: text})
 		}
 	}
 }

@@ -108,6 +108,9 @@ type Device struct {
 	View     *View   // from Computing on
 }
 
+// Outdates reports whether the device ignores a packet, now and at any later time.
+func (s *Device) Outdates(p *Packet) bool { return p.Epoch.Compare(s.Epoch) < 0 }
+
 // PortState is what a device knows of one of its ports.
 type PortState uint8
 
@@ -119,7 +122,7 @@ const (
 	Child
 )
 
-// Machine holds the states of all devices. Each method is a step of one device, which reads no other's state.
+// Machine holds the states of all devices. Each step is that of one device, which reads no other's state.
 type Machine struct {
 	Wiring  *Wiring
 	Timing  Timing
@@ -136,9 +139,9 @@ func (m *Machine) Reset(dead []int32, founder int32) *View {
 	w := m.Wiring
 	m.Devices, m.Ports = slices.Grow(m.Devices[:0], w.Devices())[:w.Devices()], slices.Grow(m.Ports[:0], len(w.Ports))[:len(w.Ports)]
 	v := m.survey.view(w, Epoch{Root: founder}, dead)
-	v.Quorate, v.formed = true, &Record{Formed: &Session{v.Epoch, v.Members}}
+	v.Quorate, v.Committed = true, &Record{Formed: &Session{v.Epoch, v.Members}}
 	for d := range m.Devices {
-		m.Devices[d] = Device{Epoch: v.Epoch, Record: v.formed, Lease: Expired, Parent: NoPort}
+		m.Devices[d] = Device{Epoch: v.Epoch, Record: v.Committed, Lease: Expired, Parent: NoPort}
 		if v.Members.Has(int32(d)) {
 			m.Devices[d].Lease = Valid
 		}
@@ -175,9 +178,9 @@ func (m *Machine) Begin(d int32) { m.join(d, Epoch{m.Devices[d].Epoch.Number + 1
 // Receive takes a packet at one of a device's ports.
 func (m *Machine) Receive(d, port int32, p *Packet) {
 	s := &m.Devices[d]
-	switch order := p.Epoch.Compare(s.Epoch); {
-	case m.Ports[port] == Down || order < 0:
-	case order > 0:
+	switch {
+	case m.Ports[port] == Down || s.Outdates(p):
+	case p.Epoch != s.Epoch:
 		if p.Kind == Invite {
 			m.join(d, p.Epoch, port)
 		}
@@ -261,7 +264,7 @@ func (m *Machine) adopt(d int32, v *View) {
 	s := &m.Devices[d]
 	s.Phase, s.View = Computing, v
 	if v.Quorate {
-		s.Record = v.tried
+		s.Record = v.Adopted
 		if s.Lease == Running {
 			s.Lease = Valid
 			m.Env.Cancel(d, LeaseTimer)
@@ -285,7 +288,7 @@ func (m *Machine) acknowledge(d int32) {
 func (m *Machine) commit(d int32) {
 	s := &m.Devices[d]
 	v := s.View
-	s.Phase, s.Lease, s.Record, s.View = Idle, Valid, v.formed, nil
+	s.Phase, s.Lease, s.Record, s.View = Idle, Valid, v.Committed, nil
 	m.tellChildren(d, Packet{Kind: Commit, Epoch: s.Epoch})
 	m.Env.Commit(d, v)
 }

@@ -1,6 +1,7 @@
 package recovery
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 )
@@ -41,6 +42,18 @@ func (r *Record) merge(other *Record) *Record {
 		}
 	}
 	return merged
+}
+
+// HasQuorum reports whether some devices would find a quorum if they pooled their records now.
+// It is for observers, since it reads the states of them all.
+func (m *Machine) HasQuorum(members Set) bool {
+	var past *Record
+	for d := range m.Devices {
+		if own := m.Devices[d].Record; members.Has(int32(d)) {
+			past = cmp.Or(past, own).merge(own)
+		}
+	}
+	return past != nil && past.allows(members, m.Wiring.Voters)
 }
 
 // allows reports whether some devices are a quorum of every session that may be the latest committed.

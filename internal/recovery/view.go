@@ -11,7 +11,7 @@ type View struct {
 	// Wait is for how long a member must have had the view before any processor that it misses has surely stopped.
 	Wait int64
 
-	tried, formed *Record // of a member, once it has the view and once that is committed
+	Adopted, Committed *Record // with a quorum: the record of a member once it has the view, and once that is committed
 }
 
 // conclude makes the view of an epoch from what its members have reported.
@@ -22,7 +22,7 @@ func (m *Machine) conclude(e Epoch, dead []int32, past *Record) *View {
 		return v
 	}
 	session := &Session{e, v.Members}
-	v.tried, v.formed = past.merge(&Record{Formed: past.Formed, Tried: []*Session{session}}), &Record{Formed: session}
+	v.Adopted, v.Committed = past.merge(&Record{Formed: past.Formed, Tried: []*Session{session}}), &Record{Formed: session}
 	// Some device of a missing piece has noticed the cut by now. Its epoch may have to pass all the others.
 	if devices := m.survey.largestMissingPiece(m.Wiring, v.Members, past); devices > 0 {
 		v.Wait = int64(devices-1)*m.Timing.Hop + m.Timing.Lease + 1

@@ -27,7 +27,7 @@ type move struct {
 	kind   moveKind
 	task   task
 	action protocol.Action
-	detail int32 // a Local, a Timer, the index of a message or the node that crashes
+	detail int32 // a Local, a Timer, the index of a message or the node that crashes; in a recovery a port, change, timer or part
 }
 
 type moveKind uint8
@@ -41,6 +41,8 @@ const (
 	split
 	heal
 	crash
+	notice
+	tick
 )
 
 func taskOf(n protocol.Node, kind moveKind, index int) task {

@@ -40,6 +40,21 @@ const shownDeadlocks = 3
 // pollMask sets how often the context is checked.
 const pollMask = 1<<10 - 1
 
+func newSearch(ctx context.Context, o Options, progress func(states int64)) *search {
+	return &search{ctx: ctx, options: o, progress: progress, report: &Report{LegalStates: -1}}
+}
+
+func (s *search) run() (*Report, error) {
+	s.explore()
+	if s.ctx.Err() == nil {
+		s.findCycles()
+	}
+	if s.ctx.Err() != nil {
+		return nil, s.ctx.Err()
+	}
+	return s.report, nil
+}
+
 func (s *search) explore() {
 	r := s.report
 	s.stepper.scheduler, s.violation = s.options.Scheduler, beyond
@@ -84,6 +99,8 @@ func (s *search) fits(bytes int64) bool {
 	switch r, limit := s.report, s.options.MaxMegabytes; {
 	case bytes > MaxBytes:
 		r.leaveOut(fmt.Sprintf("the states and steps fill the limit of %d GiB; use a smaller machine", MaxBytes>>30))
+	case r.Form == Timed && bytes > int64(limit)<<20:
+		r.leaveOut(fmt.Sprintf("verify.max_megabytes stopped the search at %d MiB; use fewer devices, faults or repairs", limit))
 	case r.Form != SharedMemory && bytes > int64(limit)<<20:
 		r.leaveOut(fmt.Sprintf("verify.max_megabytes stopped the search at %d MiB; use two or three nodes, or give the protocol less to do", limit))
 	default:

@@ -11,11 +11,12 @@ import (
 // Form says what was explored.
 type Form string
 
-// The forms of a protocol.
+// The forms of a protocol, and that of the recovery.
 const (
 	Messages     Form = "messages"
 	SharedMemory Form = "shared memory"
 	Simulation   Form = "simulation"
+	Timed        Form = "timed"
 )
 
 // Report is what a search found. If it is incomplete, its findings are real and its counts are lower bounds.
@@ -82,7 +83,7 @@ func CheckWithProgress(ctx context.Context, spec protocol.Spec, g *protocol.Grap
 	if err := protocol.Check(spec, g); err != nil {
 		return nil, err
 	}
-	s := &search{ctx: ctx, options: o, progress: progress, report: &Report{LegalStates: -1}}
+	s := newSearch(ctx, o, progress)
 	var err error
 	switch spec := spec.(type) {
 	case protocol.Shared:
@@ -99,14 +100,7 @@ func CheckWithProgress(ctx context.Context, spec protocol.Spec, g *protocol.Grap
 	if err != nil {
 		return nil, err
 	}
-	s.explore()
-	if ctx.Err() == nil {
-		s.findCycles()
-	}
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	return s.report, nil
+	return s.run()
 }
 
 // leaveOut records the first reason why the search is incomplete.
@@ -155,6 +149,18 @@ const (
 // Choices lists the forms.
 func (FormChoice) Choices() []FormChoice { return []FormChoice{InSharedMemory, OverChannels} }
 
+// Subject says what the command explores.
+type Subject string
+
+// The subjects.
+const (
+	Protocols Subject = "protocols" // with Check
+	Recovery  Subject = "recovery"  // with CheckRecovery
+)
+
+// Choices lists the subjects.
+func (Subject) Choices() []Subject { return []Subject{Protocols, Recovery} }
+
 // Options is the section `verify` of an experiment file.
 type Options struct {
 	Scheduler Scheduler
@@ -175,6 +181,12 @@ type Options struct {
 	CorruptedStarts int
 	// Seed fixes those, and what a protocol's System.Prepare draws.
 	Seed uint64
+
+	Subject Subject
+	// Faults and Repairs are the most times that parts fail, and work again, in one execution of the recovery.
+	Faults, Repairs int
+	// Lease is false to explore the recovery without leases.
+	Lease bool
 }
 
 // Limits on a search.
@@ -185,7 +197,7 @@ const (
 	MaxMonitors        = 32
 	MaxWindow          = 4 // as on the hardware
 	MaxCorruptedStarts = 1_000_000
-	maxBound           = 1000 // of Queue, ChannelFaults and Crashes
+	maxBound           = 1000 // of Queue, ChannelFaults, Crashes, Faults and Repairs
 )
 
 // Defaults returns options whose limit holds the synchronizer on any five nodes.
@@ -193,6 +205,7 @@ func Defaults() Options {
 	return Options{
 		Scheduler: Central, Fairness: Weak, MaxStates: 25_000_000, MaxMegabytes: 512, Queue: 16, ChannelFaults: 1,
 		Form: InSharedMemory, Window: 2,
+		Subject: Protocols, Faults: 1, Lease: true,
 	}
 }
 
@@ -209,5 +222,8 @@ func (o Options) Check() error {
 		setting.CheckWord("verify.form", o.Form),
 		setting.CheckRange("verify.window", o.Window, 1, MaxWindow),
 		setting.CheckRange("verify.corrupted_starts", o.CorruptedStarts, 0, MaxCorruptedStarts),
+		setting.CheckWord("verify.subject", o.Subject),
+		setting.CheckRange("verify.faults", o.Faults, 0, maxBound),
+		setting.CheckRange("verify.repairs", o.Repairs, 0, maxBound),
 	)
 }

@@ -127,10 +127,11 @@ func compareJob() job {
 func (a *app) verifyCommand() *cobra.Command {
 	return a.onExperiment(&cobra.Command{
 		Use:   "verify [FILE]",
-		Short: "Explore every state of a protocol on a small machine",
+		Short: "Explore every state of a protocol, or of the recovery, on a small machine",
 		Example: `  tritnet verify verify-sync
   tritnet verify verify-sync-cycle --sweep verify.scheduler=central,distributed,synchronous --table verify
-  tritnet verify fifo-chain --set protocols.fifo-chain.relation=swapped`,
+  tritnet verify fifo-chain --set protocols.fifo-chain.relation=swapped
+  tritnet verify verify-recovery --set verify.faults=1`,
 	}, func() (job, error) {
 		return job{
 			tables: table.Verify.TableNames(), unit: "states", compute: study.Verify,
