@@ -67,10 +67,12 @@ func (s sturdy) moves(list []move) []move {
 // strict also checks what keeps a node from running twice, so that leases are put to the test on machines without backups.
 type strict struct{ *recovering }
 
+const outsidersStop = "a processor outside a committed view has stopped"
+
 func (w strict) Commit(d int32, v *recovery.View) {
 	for other := range int32(len(w.next.stations)) {
 		if w.devices.Wiring.Serves[d] && !v.Members.Has(other) && w.stationAt(&w.next, other).under != 0 {
-			w.next.broken = w.mark("a processor outside a committed view has stopped")
+			w.next.broken = w.mark(outsidersStop)
 		}
 	}
 	w.recovering.Commit(d, v)
@@ -227,13 +229,17 @@ func TestEachMutantOfTheRecoveryIsCaught(t *testing.T) {
 		trial
 		breaks string
 	}{
-		"no wait for leases":        {trial{pair, 1, 0, nil, func(w *recovering) { w.devices.Env = withoutWait{w} }}, oneHost},
-		"no end of a lease":         {trial{pair, 1, 0, nil, func(w *recovering) { w.devices.Env = withoutExpiry{w} }}, oneHost},
-		"a wait one tick too short": {trial{pair, 1, 0, cutOff, changeViews(func(v *recovery.View) { v.Wait-- })}, oneHost},
-		"no quorum":                 {trial{path(t, 2, nil), 1, 0, nil, changeViews(alwaysQuorate)}, oneQuorum},
-		"commit without acks":       {trial{pair, 1, 1, cutOff, awaitNoAcks}, oneHost},
-		"no commit sent":            {trial{pair, 1, 0, nil, func(w *recovering) { w.devices.Env = withoutCommits{w} }}, rightRoles},
-		"a timer without end":       {trial{pair, 1, 0, cutOff, func(w *recovering) { w.devices.Env = endless{w} }}, endsAtRest},
+		"no wait for leases":         {trial{pair, 1, 0, nil, func(w *recovering) { w.devices.Env = withoutWait{w} }}, oneHost},
+		"no end of a lease":          {trial{pair, 1, 0, nil, func(w *recovering) { w.devices.Env = withoutExpiry{w} }}, oneHost},
+		"a wait one tick too short":  {trial{pair, 1, 0, cutOff, changeViews(func(v *recovery.View) { v.Wait-- })}, oneHost},
+		"no time for word to spread": {trial{path(t, 2, nil), 1, 0, nil, func(w *recovering) { w.devices.Env, w.devices.Timing.Hop = strict{w}, 0 }}, outsidersStop},
+		"no time to notice a lost invite": {trial{path(t, 2, nil), 2, 0, nil, func(w *recovering) {
+			w.devices.Env, w.devices.Timing.Hop = strict{w}, inviteTicks
+		}}, outsidersStop},
+		"no quorum":           {trial{path(t, 2, nil), 1, 0, nil, changeViews(alwaysQuorate)}, oneQuorum},
+		"commit without acks": {trial{pair, 1, 1, cutOff, awaitNoAcks}, oneHost},
+		"no commit sent":      {trial{pair, 1, 0, nil, func(w *recovering) { w.devices.Env = withoutCommits{w} }}, rightRoles},
+		"a timer without end": {trial{pair, 1, 0, cutOff, func(w *recovering) { w.devices.Env = endless{w} }}, endsAtRest},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := c.explore(t)
@@ -280,19 +286,14 @@ func (c trial) firstBroken(t *testing.T, walks int) string {
 	return ""
 }
 
-// A search takes millions of states to reach these.
-func TestWalksCatchTheSubtlerMutants(t *testing.T) {
-	for breaks, c := range map[string]trial{
-		oneQuorum: {path(t, 3, nil), 2, 1, []string{"switch/0~switch/1", "switch/1~switch/2"}, changeViews(forgetTried)},
-		oneHost: {path(t, 3, backups{1: {"proc/0"}, 2: {"proc/1"}}), 2, 0, []string{"switch/1~proc/1", "switch/1~switch/2"},
-			func(w *recovering) { w.devices.Timing.Hop = 0 }},
-	} {
-		if got := c.firstBroken(t, 20_000); got != breaks {
-			t.Errorf("the mutant breaks %q, want %q", got, breaks)
-		}
-		if c.mutate = nil; c.firstBroken(t, 2000) != "" {
-			t.Error("the recovery itself fails")
-		}
+// A search takes millions of states to reach this mutant's harm.
+func TestWalksCatchForgettingTriedViews(t *testing.T) {
+	c := trial{path(t, 3, nil), 2, 1, []string{"switch/0~switch/1", "switch/1~switch/2"}, changeViews(forgetTried)}
+	if got := c.firstBroken(t, 2000); got != oneQuorum {
+		t.Errorf("the mutant breaks %q, want %q", got, oneQuorum)
+	}
+	if c.mutate = nil; c.firstBroken(t, 2000) != "" {
+		t.Error("the recovery itself fails")
 	}
 }
 
