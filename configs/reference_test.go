@@ -201,6 +201,7 @@ func TestTheDeclaredRangesAreThoseThatAreEnforced(t *testing.T) {
 		"{traffic: {pattern: hotspot}, campaign: {precision: 0.1}}",
 		"campaign: {model: lifetime, mttf: 900cycles}",
 		"sizing: {terminals: 9}",
+		"verify: {subject: recovery}",
 	}
 	stated := regexp.MustCompile(`from (\S+) to ([^\s,]+)|use (\S+) or more`)
 	for _, section := range r.top.PropertyOrder {

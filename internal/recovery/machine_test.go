@@ -216,6 +216,7 @@ func TestTriedViewsKeepASwitchFromTwoQuorums(t *testing.T) {
 				w := line(seed, 3)
 				w.Env = mutant{world: w, view: change}
 				w.set(right, true)
+				w.at(w.notice+w.invite+1, func() { w.Begin(0) }) // a root commits first
 				w.at(when, func() {
 					w.set(left, true)
 					w.set(right, false)
