@@ -109,3 +109,29 @@ func TestStableLeader_NoOrderOfMessagesAndTimeoutsUnseatsAnAgreedLeader(t *testi
 		t.Error("a restless leader went unnoticed")
 	}
 }
+
+// forgetful never refreshes a link.
+type forgetful struct{ *StableLeader }
+
+func (s forgetful) Exchange(g *protocol.Graph) protocol.Exchange {
+	form := s.StableLeader.Exchange(g)
+	for n, a := range form.Automata {
+		form.Automata[n] = noRefresh{a.(*stableNode)}
+	}
+	return form
+}
+
+type noRefresh struct{ *stableNode }
+
+func (noRefresh) Timeout(protocol.Env, protocol.Timer) {}
+
+func TestStableLeader_ConvergesOverMessagesOnlyWithItsRefresh(t *testing.T) {
+	o := verify.Defaults()
+	o.Form, o.Window, o.Crashes, o.CorruptedStarts = verify.OverChannels, 1, 1, 100
+	if r := stableCheck(t, NewStableLeader(), "0-1", o); !r.Holds() || r.Form != verify.Messages || r.States < 1000 {
+		t.Errorf("%+v", r)
+	}
+	if r := stableCheck(t, forgetful{NewStableLeader()}, "0-1", o); r.Deadlocks == 0 {
+		t.Errorf("without the refresh: %+v", r)
+	}
+}

@@ -65,7 +65,8 @@ func (e *syncExchange) reduce(w protocol.World) {
 		for i, peer := range from.peers {
 			l := &from.links[i]
 			l.wait, l.quiet = minWait, from.refresh // a tick that repeats nothing only passes time
-			e.renumber(l, from.self, peer)
+			e.forget(l, from.self, peer)
+			e.renumber(l.sent)
 		}
 	}
 	for _, m := range e.flying {
@@ -73,31 +74,51 @@ func (e *syncExchange) reduce(w protocol.World) {
 	}
 }
 
-// renumber closes the gaps between the serials that one node has given to another, wherever they are held.
-// Nodes only compare serials and raise their own, so a gap matters only if it lies ahead of the sender's.
-func (e *syncExchange) renumber(l *syncLink, from, to protocol.Node) {
+// overtaken stands for the view of a message that its receiver will refuse. No node has this direction.
+var overtaken = viewOf(AtNil, B+1, 0, 0)
+
+// forget clears what will never be read, of all that refers to the views that one node has told another.
+// It lists the places that hold their serials. Neither end's serial falls, and a restart empties the channels.
+func (e *syncExchange) forget(l *syncLink, from, to protocol.Node) {
 	back := &e.nodes[to].links[e.nodes[to].linkTo(from)]
+	if back.heard <= l.sent { // an echo is read only beside a serial that is ahead
+		back.echo = 0
+	}
 	e.uses = append(e.uses[:0], &l.sent, &back.heard, &back.echo)
 	for i := range e.flying {
-		if m := &e.flying[i]; m.from == from && m.to == to {
+		switch m := &e.flying[i]; {
+		case m.from == from && m.to == to:
+			if m.sent < min(back.heard, l.sent) {
+				m.sent, m.view, m.asks = 0, overtaken, false
+			}
 			e.uses = append(e.uses, &m.sent)
-		} else if m.from == to && m.to == from {
-			if m.heard <= l.sent { // the echo will never be read
-				m.echo = m.heard
+		case m.from == to && m.to == from:
+			if m.heard <= l.sent {
+				m.echo = 0
+			}
+			if m.heard < l.sent {
+				m.heard = 0
 			}
 			e.uses = append(e.uses, &m.heard, &m.echo)
 		}
 	}
-	sent := l.sent
+}
+
+// renumber closes the gaps between the listed serials. Nodes only compare serials and raise their own,
+// so a gap matters only if it lies ahead of the latest that was sent.
+func (e *syncExchange) renumber(sent serial) {
 	e.values = e.values[:0]
 	for _, use := range e.uses {
-		e.values = append(e.values, min(*use, sent))
+		if behind := min(*use, sent); behind > 0 {
+			e.values = append(e.values, behind)
+		}
 	}
 	slices.Sort(e.values)
 	e.values = slices.Compact(e.values)
 	for _, use := range e.uses {
-		behind := min(*use, sent)
-		*use = min(e.values[0], lowSerials) + serial(slices.Index(e.values, behind)) + (*use - behind)
+		if behind := min(*use, sent); behind > 0 {
+			*use = min(e.values[0], lowSerials) + serial(slices.Index(e.values, behind)) + (*use - behind)
+		}
 	}
 }
 
@@ -135,7 +156,10 @@ func (e *syncExchange) describeMessage(payload []byte) string {
 		}
 	}
 	m := parseSyncMessage(payload)
-	text := fmt.Sprintf("#%d %s heard #%d echo #%d", m.sent, m.view.describe(), m.heard, m.echo)
+	text := fmt.Sprintf("#%d %s heard #%d", m.sent, m.view.describe(), m.heard)
+	if m.echo != 0 {
+		text += fmt.Sprintf(" echo #%d", m.echo)
+	}
 	if m.asks {
 		text += " asks"
 	}
@@ -143,6 +167,9 @@ func (e *syncExchange) describeMessage(payload []byte) string {
 }
 
 func (j SyncView) describe() string {
+	if j == overtaken {
+		return "(overtaken)"
+	}
 	pointer := [...]string{AtNil: "isolated", AtReader: "child", AtOther: "other", AtSelf: "root"}[j.P()]
 	return fmt.Sprintf("(%s D=%s C=%d H=%d)", pointer, directionNames[j.D()], j.C(), j.H())
 }
