@@ -56,13 +56,13 @@ func (h *Host) roles(a switchnet.Address) []virtualnode.Role {
 
 type server struct {
 	virtualnode.Role
-	dead bool
+	idle bool // it is dead, or does not have its role now
 	own  switchnet.Cycle // how many of its cycles have been credited to jobs
 }
 
 // rate returns what the server gives to each job in one of its own cycles.
 func (s *server) rate(jobs int) workUnits {
-	if s.dead {
+	if s.idle {
 		return 0
 	}
 	return unitsPerCycle / workUnits(s.Roles*jobs)
@@ -100,7 +100,8 @@ func (in *instance) Compute(t protocol.Timer, cycles int64) {
 
 func (h *Host) serversOf(a switchnet.Address, servers []server) []server {
 	for _, r := range h.roles(a) {
-		servers = append(servers, server{r, h.net.Failed().Has(switchnet.Part(r.Processor)), h.net.OwnCycles(r.Processor)})
+		idle := h.net.Failed().Has(switchnet.Part(r.Processor)) || !h.net.Serves(r.Processor, a)
+		servers = append(servers, server{r, idle, h.net.OwnCycles(r.Processor)})
 	}
 	return servers
 }

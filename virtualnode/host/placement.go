@@ -90,15 +90,16 @@ func (h *Host) Reroute(service virtualnode.Service) {
 	h.disturb()
 }
 
-// Role tells that a processor has just taken up a node, or given it up. A host that gives its node up keeps the state.
+// Role tells that a processor has just taken up a node, or given it up. Only in between does it compute for the node.
+// A host that gives its node up keeps the state.
 func (h *Host) Role(processor switchnet.Device, a switchnet.Address, serves bool) {
+	h.moveJobs(func(switchnet.Device) bool { return false })
 	switch s := &h.placements[a]; {
 	case s.host != processor:
 		return
 	case serves:
 		h.place(a)
 	default:
-		h.advance(a)
 		h.suspend(a)
 	}
 	h.disturb()

@@ -1,0 +1,43 @@
+package faults
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"testing"
+
+	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/virtualnode"
+	"github.com/tritnet/tritnet/virtualnode/protocol"
+)
+
+func TestTheFaultsOfTable2StrikeOneByOneAndEndAt5P(t *testing.T) {
+	for seed := range uint64(repeats(12)) {
+		// The first order is the paper's. The shortest gap puts each fault within the recovery from the last.
+		rng, gap := rand.New(rand.NewPCG(seed, 2)), []switchnet.Cycle{2000, 200, 20}[seed%3]
+		e := protected(virtualnode.Hybrid)
+		e.Seed, e.Traffic.Load, e.Run.Cycles = seed, 0.05, 10*gap+2000
+		for i, other := range rng.Perm(len(figure16)) {
+			if seed < 3 {
+				other = i
+			}
+			e.Script = append(e.Script, fail(switchnet.Cycle(i+1)*gap, figure16[other]))
+		}
+		p, r := runOnce(t, e)
+		last := r.Timeline[len(r.Timeline)-1]
+		if !r.Recovered() || last.Performance != 5 || last.NodesServed != 7 || r.Protocols[0].Verdict != protocol.Holds {
+			t.Errorf("%v: %dP, %q, %+v", e.Script, last.Performance, r.Shortfall, r.Protocols[0])
+		}
+		if !reflect.DeepEqual(r.Service, p.Serve(p.ScriptedFailures())) || len(r.Recoveries) != len(figure16) {
+			t.Errorf("%v: %+v", e.Script, r.Recoveries)
+		}
+	}
+}
+
+func TestAProcessorComputesOnlyWhileItHasItsRole(t *testing.T) {
+	// The processor is repaired at once, but gets no role until routes have been computed, which outlasts the run.
+	e := working(farm(20_000))
+	e.Network.RouteCycles = 2 * e.Run.End()
+	e.Script = []Event{fail(500, "proc/-1(1)"), repair(501, "proc/-1(1)")}
+	wantSpeed(t, fmt.Sprint(e.Script), workOf(t, e), "useful_performance", 8)
+}
