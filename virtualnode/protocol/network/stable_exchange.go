@@ -26,7 +26,7 @@ func (s *StableLeader) Exchange(g *protocol.Graph) protocol.Exchange {
 // DescribeNode puts the state of a node of a healthy machine into words.
 func (e *StableNodes) DescribeNode(g *protocol.Graph, at protocol.Node) string {
 	n := &e.nodes[at]
-	text := n.stableState.describe(g, at, n.claim.describe())
+	text := n.describe(g, at, n.claim.describe())
 	if n.leads {
 		text += ", leads"
 	}
