@@ -121,7 +121,9 @@ type Progress struct {
 	Epoch     uint32 // the number of the latest that it has joined; 0 at the start
 	Agreeing  bool   // it has yet to get that epoch's view
 	Computing bool   // it has the view, and not yet the routes
+	Installed bool   // it has the routes, and awaits the commit
 	HasRoutes bool
+	NoLease   bool // it is a processor, and may serve nothing until a commit
 }
 
 // Progress returns that of a working device.
@@ -132,7 +134,8 @@ func (n *Network) Progress(d Device) Progress {
 	s := &n.control.machine.Devices[d]
 	return Progress{
 		Epoch: s.Epoch.Number, Agreeing: s.Phase == recovery.Gathering || s.Phase == recovery.Reported,
-		Computing: s.Phase == recovery.Computing, HasRoutes: n.HasRoutes(d),
+		Computing: s.Phase == recovery.Computing, Installed: s.Phase == recovery.Installed, HasRoutes: n.HasRoutes(d),
+		NoLease: s.Lease == recovery.Expired && n.hardware.Devices[d].Kind == Processor,
 	}
 }
 

@@ -126,9 +126,12 @@ func (s Service) Servers(a switchnet.Address) []Role {
 }
 
 // NodePerformance returns the exact sum of a node's shares, in units of P.
-func (s Service) NodePerformance(a switchnet.Address) *big.Rat {
+func (s Service) NodePerformance(a switchnet.Address) *big.Rat { return SumOfShares(s.Servers(a)) }
+
+// SumOfShares returns the exact speed that some servers give a node, in units of P.
+func SumOfShares(servers []Role) *big.Rat {
 	var sum, share big.Rat
-	for _, role := range s.Servers(a) {
+	for _, role := range servers {
 		sum.Add(&sum, share.SetFrac64(1, int64(role.Roles)))
 	}
 	return &sum

@@ -244,17 +244,29 @@ func (s *Builder) measure(flits [][2]int64, cycles switchnet.Cycle) {
 	}
 }
 
-// Show adds a frame with some parts failed, and roles that may lag behind them.
+// Show adds a frame of a machine at rest, with some parts failed.
 func (s *Builder) Show(at switchnet.Cycle, failed switchnet.PartSet, roles virtualnode.Service) {
-	frame := Frame{Start: at, NodesServed: roles.NodesServed}
+	s.show(at, failed, roles, roles.Servers, nil)
+}
+
+// serversOf lists the processors that hold a node.
+type serversOf func(switchnet.Address) []virtualnode.Role
+
+// show adds a frame. During a recovery the roles that are held differ from those that were last agreed. Progress is by device.
+func (s *Builder) show(at switchnet.Cycle, failed switchnet.PartSet, agreed virtualnode.Service, held serversOf, progress []switchnet.Progress) {
+	frame := Frame{Start: at, NodesServed: len(s.node)}
 	states := make([]State, len(s.Parts))
 	for _, part := range failed.List() {
 		if shown := s.part[part]; shown != hidden {
 			states[shown].Failed++
 		}
 	}
-	s.markRoles(states, roles)
+	s.markRoles(states, agreed, held)
+	for d, p := range progress {
+		states[s.part[d]].Progress.add(p)
+	}
 	for part, state := range states {
+		frame.NodesServed -= state.Lost + state.Down
 		if state != s.states[part] {
 			frame.Changes = append(frame.Changes, Change{part, state})
 		}
@@ -262,15 +274,19 @@ func (s *Builder) Show(at switchnet.Cycle, failed switchnet.PartSet, roles virtu
 	s.states, s.Frames = states, append(s.Frames, frame)
 }
 
-func (s *Builder) markRoles(states []State, roles virtualnode.Service) {
+func (s *Builder) markRoles(states []State, agreed virtualnode.Service, held serversOf) {
 	m := s.machine
 	h := m.Hardware()
 	serving := make([]bool, len(h.Devices))
 	for i := range m.Nodes() {
 		a, n, shown := switchnet.Address(i), &m.Nodes()[i], s.node[i]
-		servers := roles.Servers(a)
-		if len(servers) == 0 {
+		servers := held(a)
+		switch {
+		case len(servers) > 0:
+		case len(agreed.Servers(a)) == 0:
 			states[shown].Lost++
+		default:
+			states[shown].Down++
 		}
 		usual := len(servers) == len(n.Processors)
 		for _, server := range servers {
@@ -282,7 +298,7 @@ func (s *Builder) markRoles(states []State, roles virtualnode.Service) {
 			}
 		}
 		if !usual && len(servers) > 0 && s.Parts[shown].Size == 1 {
-			if speed := roles.NodePerformance(a); speed.Cmp(big.NewRat(int64(len(n.Processors)), 1)) != 0 {
+			if speed := virtualnode.SumOfShares(servers); speed.Cmp(big.NewRat(int64(len(n.Processors)), 1)) != 0 {
 				states[shown].Speed = formatSpeed(speed)
 			}
 		}

@@ -6,20 +6,26 @@ import (
 
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/virtualnode"
 	"github.com/tritnet/tritnet/virtualnode/host"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 )
 
 // The limits of a recording.
 const (
-	MostFrames = evenFrames + eventFrames + detailFrames + settlingFrames + 1
+	MostFrames = plainFrames + waveFrames
 	MostEvents = 400
 
+	plainFrames    = evenFrames + eventFrames + detailFrames + settlingFrames + 1
 	evenFrames     = 100     // share the warm-up and the measured cycles
 	eventFrames    = 40      // start at events
 	detailFrames   = 34      // are short, and follow those
 	settlingFrames = 25      // grow ever longer
 	maxCounts      = 120_000 // frames times parts; a scene with many parts gets fewer frames
+
+	// Further frames show recoveries as they spread, from the first on. Any scene can afford about one recovery.
+	waveFrames, fewestWaveFrames = 200, 30
+	maxWaveCounts                = 60_000
 
 	shortest = 40 // cycles in a frame that no event cuts short; fewer would show single packets, and no load
 )
@@ -31,11 +37,13 @@ type Recorder struct {
 	even    switchnet.Cycle // a frame's usual length
 
 	events, detailFrames, settling int // frames left
+	wave                           wave
 
-	due       switchnet.Cycle // the start of the next frame
-	event     switchnet.Cycle // the last one
-	changed   bool            // since the last frame
-	delivered int64           // before it
+	due        switchnet.Cycle // the start of the next frame
+	event      switchnet.Cycle // the last one
+	changed    bool            // perhaps, since the last frame
+	recovering bool            // at the last look
+	delivered  int64           // before the last frame
 
 	drops     []int32 // the parts at which packets were dropped in dropCycle
 	dropCycle switchnet.Cycle
@@ -44,10 +52,14 @@ type Recorder struct {
 // Record starts to record a run of the builder's machine, which must show all of its hardware.
 func (s *Builder) Record(run faults.RunLength) *Recorder {
 	s.Warmup, s.Cycles = run.Warmup, run.Cycles
-	afford := func(frames int) int { return max(2, min(frames, frames*maxCounts/MostFrames/len(s.Parts))) }
+	afford := func(frames int) int { return max(2, min(frames, frames*maxCounts/plainFrames/len(s.Parts))) }
 	return &Recorder{
 		builder: s, end: run.End(), even: roundUp(max(shortest, divideUp(int(run.End()), afford(evenFrames)))),
 		events: afford(eventFrames), detailFrames: afford(detailFrames), settling: afford(settlingFrames), changed: true, event: None,
+		wave: wave{
+			frames: max(fewestWaveFrames, min(waveFrames, maxWaveCounts/len(s.Parts))),
+			shown:  make([]switchnet.Progress, len(s.machine.Hardware().Devices)),
+		},
 	}
 }
 
@@ -64,14 +76,23 @@ func roundUp(cycles int) switchnet.Cycle {
 func (r *Recorder) Look(m faults.Moment) switchnet.Cycle {
 	now := m.Network.Now()
 	if m.Eventful {
-		r.event, r.changed = now, true
+		r.event, r.wave.enough = now, 1
 	}
+	step, recovering := m.Network.Recovering()
+	r.changed, r.recovering = r.changed || m.Eventful || r.recovering, recovering
 	switch {
 	case m.Last || now >= r.due:
 		r.nextFrame(m)
+		r.schedule(now)
 	case m.Eventful && r.events > 0:
 		r.events--
 		r.nextFrame(m)
+		r.schedule(now)
+	case r.wave.frames > 0 && r.wave.due(m.Network, !recovering || step-now >= shortest):
+		r.nextFrame(m)
+	}
+	if recovering && r.wave.frames > 0 {
+		return min(r.due, max(step, now)+1)
 	}
 	return r.due
 }
@@ -85,9 +106,10 @@ func (r *Recorder) nextFrame(m faults.Moment) {
 	}
 	early := r.pending(now)
 	if r.changed {
-		s.Show(now, m.Network.Failed(), m.Roles)
+		r.wave.read(m.Network)
+		s.show(now, m.Network.Failed(), m.Roles, r.held(m.Network), r.wave.shown)
 	} else {
-		s.Frames = append(s.Frames, Frame{Start: now, NodesServed: m.Roles.NodesServed})
+		s.Frames = append(s.Frames, Frame{Start: now, NodesServed: r.frame().NodesServed})
 	}
 	r.delivered, r.changed = traffic.Delivered, false
 	frame := r.frame()
@@ -95,7 +117,26 @@ func (r *Recorder) nextFrame(m faults.Moment) {
 	if !m.Last {
 		frame.Flits, frame.Tunnelled, frame.Dropped = make([]int64, len(s.Parts)), make([]int64, len(s.Parts)), early
 	}
-	r.schedule(now)
+}
+
+// held returns the roles that working processors have now.
+func (r *Recorder) held(n *switchnet.Network) serversOf {
+	m := r.builder.machine
+	servers, roles := make([][]virtualnode.Role, len(m.Nodes())), make([]int, len(m.Hardware().Devices))
+	for a := range servers {
+		for _, c := range m.Nodes()[a].Candidates {
+			if !n.Failed().Has(switchnet.Part(c.Processor)) && n.Serves(c.Processor, switchnet.Address(a)) {
+				servers[a] = append(servers[a], virtualnode.Role{Processor: c.Processor})
+				roles[c.Processor]++
+			}
+		}
+	}
+	for _, ofNode := range servers {
+		for i := range ofNode {
+			ofNode[i].Roles = roles[ofNode[i].Processor]
+		}
+	}
+	return func(a switchnet.Address) []virtualnode.Role { return servers[a] }
 }
 
 // schedule sets the start of the next frame. After an event frames are short and then grow, as long as enough frames are left.

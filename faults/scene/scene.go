@@ -92,11 +92,13 @@ const (
 
 // State is what may change about a part. The zero value is that of a healthy machine.
 type State struct {
-	Failed int // of the parts that it stands for; for a node, those within it
-	Lost   int // nodes without a server
-	Role   Role
-	Serves string // the other nodes that a borrowed or shared processor serves, with spaces between them
-	Speed  string // of a node, such as P/2, if it is not that of the healthy machine
+	Failed   int // of the parts that it stands for; for a node, those within it
+	Lost     int // nodes to which the machine can give no server
+	Down     int // other nodes that no processor serves at present
+	Role     Role
+	Serves   string // the other nodes that a borrowed or shared processor serves, with spaces between them
+	Speed    string // of a node, such as P/2, if it is not that of the healthy machine
+	Progress Progress
 }
 
 // Change gives a part a new state.

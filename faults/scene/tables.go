@@ -104,6 +104,13 @@ func (ch *Change) columns(c codec, frame *int) {
 	text(c, "role", &ch.Role)
 	c.text("serves", &ch.Serves)
 	c.text("speed", &ch.Speed)
+	optional(c, "down", &ch.Down)
+	optional(c, "epoch", &ch.Progress.Epoch)
+	optional(c, "agreeing", &ch.Progress.Agreeing)
+	optional(c, "computing", &ch.Progress.Computing)
+	optional(c, "installed", &ch.Progress.Installed)
+	optional(c, "no_routes", &ch.Progress.NoRoutes)
+	optional(c, "no_lease", &ch.Progress.NoLease)
 }
 
 func (e *Event) columns(c codec) {

@@ -63,6 +63,8 @@ func (l *layout) partMeanings() []meaning {
 	role := func(r scene.Role) Look { return Look{State: scene.State{Role: r, Serves: "n"}} }
 	failed, lost := Look{State: scene.State{Failed: 1}}, Look{State: scene.State{Lost: 1}}
 	isLost := func(f figure) bool { return f.Lost > 0 }
+	down := Look{State: scene.State{Down: 1}}
+	isDown := func(f figure) bool { return f.Down > 0 && f.Lost == 0 }
 	if l.Overview {
 		name, some := "virtual node", ""
 		largest := slices.MaxFunc(l.Parts[:len(l.nodes)], func(a, b scene.Part) int { return a.Size - b.Size })
@@ -75,6 +77,7 @@ func (l *layout) partMeanings() []meaning {
 			{"has failed parts", node, failed, func(f figure) bool { return f.Kind != scene.Link && f.Failed > 0 && f.Lost == 0 }},
 			{some + "served by a borrowed processor", node, role(scene.Borrowed), inRole(scene.Node, scene.Borrowed)},
 			{some + "served by a shared processor", node, role(scene.Shared), inRole(scene.Node, scene.Shared)},
+			{some + "down", node, down, isDown},
 			{some + "lost", node, lost, isLost},
 		}
 	}
@@ -83,6 +86,7 @@ func (l *layout) partMeanings() []meaning {
 		{"processor", processor, Look{}, ofKind(scene.Processor)},
 		{"VNS", of(scene.VNS), Look{}, ofKind(scene.VNS)},
 		{"virtual node", node, Look{}, ofKind(scene.Node)},
+		{"node down", node, down, isDown},
 		{"lost node", node, lost, isLost},
 		{"failed", of(scene.Switch), failed, func(f figure) bool { return f.Kind != scene.Link && f.Kind != scene.Node && f.failed() }},
 		{"borrowed by node n", processor, role(scene.Borrowed), inRole(scene.Processor, scene.Borrowed)},

@@ -28,6 +28,7 @@ type figure struct {
 var (
 	edge       = solid(ink, 1.1)
 	failure    = solid(vermilion, 3)
+	downEdge   = dashed(vermilion, 2.4, 2, 2)
 	lentFill   = mix(orange, white, 0.15)
 	failedFill = mix(vermilion, ink, 0.15)
 )
@@ -155,9 +156,12 @@ func (p pen) device(f figure) {
 }
 
 func (p pen) outline(f figure) {
-	if f.Lost > 0 {
+	switch {
+	case f.Lost > 0:
 		p.shape(f.path, mix(vermilion, white, 0.9), dashed(vermilion, 1.8, 6, 3))
-	} else {
+	case f.Down > 0:
+		p.shape(f.path, white, downEdge)
+	default:
 		p.shape(f.path, grey(0xf6), solid(grey(0xa8), 0.9))
 	}
 }
@@ -168,6 +172,8 @@ func (p pen) node(f figure) {
 	number.bold = true
 	if f.Lost > 0 {
 		below = "lost"
+	} else if f.Down > 0 {
+		below = "down"
 	}
 	if below == "" {
 		p.write(f.labelAt, number, f.label)
@@ -183,9 +189,15 @@ func (p pen) dot(f figure) {
 	if f.Kind == scene.Switch {
 		fill = white
 	}
-	if f.Lost > 0 {
+	switch {
+	case f.Lost > 0:
 		p.crossOut(f)
-	} else if p.paint(f, fill); f.Failed > 0 {
+	case f.Down > 0:
+		p.shape(f.body(), white, downEdge)
+	default:
+		p.paint(f, fill)
+	}
+	if f.Lost == 0 && f.Failed > 0 {
 		p.spot(f.at)
 	}
 	s := centred(labelSize, ink)

@@ -27,11 +27,12 @@ func NewSheet(s *scene.Scene) *Sheet {
 	return &Sheet{l, width, imag(size), complex(margin+(width-real(size))/2, margin) - l.bounds.from}
 }
 
-// Looks returns how each part looks while the parts are in some states.
+// Looks returns how each part looks while the parts are in some states. Their progress is left to the replay, which draws over them.
 func (s *Sheet) Looks(states []scene.State) []Look {
 	l, looks := s.layout, make([]Look, len(states))
 	for i, p := range l.Parts {
 		looks[i] = Look{states[i], p.Kind == scene.Link && !l.Overview && states[p.A].Failed+states[p.B].Failed > 0}
+		looks[i].Progress = scene.Progress{}
 	}
 	return looks
 }
@@ -49,6 +50,15 @@ func (s *Sheet) Layers() (outlines, links, obstacles []int) {
 func (s *Sheet) Anchor(node int) (x, y float64) {
 	at := s.origin + s.layout.places[node].anchor
 	return real(at), imag(at)
+}
+
+// Body returns the middle of a device or a dot, and its radius or half its side. The radius of any other part is 0.
+func (s *Sheet) Body(part int) (x, y, radius float64) {
+	if !slices.Contains(s.layout.obstacles, part) {
+		return 0, 0, 0
+	}
+	place := s.layout.places[part]
+	return real(s.origin + place.at), imag(s.origin + place.at), place.radius
 }
 
 // Part draws one part alone, as SVG elements. The first path of a link is its whole line.

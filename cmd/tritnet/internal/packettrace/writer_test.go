@@ -85,7 +85,7 @@ func TestATraceIsWellFormedAndComplete(t *testing.T) {
 			g, _ := e.Topology.Build()
 			e.Topology = topology.Given("varied", topologytest.Vary(rand.New(rand.NewPCG(1, 1)), g))
 		}
-		e.Network.Switching = switching
+		e.Network.Switching, e.Network.FlitErrorRate = switching, 0.005*float64(i)
 		var trace bytes.Buffer
 		_, r := run(e, &trace, packettrace.MostBytes)
 		events := parse(&trace)
@@ -112,6 +112,9 @@ func TestATraceIsWellFormedAndComplete(t *testing.T) {
 			}
 		}
 		all := r.Total.Traffic
+		if damage := r.Recoveries[0].Damage; damage.Detoured == 0 || damage.Resent == 0 || (r.Total.LinkRetries > 0) != (i > 0) {
+			t.Errorf("%s: the run lacks detours, resends or damaged copies: %+v", switching, damage)
+		}
 		if int64(len(ended)) != all.Delivered || kinds["drop"] != all.Dropped || all.Dropped == 0 || kinds["fault"] != 1 || kinds["repair"] != 1 {
 			t.Errorf("%s: %d flows end, with %v, in a run with %+v", switching, len(ended), kinds, all)
 		}

@@ -49,8 +49,13 @@ func describeNode(p scene.Part, state scene.State) string {
 		text = "lost"
 	case state.Lost > 0:
 		text = fmt.Sprintf("%d of its nodes lost", state.Lost)
+	case state.Down >= p.Size:
+		text = "down: no processor serves it at present"
 	case state.Role != scene.Usual && p.Size == 1:
 		text += fmt.Sprintf(" by a %s processor", state.Role)
+	}
+	if state.Down > 0 && state.Down < p.Size {
+		text += fmt.Sprintf("; nodes down: %d", state.Down)
 	}
 	if state.Speed != "" {
 		text += ", at speed " + state.Speed

@@ -109,7 +109,7 @@ func sum(a, b []int64) []int64 {
 // view is what the template shows.
 type view struct {
 	Labels                  string
-	Open, Tree              bool
+	Open, Tree, Epochs      bool
 	Width, Height           float64
 	Outlines, Links, Solids []drawn
 	Legend                  template.HTML
@@ -137,7 +137,8 @@ type part struct {
 	Name   string     `json:"name"`
 	Kind   scene.Kind `json:"kind"`
 	Size   int        `json:"size"`
-	States []string   `json:"states"` // in words, by look
+	States []string   `json:"states"`         // in words, by look
+	Body   []float64  `json:"body,omitempty"` // of a device or a dot: x, y and radius
 }
 
 type frame struct {
@@ -149,7 +150,8 @@ type frame struct {
 	Dropped   []int64  `json:"dropped,omitempty"`
 	Delivered int64    `json:"delivered"`
 	Served    int      `json:"served"`
-	Clocks    [][3]int `json:"clocks,omitempty"` // parent, phase and advances
+	Clocks    [][3]int `json:"clocks,omitempty"`   // parent, phase and advances
+	Progress  [][]int  `json:"progress,omitempty"` // a part, its new epoch, and scene.Progress.Counts
 }
 
 func newView(s *scene.Scene) (view, error) {
@@ -159,7 +161,10 @@ func newView(s *scene.Scene) (view, error) {
 	f.Frames, looks = frames(s, sheet)
 	for i, p := range s.Parts {
 		states := lists.Map(looks[i], func(look drawing.Look) string { return describe(p, look) })
-		f.Parts = append(f.Parts, part{render.Printable(p.Name), p.Kind, p.Size, states})
+		f.Parts = append(f.Parts, part{render.Printable(p.Name), p.Kind, p.Size, states, nil})
+		if x, y, radius := sheet.Body(i); radius > 0 {
+			f.Parts[i].Body = lists.Map([]float64{x, y, radius}, func(v float64) float64 { return math.Round(10*v) / 10 })
+		}
 		if p.Kind == scene.Node {
 			x, y := sheet.Anchor(i)
 			f.Anchors, f.Nodes = append(f.Anchors, [2]float64{math.Round(x), math.Round(y)}), f.Nodes+p.Size
@@ -178,6 +183,7 @@ func newView(s *scene.Scene) (view, error) {
 		Labels: render.Printable(s.Labels), Tree: s.Frames[0].Clocks != nil, Width: math.Ceil(sheet.Width), Height: math.Ceil(sheet.Height),
 		Outlines: draw(outlines), Links: draw(links), Solids: draw(solids), Legend: template.HTML(sheet.Legend(looks).SVG()),
 		End: f.Frames[len(f.Frames)-1].Start, Recording: string(data),
+		Epochs: slices.ContainsFunc(f.Frames, func(f frame) bool { return f.Progress != nil }),
 	}
 	for _, e := range s.Events {
 		e.Text = render.Printable(e.Text)
@@ -196,6 +202,9 @@ func frames(s *scene.Scene, sheet *drawing.Sheet) (all []frame, looks [][]drawin
 			Delivered: f.Delivered, Served: f.NodesServed,
 		}
 		for _, c := range f.Changes {
+			if counts := c.Progress.Counts(); c.Progress != states[c.Part].Progress {
+				out.Progress = append(out.Progress, append([]int{c.Part, c.Progress.Epoch}, counts[:]...))
+			}
 			states[c.Part] = c.State
 		}
 		for p, look := range sheet.Looks(states) {

@@ -10,12 +10,15 @@ for (const root of document.querySelectorAll(".replay")) {
   };
   let at = 0, timer = null;
 
-  // Each frame gets the looks of all parts, where the data has only their changes.
-  let looks = parts.map(() => 0);
+  // Each frame gets the looks and the progress of all parts, where the data has only their changes.
+  const recovers = frames.some(frame => frame.progress);
+  let looks = parts.map(() => 0), progress = parts.map(() => ({ epoch: 0, counts: [] }));
   for (const frame of frames) {
     if (frame.looks) looks = [...looks];
     for (const [part, look] of frame.looks ?? []) looks[part] = look;
-    frame.looks = looks;
+    if (frame.progress) progress = [...progress];
+    for (const [part, epoch, ...counts] of frame.progress ?? []) progress[part] = { epoch, counts };
+    Object.assign(frame, { looks, progress });
   }
 
   const links = [];
@@ -33,7 +36,8 @@ for (const root of document.querySelectorAll(".replay")) {
   parts.forEach((part, index) => find("part").add(new Option(part.name, index)));
 
   // A few packets would make a short frame the busiest, so only those of the usual length set the scales.
-  const usual = frames.slice(0, last).map(f => f.cycles).sort((a, b) => a - b)[last >> 1];
+  const shortest = 40; // cycles
+  const lengths = frames.map(f => f.cycles).filter(cycles => cycles >= shortest).sort((a, b) => a - b), usual = lengths[lengths.length >> 1] ?? 0;
   const highest = value => frames.reduce((most, f) => f.cycles >= usual && f.cycles > 0 ? Math.max(most, value(f)) : most, 0);
   const load = (frame, counts, link) => (counts?.[link] ?? 0) / (2 * parts[link].size * (frame.cycles || 1));
   const busiest = highest(f => links.reduce((most, link) => Math.max(most, load(f, f.flits, link)), 0));
@@ -42,8 +46,18 @@ for (const root of document.querySelectorAll(".replay")) {
   find("scale").textContent = busiest ? `traffic and protocols; widest at ${figure(busiest)} flits per cycle each way` : "no link carried a flit";
 
   const events = [...root.querySelectorAll("[data-cycle]")];
+  // A frame shows the machine as its first cycle begins, so it shows what devices did in the cycle before.
+  const byDevices = ["detection", "new routes", "lease ends", "replacement", "node lost"];
+  const shownFrom = ({ dataset: { cycle, kind } }) => Number(cycle) + (recovers && cycle > 0 && byDevices.includes(kind) ? 1 : 0);
   const rate = frame => frame.delivered / (frame.cycles || 1), peak = highest(rate), x = cycle => 1000 * cycle / (end || 1);
-  const steps = frames.slice(0, last).map(f => `V${40 - 38 * Math.min(rate(f) / (peak || 1), 1)}H${x(f.start + f.cycles)}`);
+  // The frames of a recovery are too short for a rate, so the strip joins them.
+  const spans = [];
+  for (const { start, cycles, delivered } of frames.slice(0, last)) {
+    const span = spans.at(-1);
+    if (span?.cycles < shortest) Object.assign(span, { cycles: span.cycles + cycles, delivered: span.delivered + delivered });
+    else spans.push({ start, cycles, delivered });
+  }
+  const steps = spans.map(f => `V${40 - 38 * Math.min(rate(f) / (peak || 1), 1)}H${x(f.start + f.cycles)}`);
   add(find("strip"), "path", { class: "replay-rate", d: `M0 40${steps.join("")}V40z` });
   const complete = events.every(e => e.dataset.kind !== "more"); // to mark only the first would show a calm that never came
   for (const { dataset: { cycle, kind } } of complete ? events : []) {
@@ -77,12 +91,70 @@ for (const root of document.querySelectorAll(".replay")) {
     });
   }
 
+  // In the order of a part's counts. A step is a halo, and a lack is a sign at a lower corner, so that shape tells them apart as well as colour.
+  const marks = [
+    { name: "agreeing", words: "agreeing on the faults" },
+    { name: "computing", words: "computing routes" },
+    { name: "installed", words: "awaiting the commit" },
+    { name: "no-routes", words: "without routes", key: "no routes: no quorum, or just repaired", side: -1, d: "M-7 0a7 7 0 0 0 14 0a7 7 0 0 0-14 0M-5-1.5h10v3h-10z" },
+    { name: "no-lease", words: "without a lease", key: "processor without a lease", side: 1, d: "M-6-6h12v12h-12zM-3.5-4h2.5v8h-2.5zM1-4h2.5v8h-2.5z" },
+  ];
+  const halo = (parent, mark, [x, y, radius], square) => {
+    const r = radius + Math.min(5, radius / 2);
+    add(parent, "rect", { class: "replay-" + mark.name, x: x - r, y: y - r, width: 2 * r, height: 2 * r, rx: square ? 3 : r });
+  };
+  const sign = (parent, mark, x, y, scale) => {
+    const group = add(parent, "g", { transform: `translate(${x} ${y}) scale(${scale})` });
+    add(group, "circle", { class: "replay-backing", r: 8 });
+    add(group, "path", { class: "replay-" + mark.name, d: mark.d });
+  };
+  const number = (parent, x, y, epoch) => { add(parent, "text", { class: "replay-epoch", x, y }).textContent = "e" + epoch; };
+  const numbered = parts.some(p => p.kind === "proc"); // the dots of an overview leave no room
+  const key = words => {
+    const item = find("steps").appendChild(document.createElement("li")), sample = add(item, "svg", { viewBox: "-11 -11 22 22", "aria-hidden": true });
+    item.append(" " + words);
+    return sample;
+  };
+  marks.forEach((mark, i) => {
+    if (!frames.some(f => f.progress.some(p => p.counts[i]))) return;
+    const sample = key(mark.key ?? mark.words);
+    if (mark.side) return sign(sample, mark, 0, 0, 1.2);
+    halo(sample, mark, [0, 0, 6.5]);
+    add(sample, "circle", { class: "replay-backing", r: 5 });
+  });
+  if (recovers && numbered) number(key("its epoch"), 0, 4, 1);
+  const inWords = (counts, counted) => marks.flatMap((mark, i) => counts[i] ? (counted ? count(counts[i]) + " " : "") + mark.words : []).join(", ");
+
+  function drawProgress(frame) {
+    const halos = find("halos"), signs = find("signs"), totals = marks.map(() => 0);
+    let latest = 0;
+    halos.replaceChildren();
+    signs.replaceChildren();
+    frame.progress.forEach(({ epoch, counts }, index) => {
+      counts.forEach((devices, i) => { totals[i] += devices; });
+      latest = Math.max(latest, epoch);
+      const { body, kind } = parts[index], shown = marks.filter((_, i) => counts[i]);
+      if (!body) return;
+      // A dot shows the earliest step of any of its devices.
+      const [x, y, r] = body, step = shown.find(mark => !mark.side);
+      if (step) halo(halos, step, body, kind === "proc");
+      if (step && numbered) number(signs, x + 0.8 * r, y - 0.8 * r, epoch);
+      for (const mark of shown.filter(mark => mark.side)) sign(signs, mark, x + mark.side * 0.85 * r, y + 0.85 * r, Math.min(1, r / 12));
+    });
+    const busy = inWords(totals, true);
+    find("recovery").textContent = `Epoch ${count(latest)} · ` + (busy ? "devices: " + busy : "no device is recovering");
+  }
+
   function factsOf(index) {
     const part = parts[index], frame = frames[at], facts = [["State", part.states[frame.looks[index]]]];
     const counter = (name, key) => {
       const sum = frames.slice(0, at + 1).reduce((total, f) => total + (f[key]?.[index] ?? 0), 0);
       facts.push([name, `${count(frame[key]?.[index] ?? 0)} now, ${count(sum)} so far`]);
     };
+    const { epoch, counts } = frame.progress[index];
+    if (recovers && part.body && facts[0][1] !== "failed") {
+      facts.push(["Epoch", [count(epoch), inWords(counts, !numbered)].filter(Boolean).join(": ")]);
+    }
     if (part.kind !== "node" || parts.every(p => p.kind === "node" || p.kind === "link")) {
       counter(part.kind === "link" ? "Flits carried" : "Flits sent", "flits");
       if (part.kind !== "switch") counter("Flits tunnelled", "tunnelled");
@@ -128,6 +200,7 @@ for (const root of document.querySelectorAll(".replay")) {
       parts[link].tunnel.setAttribute("stroke-width", width(load(frame, frame.tunnelled, link), 5, 9));
     }
     drawTree(frame.clocks ?? []);
+    if (recovers) drawProgress(frame);
     showPart();
     const span = at === last ? `Cycle ${count(end)}, the end` : `Cycles ${count(frame.start)} to ${count(until - 1)}`;
     find("now").textContent = `${span} · ${count(frame.served)} of ${count(nodes)} nodes served` +
@@ -135,7 +208,7 @@ for (const root of document.querySelectorAll(".replay")) {
     find("cycle").setAttribute("aria-valuetext", span);
     let latest = null;
     for (const event of events) {
-      const cycle = Number(event.dataset.cycle);
+      const cycle = shownFrom(event);
       if (event.classList.toggle("replay-past", cycle < until)) latest = event;
       if (cycle >= frame.start && cycle < until) event.setAttribute("aria-current", "true");
       else event.removeAttribute("aria-current");
@@ -155,7 +228,8 @@ for (const root of document.querySelectorAll(".replay")) {
     find("play").textContent = on ? "Pause" : "Play";
     if (!on) return;
     // It lingers on a frame in which something has changed.
-    const pause = at > 0 && frames[at].looks !== frames[at - 1].looks ? 900 : 180;
+    const changed = what => at > 0 && frames[at][what] !== frames[at - 1][what];
+    const pause = changed("looks") ? 900 : changed("progress") ? 450 : 180;
     timer = setTimeout(() => { step(at + 1); play(at < last); }, pause);
   }
 
@@ -175,7 +249,7 @@ for (const root of document.querySelectorAll(".replay")) {
     else return;
     e.preventDefault();
   });
-  for (const event of events) event.addEventListener("click", () => jump(frameOf(Number(event.dataset.cycle))));
+  for (const event of events) event.addEventListener("click", () => jump(frameOf(shownFrom(event))));
   find("part").addEventListener("change", showPart);
   find("machine").addEventListener("click", e => {
     find("part").value = e.target.closest("[data-part]")?.dataset.part ?? "";

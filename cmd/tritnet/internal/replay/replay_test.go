@@ -96,6 +96,7 @@ func TestAReaderFollowsAFaultAndTheRecovery(t *testing.T) {
 	if count(tunnels) != 0 || count(branches) != 6 || count(`.replay-traffic .replay-flow:not([stroke-width="0"])`) == 0 {
 		t.Errorf("the healthy machine has %d links in tunnels and %d branches, or no traffic", count(tunnels), count(branches))
 	}
+	expect(".replay-recovery", "Epoch 0 · no device is recovering")
 	p.Screenshot("replay-healthy")
 
 	// Roles trail the fault.
@@ -104,6 +105,25 @@ func TestAReaderFollowsAFaultAndTheRecovery(t *testing.T) {
 	expect(".replay-facts", "serves its own node")
 	click("proc/3(0)")
 	expect(".replay-facts", "failed")
+	click("node 3")
+	expect(".replay-facts", "down")
+
+	// The epoch spreads from the neighbours, and all routes then follow it.
+	p.Click(`[data-kind="detection"][data-cycle="6032"]`)
+	first := count(".replay-halos .replay-agreeing")
+	p.Click(".replay-next")
+	if next := count(".replay-halos .replay-agreeing"); first == 0 || next <= first {
+		t.Errorf("%d devices agree, and then %d", first, next)
+	}
+	p.Screenshot("replay-agreeing")
+	p.Click(`[data-kind="new routes"]`)
+	click("proc/1(0)")
+	expect(".replay-facts", "1: awaiting the commit")
+	expect(".replay-steps", "computing routes")
+	if count(".replay-halos .replay-computing") != 0 {
+		t.Error("a device still computes when all routes follow the fault")
+	}
+	p.Screenshot("replay-installed")
 
 	drag(5000)
 	click("proc/1(0)")
@@ -120,6 +140,11 @@ func TestAReaderFollowsAFaultAndTheRecovery(t *testing.T) {
 	expect(".replay-now", "the end · 6 of 7 nodes served")
 	click("node 0")
 	expect(".replay-facts", "lost")
+	expect(".replay-recovery", "without routes")
+	if count(".replay-signs .replay-no-routes") == 0 || count(".replay-signs .replay-no-lease") == 0 {
+		t.Error("the processors that are cut off have no signs")
+	}
+	p.Screenshot("replay-end")
 	if count(branches) != 5 || count(".replay-tree .replay-root") != 1 {
 		t.Errorf("without its root the tree heals into %d branches and %d roots", count(branches), count(".replay-tree .replay-root"))
 	}
