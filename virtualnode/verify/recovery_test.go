@@ -145,16 +145,16 @@ func TestRecoveryHoldsInLongSearches(t *testing.T) {
 		t.Skip("set TRITNET_LONG to run it")
 	}
 	for name, c := range map[string]trial{
-		"each_other_2_0": {machine: path(t, 2, forEachOther), faults: 2},
-		"backup_3_0":     {machine: path(t, 2, firstForSecond), faults: 3},
-		"backup_2_1":     {machine: path(t, 2, firstForSecond), faults: 2, repairs: 1},
-		"path2_2_2":      {machine: path(t, 2, nil), faults: 2, repairs: 2},
-		"path2_3_1":      {machine: path(t, 2, nil), faults: 3, repairs: 1},
-		"path3_2_0":      {machine: path(t, 3, nil), faults: 2},
-		"ring3_2_0":      {machine: ring(t, 3, nil), faults: 2},
-		"path3_1_1":      {machine: path(t, 3, nil), faults: 1, repairs: 1},
-		"vns_2_0":        {machine: machineOf(t, topology.Mesh, []int{2, 1}, virtualnode.Switched, firstForSecond), faults: 2},
-		"ring4_1_0":      {machine: ring(t, 4, nil), faults: 1},
+		"two backups, two faults":                  {machine: path(t, 2, forEachOther), faults: 2},
+		"a backup, three faults":                   {machine: path(t, 2, firstForSecond), faults: 3},
+		"a backup, two faults and a repair":        {machine: path(t, 2, firstForSecond), faults: 2, repairs: 1},
+		"a path of two, two faults and repairs":    {machine: path(t, 2, nil), faults: 2, repairs: 2},
+		"a path of two, three faults and a repair": {machine: path(t, 2, nil), faults: 3, repairs: 1},
+		"a path of three, two faults":              {machine: path(t, 3, nil), faults: 2},
+		"a ring of three, two faults":              {machine: ring(t, 3, nil), faults: 2},
+		"a path of three, a fault and a repair":    {machine: path(t, 3, nil), faults: 1, repairs: 1},
+		"VNS units and a backup, two faults":       {machine: machineOf(t, topology.Mesh, []int{2, 1}, virtualnode.Switched, firstForSecond), faults: 2},
+		"a ring of four, one fault":                {machine: ring(t, 4, nil), faults: 1},
 	} {
 		t.Run(name, func(t *testing.T) { mustHold(t, c.explore(t)) })
 	}
