@@ -30,6 +30,7 @@ func (c Config) Check() error {
 		setting.CheckWord("network.router", c.Router),
 		setting.CheckRange("network.virtual_channels", c.VirtualChannels, 1, MaxVirtualChannels),
 		setting.CheckRange("network.buffer_flits", c.BufferFlits, 1, MaxFlits),
+		setting.CheckRange("network.flit_bytes", c.FlitBytes, 1, MaxFlitBytes),
 		setting.CheckRange("network.link_cycles", c.LinkCycles, 1, MaxHopCycles),
 		setting.CheckRange("network.switch_cycles", c.SwitchCycles, 0, MaxHopCycles),
 		setting.CheckRange("network.vns_cycles", c.VNSCycles, 0, MaxHopCycles),

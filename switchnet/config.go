@@ -76,6 +76,7 @@ const (
 	MaxRouteCycles     Cycle = 100_000_000   // and a lease
 	MaxHopCycles       Cycle = 10_000        // one link or device
 	MaxVirtualChannels       = 32
+	MaxFlitBytes             = 1 << 20
 	MaxFlits                 = 4096 // a packet or a buffer
 )
 
@@ -95,6 +96,7 @@ type Config struct {
 	Router            Router
 	VirtualChannels   int // at least 2 where one is kept for escape routes
 	BufferFlits       int // per virtual channel
+	FlitBytes         int // what a flit of a message carries
 	LinkCycles        Cycle
 	SwitchCycles      Cycle
 	VNSCycles         Cycle
@@ -112,7 +114,7 @@ type Config struct {
 func DefaultConfig() Config {
 	return Config{
 		Routing: Tunnel, Delivery: Balanced, Switching: CutThrough, Router: Classic, DeadlockAvoidance: AutoAvoidance,
-		VirtualChannels: 4, BufferFlits: 16,
+		VirtualChannels: 4, BufferFlits: 16, FlitBytes: 16,
 		LinkCycles: 1, SwitchCycles: 2, VNSCycles: 1, ProcessorCycles: 10,
 		DetectionCycles: 32, RetryCycles: 256,
 		Recovery: Distributed, Detours: true, RouteCycles: Auto, LeaseCycles: Auto,

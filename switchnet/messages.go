@@ -6,13 +6,13 @@ import (
 	"github.com/tritnet/tritnet/switchnet/internal/route"
 )
 
-// Message is a protocol's packet. It is resent like traffic, counted apart from it, and ends in
-// exactly one call of Deliver or Lose. Messages may overtake one another.
+// Message is what software sends. It is cut into packets as large as a buffer, which are resent like traffic and
+// counted apart from it. It ends in exactly one call of Deliver or Lose. Messages may overtake one another.
 type Message struct {
 	From, To Address
 	// Sender and Receiver are endpoints of the two nodes, or NoDevice to let the network choose.
 	Sender, Receiver Device
-	Flits            int // must pass Config.CheckFlits
+	Flits            int // at least 1
 	Tag              uint32
 }
 
@@ -26,11 +26,34 @@ type Listener interface {
 }
 
 type messages struct {
-	salts     rand.PCG
+	salts    rand.PCG
+	sendings []sending // a packet's tag is its index
+	spare    []uint32  // of those
+	outboxes []outbox  // by device; nil until a message has more than one packet
+	hungry   []Device  // senders with room for further packets of their outboxes
+	losses   queue[loss]
+
 	timerTags []uint32 // by alarm, after those of the sources
 	idle      []int32  // alarms that are free again
-	losses    queue[loss]
 }
+
+// sending is a message that has yet to end.
+type sending struct {
+	Message       // with the flits that have yet to be made into packets
+	packets int32 // that are pending
+	failed  bool
+	why     Cause
+}
+
+// outbox holds a processor's messages of several packets. It makes packets of the first only as the link takes them,
+// so a message needs no memory for its size.
+type outbox struct {
+	queue[uint32]
+	queued int32 // packets in the sender's queue
+}
+
+// outboxWindow is how many packets an outbox keeps in its sender's queue.
+const outboxWindow = 3
 
 type loss struct {
 	tag uint32
@@ -41,47 +64,137 @@ func (n *Network) resetMessages() {
 	n.salts = stream(n.run.Seed, messageStream)
 	n.timerTags, n.idle = n.timerTags[:0], n.idle[:0]
 	n.losses.reset()
+	n.sendings, n.spare, n.hungry = n.sendings[:0], n.spare[:0], n.hungry[:0]
+	clear(n.outboxes)
 }
 
 // Send hands a message to its sender in the present cycle. It never calls the Listener itself.
 // Between two processors of one node, a message takes their inner link if that works.
 func (n *Network) Send(m Message) {
+	id := uint32(len(n.sendings))
+	if last := len(n.spare) - 1; last >= 0 {
+		id, n.spare = n.spare[last], n.spare[:last]
+	} else {
+		n.sendings = append(n.sendings, sending{})
+	}
+	salt := uint32(n.salts.Uint64())
+	if m.Sender == NoDevice {
+		sender, _, _ := n.senderAt(route.Address(m.From), salt*0x9e3779b1)
+		m.Sender = Device(sender)
+	}
+	n.sendings[id] = sending{Message: m}
+	if m.Sender == NoDevice || m.Flits <= n.config.BufferFlits {
+		n.sendPacket(id, salt, noSource)
+		return
+	}
+	if n.outboxes == nil {
+		n.outboxes = make([]outbox, len(n.hardware.Devices))
+	}
+	n.outboxes[m.Sender].push(id)
+	n.feed(m.Sender)
+}
+
+// sendPacket sends the next packet of a message, and reports whether that has reached its sender's queue.
+func (n *Network) sendPacket(id, salt uint32, source int32) bool {
+	s := &n.sendings[id]
 	c := transfer{
 		Header: route.Header{
-			Salt: uint32(n.salts.Uint64()), From: route.Address(m.From), To: route.Address(m.To),
-			Sender: route.Device(m.Sender), Receiver: route.Device(m.Receiver),
+			Salt: salt, From: route.Address(s.From), To: route.Address(s.To), Sender: route.Device(s.Sender), Receiver: route.Device(s.Receiver),
 		},
-		flits:  int32(m.Flits),
-		record: record{created: n.now, serial: n.serial, tag: m.Tag, message: true},
+		flits:  int32(min(s.Flits, n.config.BufferFlits)),
+		record: record{created: n.now, serial: n.serial, tag: id, message: true},
 	}
+	s.Flits -= int(c.flits)
+	s.packets++
 	n.serial++
 	n.tally.Messages.Generated++
 	if c.Sender == route.NoDevice {
-		c.Sender, _, _ = n.senderAt(c.From, c.Salt*0x9e3779b1)
-	}
-	if c.Sender == route.NoDevice {
 		n.lose(&c, NodeLost)
+		return false
+	}
+	return n.attempt(&c, source)
+}
+
+// feed fills a sender's queue from its outbox.
+func (n *Network) feed(sender Device) {
+	for o := &n.outboxes[sender]; len(o.waiting()) > 0 && o.queued < outboxWindow; {
+		id := o.waiting()[0]
+		s := &n.sendings[id]
+		s.packets++ // so that it cannot end while it is in the outbox
+		if !s.failed && n.sendPacket(id, uint32(n.salts.Uint64()), fromOutbox) {
+			o.queued++
+		} else if !s.failed && s.Flits > 0 { // the sender has no role, and the rest would only pile up
+			s.failed, s.why = true, NodeLost
+		}
+		if s.failed || s.Flits == 0 {
+			o.pop()
+			s.Flits = 0
+		}
+		n.endPacket(id, NoDevice)
+	}
+}
+
+// Values of packet.source for a message.
+const (
+	noSource   int32 = -1
+	fromOutbox int32 = -2
+)
+
+// unqueuePiece notes that a packet from an outbox has left its sender's queue.
+func (n *Network) unqueuePiece(sender Device) {
+	o := &n.outboxes[sender]
+	if o.queued == outboxWindow {
+		n.hungry = append(n.hungry, sender)
+	}
+	o.queued--
+}
+
+func (n *Network) feedHungry() {
+	for _, sender := range n.hungry {
+		n.feed(sender)
+	}
+	n.hungry = n.hungry[:0]
+}
+
+// endPacket counts a packet of a message that has arrived at a device, or NoDevice. The last one ends the message.
+func (n *Network) endPacket(id uint32, at Device) {
+	s := &n.sendings[id]
+	s.packets--
+	if s.packets > 0 || s.Flits > 0 {
 		return
 	}
-	n.attempt(&c)
-}
-
-// After calls the Listener's Timer in a later cycle. The delay is at least 1.
-func (n *Network) After(delay Cycle, tag uint32) {
-	var id int32
-	if last := len(n.idle) - 1; last >= 0 {
-		id, n.idle = n.idle[last], n.idle[:last]
-		n.timerTags[int(id)-1-len(n.streams)] = tag
-	} else {
-		id = int32(len(n.agenda.alarms))
-		n.agenda.alarms, n.timerTags = append(n.agenda.alarms, alarm{}), append(n.timerTags, tag)
+	n.spare = append(n.spare, id)
+	switch {
+	case n.run.Listener == nil:
+	case s.failed:
+		n.losses.push(loss{s.Tag, s.why})
+	default:
+		n.run.Listener.Deliver(s.Tag, at)
 	}
-	n.agenda.set(id, n.now+min(max(delay, 1), MaxCycle))
 }
 
-func (n *Network) ring(id int32) {
-	n.idle = append(n.idle, id)
-	n.run.Listener.Timer(n.timerTags[int(id)-1-len(n.streams)])
+// losePacket fails the message of a packet that is lost.
+func (n *Network) losePacket(id uint32, why Cause) {
+	s := &n.sendings[id]
+	s.failed, s.why = true, why
+	if s.Sender == NoDevice {
+		s.Flits = 0
+	}
+	n.endPacket(id, NoDevice)
+}
+
+// Withdraw makes no further packets of the messages with some tags. Those that had more to come end as lost.
+func (n *Network) Withdraw(has func(tag uint32) bool) {
+	for id := range n.sendings {
+		if s := &n.sendings[id]; s.Flits > 0 && has(s.Tag) {
+			s.failed, s.why = true, NodeLost
+		}
+	}
+}
+
+// FlitsOf returns the flits of a message of so many bytes. An empty one has one.
+func (c Config) FlitsOf(bytes int64) int {
+	return int(max(1, (bytes+int64(c.FlitBytes)-1)/int64(c.FlitBytes)))
 }
 
 // reportLosses tells the Listener of the losses so far. Those that it causes wait for the next cycle.

@@ -163,28 +163,34 @@ func (n *Network) Start(r Run) error {
 // Now returns the next cycle to run or, inside a Listener call, the running one.
 func (n *Network) Now() Cycle { return n.now }
 
+// quietStride is the cycles between two looks for idle time to skip.
+const quietStride = 256
+
 // RunUntil runs the cycles from Now to end-1.
 func (n *Network) RunUntil(end Cycle) {
 	for ; n.now < end; n.now++ {
+		if n.now%quietStride == 0 && n.empty() {
+			if n.now = min(end, n.QuietUntil()); n.now == end {
+				return
+			}
+		}
 		if n.now >= n.nextRecovery {
 			n.recover()
 		}
-		if len(n.refills)|len(n.retries.items)|len(n.losses.items) != 0 {
+		if len(n.refills)|len(n.hungry)|len(n.retries.items)|len(n.losses.items) != 0 {
 			n.resend()
 			n.refill()
+			n.feedHungry()
 			n.reportLosses()
 		}
 		for id := n.agenda.take(n.now); id != 0; {
-			a := n.agenda.alarms[id]
-			switch {
-			case a.due != n.now:
-				n.agenda.set(id, a.due)
-			case int(id) <= len(n.streams):
+			next := n.agenda.alarms[id].next
+			if int(id) <= len(n.streams) {
 				n.generate(id - 1)
-			default:
+			} else {
 				n.ring(id)
 			}
-			id = a.next
+			id = next
 		}
 		if !n.empty() || n.now < n.busyUntil {
 			n.datapath.step()
@@ -287,9 +293,7 @@ func (n *Network) arrive(id packetID) {
 	case state&dropped != 0:
 	case p.message:
 		n.tally.Messages.Delivered++
-		if n.run.Listener != nil {
-			n.run.Listener.Deliver(p.tag, Device(p.At))
-		}
+		n.endPacket(p.tag, Device(p.At))
 	default:
 		n.count(p)
 		if p.hit != 0 {

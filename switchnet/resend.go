@@ -202,7 +202,7 @@ func (n *Network) resend() {
 			n.offer(r.source, &r.transfer)
 		case !n.lacksRoutes(sender) && n.routesAt(sender).serial == r.blockedIn:
 			n.park(r)
-		case n.attempt(&r.transfer):
+		case n.attempt(&r.transfer, noSource):
 			n.ledger(&r.transfer).Resent++
 			if r.cause != noIncident && !r.message {
 				n.damage[r.cause].Resent++
@@ -212,7 +212,7 @@ func (n *Network) resend() {
 }
 
 // attempt launches a transfer that has a sender, and reports whether it could.
-func (n *Network) attempt(c *transfer) bool {
+func (n *Network) attempt(c *transfer, source int32) bool {
 	if n.failed.Has(Part(c.Sender)) || n.lacksRoutes(Device(c.Sender)) {
 		n.lose(c, SenderDied)
 		return false
@@ -225,7 +225,7 @@ func (n *Network) attempt(c *transfer) bool {
 	case role < 0:
 		n.retryLater(retry{transfer: *c, cause: noIncident}, refused, 0)
 	default:
-		n.launch(c, rs, role, target, -1)
+		n.launch(c, rs, role, target, source)
 		return true
 	}
 	return false
@@ -237,8 +237,8 @@ func (n *Network) lose(c *transfer, why Cause) {
 	for b := c.hit; b != 0 && why == NoRoute; b = n.hits[b].earlier {
 		n.damage[n.hits[b].incident].Unroutable++
 	}
-	if c.message && n.run.Listener != nil {
-		n.losses.push(loss{c.tag, why})
+	if c.message {
+		n.losePacket(c.tag, why)
 	}
 }
 

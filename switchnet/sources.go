@@ -128,8 +128,10 @@ func (n *Network) unqueue(p *packet) {
 		}
 		s.queued--
 		n.queued--
-		p.source = -1
+	} else if i == fromOutbox {
+		n.unqueuePiece(Device(p.Sender))
 	}
+	p.source = noSource
 }
 
 func (n *Network) refill() {

@@ -36,7 +36,7 @@ func (c *chatter) send() {
 		c.open[c.sent] = true
 		c.n.Send(switchnet.Message{
 			From: switchnet.Address(c.r.IntN(c.addresses)), To: switchnet.Address(c.r.IntN(c.addresses)),
-			Sender: switchnet.NoDevice, Receiver: switchnet.NoDevice, Flits: 1 + c.r.IntN(5), Tag: c.sent,
+			Sender: switchnet.NoDevice, Receiver: switchnet.NoDevice, Flits: 1 + c.r.IntN(pick(c.r, 5, 5, 5, 70)), Tag: c.sent,
 		})
 	}
 }

@@ -77,16 +77,35 @@ func (a *agenda) set(id int32, due Cycle) {
 	*first = id
 }
 
-// take removes the list of alarms that may be due now, and returns its first.
-func (a *agenda) take(now Cycle) int32 {
-	first := &a.first[uint32(now)%agendaSlots]
-	id := *first
-	*first = 0
-	return id
+// take removes the alarms that are due now, and returns the first of their list. The others keep their order,
+// so skipping a cycle in which none is due changes nothing.
+func (a *agenda) take(now Cycle) (first int32) {
+	last := &first
+	for place := &a.first[uint32(now)%agendaSlots]; *place != 0; {
+		id := *place
+		if at := &a.alarms[id]; at.due == now {
+			*place, *last, last = at.next, id, &at.next
+		} else {
+			place = &at.next
+		}
+	}
+	*last = 0
+	return first
+}
+
+// earliest returns when the next alarm is due, or never.
+func (a *agenda) earliest() Cycle {
+	due := never
+	for _, id := range a.first {
+		for ; id != 0; id = a.alarms[id].next {
+			due = min(due, a.alarms[id].due)
+		}
+	}
+	return due
 }
 
 // queue is a first-in, first-out list.
-type queue[T retry | loss | notice] struct {
+type queue[T retry | loss | notice | uint32] struct {
 	items []T
 	head  int
 }

@@ -1,0 +1,46 @@
+package program
+
+// stepped is a program in which each rank goes through steps. A step begins when all operations of the one before have finished.
+type stepped struct {
+	ranks, steps int32
+	// step appends the operations of a rank's step, which may be none. They need no ID.
+	step func(rank, step int32, ops []Op) []Op
+}
+
+func (p *stepped) Ranks() int { return int(p.ranks) }
+
+func (p *stepped) NewExecution() Execution { return &stepping{p, make([]place, p.ranks)} }
+
+type stepping struct {
+	*stepped
+	places []place // by rank
+}
+
+type place struct{ next, open int32 }
+
+func (e *stepping) Begin(rank int32, ready []Op) []Op {
+	e.places[rank] = place{}
+	return e.advance(rank, ready)
+}
+
+func (*stepping) Start(_, _ int32, ready []Op) []Op { return ready }
+
+func (e *stepping) Finish(rank, _ int32, ready []Op) []Op {
+	e.places[rank].open--
+	return e.advance(rank, ready)
+}
+
+func (*stepping) Label(_, _ int32) string { return "" }
+
+func (e *stepping) advance(rank int32, ready []Op) []Op {
+	for at := &e.places[rank]; at.open == 0 && at.next < e.steps; at.next++ {
+		before := len(ready)
+		ready = e.step(rank, at.next, ready)
+		at.open = int32(len(ready) - before)
+	}
+	return ready
+}
+
+func send(to, tag int32, bytes int64) Op { return Op{Kind: Send, Peer: to, Tag: tag, Size: bytes} }
+
+func receive(from, tag int32) Op { return Op{Kind: Receive, Peer: from, Tag: tag} }
