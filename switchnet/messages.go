@@ -6,7 +6,7 @@ import (
 	"github.com/tritnet/tritnet/switchnet/internal/route"
 )
 
-// Message is what software sends. It is cut into packets as large as a buffer, which are resent like traffic and
+// Message is what software sends. It is cut into packets of Config.BulkFlits, which are resent like traffic and
 // counted apart from it. It ends in exactly one call of Deliver or Lose. Messages may overtake one another.
 type Message struct {
 	From, To Address
@@ -26,12 +26,13 @@ type Listener interface {
 }
 
 type messages struct {
-	salts    rand.PCG
-	sendings []sending // a packet's tag is its index
-	spare    []uint32  // of those
-	outboxes []outbox  // by device; nil until a message has more than one packet
-	hungry   []Device  // senders with room for further packets of their outboxes
-	losses   queue[loss]
+	salts     rand.PCG
+	bulkFlits int       // Config.BulkFlits
+	sendings  []sending // a packet's tag is its index
+	spare     []uint32  // of those
+	outboxes  []outbox  // by device; nil until a message has more than one packet
+	hungry    []Device  // senders with room for further packets of their outboxes
+	losses    queue[loss]
 
 	timerTags []uint32 // by alarm, after those of the sources
 	idle      []int32  // alarms that are free again
@@ -63,6 +64,7 @@ type loss struct {
 func (n *Network) resetMessages() {
 	n.salts = stream(n.run.Seed, messageStream)
 	n.timerTags, n.idle = n.timerTags[:0], n.idle[:0]
+	n.bulkFlits = n.config.BulkFlits()
 	n.losses.reset()
 	n.sendings, n.spare, n.hungry = n.sendings[:0], n.spare[:0], n.hungry[:0]
 	clear(n.outboxes)
@@ -83,7 +85,7 @@ func (n *Network) Send(m Message) {
 		m.Sender = Device(sender)
 	}
 	n.sendings[id] = sending{Message: m}
-	if m.Sender == NoDevice || m.Flits <= n.config.BufferFlits {
+	if m.Sender == NoDevice || m.Flits <= n.bulkFlits {
 		n.sendPacket(id, salt, noSource)
 		return
 	}
@@ -101,7 +103,7 @@ func (n *Network) sendPacket(id, salt uint32, source int32) bool {
 		Header: route.Header{
 			Salt: salt, From: route.Address(s.From), To: route.Address(s.To), Sender: route.Device(s.Sender), Receiver: route.Device(s.Receiver),
 		},
-		flits:  int32(min(s.Flits, n.config.BufferFlits)),
+		flits:  int32(min(s.Flits, n.bulkFlits)),
 		record: record{created: n.now, serial: n.serial, tag: id, message: true},
 	}
 	s.Flits -= int(c.flits)
