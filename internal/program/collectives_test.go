@@ -17,7 +17,10 @@ type outcome struct {
 }
 
 func execute(p program.Program, r *rand.Rand) outcome {
-	type envelope struct{ from, to, tag int32 }
+	type envelope struct {
+		from, to int32
+		tag      int64
+	}
 	type message struct {
 		knows *big.Int
 		bytes int64

@@ -15,16 +15,16 @@ const (
 )
 
 // Any is the Peer or Tag of a Receive that matches all.
-const Any int32 = -1
+const Any = -1
 
 // Op is one operation of a rank.
 type Op struct {
 	Size   int64 // bytes, or the cycles of a Compute at speed P
+	Tag    int64
 	ID     int32 // the program's own, and not negative
 	Peer   int32 // a rank
-	Tag    int32
 	Kind   Kind
-	Stream uint8 // a rank's streams run side by side
+	Stream uint16 // a rank's streams run side by side
 }
 
 // Program is what the ranks of an application do in one iteration. It never changes, so goroutines may share it.

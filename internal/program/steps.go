@@ -41,6 +41,8 @@ func (e *stepping) advance(rank int32, ready []Op) []Op {
 	return ready
 }
 
-func send(to, tag int32, bytes int64) Op { return Op{Kind: Send, Peer: to, Tag: tag, Size: bytes} }
+func send(to, tag int32, bytes int64) Op {
+	return Op{Kind: Send, Peer: to, Tag: int64(tag), Size: bytes}
+}
 
-func receive(from, tag int32) Op { return Op{Kind: Receive, Peer: from, Tag: tag} }
+func receive(from, tag int32) Op { return Op{Kind: Receive, Peer: from, Tag: int64(tag)} }

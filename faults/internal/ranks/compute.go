@@ -36,7 +36,7 @@ type stream struct {
 	left     work
 }
 
-func (j *Job) streamOf(i int32, number uint8) *stream {
+func (j *Job) streamOf(i int32, number uint16) *stream {
 	r := &j.ranks[i]
 	if missing := int(number) + 1 - len(r.streams); missing > 0 {
 		r.streams = append(r.streams, make([]stream, missing)...)

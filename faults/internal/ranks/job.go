@@ -91,7 +91,7 @@ const (
 
 // New returns a job that has yet to start.
 func New(m *virtualnode.Machine, c switchnet.Config, s Spec) *Job {
-	j := &Job{spec: s, machine: m, config: c, execution: s.Program.NewExecution(), ranks: make([]rank, s.Program.Ranks())}
+	j := &Job{spec: s, machine: m, config: c, ranks: make([]rank, s.Program.Ranks())}
 	j.processors = make([]processor, len(m.Hardware().Devices))
 	return j
 }
@@ -99,6 +99,7 @@ func New(m *virtualnode.Machine, c switchnet.Config, s Spec) *Job {
 // Start begins the job at cycle 0 of a network's run.
 func (j *Job) Start(net *switchnet.Network, service virtualnode.Service, seed uint64) {
 	j.net, j.result, j.checkpoint, j.broken = net, Result{}, 0, false
+	j.execution = j.spec.Program.NewExecution()
 	j.resetMessages()
 	clear(j.processors)
 	j.chooseTerminals(rand.New(rand.NewPCG(seed, uint64(FirstTag))))
@@ -253,7 +254,7 @@ func (j *Job) Stuck() string {
 	var waits []string
 	count := 0
 	for i := range int32(len(j.ranks)) {
-		for _, op := range j.ranks[i].posted {
+		for op := range j.ranks[i].posted.all() {
 			if count++; count <= named {
 				waits = append(waits, j.describe(i, op))
 			}
@@ -266,11 +267,11 @@ func (j *Job) Stuck() string {
 }
 
 func (j *Job) describe(i int32, op program.Op) string {
-	number := func(n int32) string {
+	number := func(n int64) string {
 		if n == program.Any {
 			return "any"
 		}
 		return fmt.Sprint(n)
 	}
-	return strings.TrimSpace(fmt.Sprintf("rank %d %s", i, j.execution.Label(i, op.ID))) + fmt.Sprintf(" from %s with tag %s", number(op.Peer), number(op.Tag))
+	return strings.TrimSpace(fmt.Sprintf("rank %d %s", i, j.execution.Label(i, op.ID))) + fmt.Sprintf(" from %s with tag %s", number(int64(op.Peer)), number(op.Tag))
 }

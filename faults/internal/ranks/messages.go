@@ -1,8 +1,6 @@
 package ranks
 
 import (
-	"slices"
-
 	"github.com/tritnet/tritnet/internal/program"
 	"github.com/tritnet/tritnet/switchnet"
 )
@@ -30,23 +28,7 @@ type message struct {
 	withdrawn bool // it belongs to work that was lost
 }
 
-// envelope is what a receive matches.
-type envelope struct {
-	iteration int64
-	from, tag int32
-}
-
 const none int32 = -1
-
-// inbox holds a rank's receives and messages that have no match yet, oldest first.
-type inbox struct {
-	posted     []program.Op
-	unexpected []envelope
-}
-
-func (e envelope) matches(op program.Op, iteration int64) bool {
-	return e.iteration == iteration && (op.Peer == e.from || op.Peer == program.Any) && (op.Tag == e.tag || op.Tag == program.Any)
-}
 
 func (m *messages) resetMessages() {
 	m.records, m.spare, m.retrying = m.records[:0], m.spare[:0], false
@@ -77,7 +59,7 @@ func (j *Job) send(from int32, op program.Op) {
 		j.records[before].next = id
 	}
 	j.latest[pair] = id
-	j.records[id] = message{envelope: envelope{j.ranks[from].iteration, from, op.Tag}, to: op.Peer, bytes: op.Size, next: none, behind: behind}
+	j.records[id] = message{envelope: envelope{j.ranks[from].iteration, op.Tag, from}, to: op.Peer, bytes: op.Size, next: none, behind: behind}
 	j.launch(id)
 }
 
@@ -169,34 +151,14 @@ func (j *Job) sendAgain() {
 
 // match gives a message to the oldest receive that takes it, or keeps it.
 func (j *Job) match(i int32, e envelope) {
-	r := &j.ranks[i]
-	at := slices.IndexFunc(r.posted, func(op program.Op) bool { return e.matches(op, r.iteration) })
-	if at < 0 {
-		r.unexpected = append(r.unexpected, e)
-		return
+	if op, ok := j.ranks[i].arrive(e); ok {
+		j.finish(i, op)
 	}
-	op := r.posted[at]
-	r.posted = without(r.posted, at)
-	j.finish(i, op)
 }
 
 // post gives a receive the oldest message that it takes, or keeps it.
 func (j *Job) post(i int32, op program.Op) {
-	r := &j.ranks[i]
-	at := slices.IndexFunc(r.unexpected, func(e envelope) bool { return e.matches(op, r.iteration) })
-	if at < 0 {
-		r.posted = append(r.posted, op)
-		return
+	if r := &j.ranks[i]; r.receive(op, r.iteration) {
+		j.finish(i, op)
 	}
-	r.unexpected = without(r.unexpected, at)
-	j.finish(i, op)
-}
-
-// without removes an item in a time that grows with its distance from the nearer end. As a rule it is the first.
-func without[T program.Op | envelope](list []T, at int) []T {
-	if 2*at >= len(list)-1 {
-		return slices.Delete(list, at, at+1)
-	}
-	copy(list[1:], list[:at])
-	return list[1:]
 }
