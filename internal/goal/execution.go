@@ -15,7 +15,7 @@ type timed struct {
 }
 
 func (t timed) NewExecution() program.Execution {
-	return &execution{t, make([]int32, t.count), make([]float64, t.streams)}
+	return &execution{t, make([]int32, t.count), make([]float64, len(t.busy))}
 }
 
 type execution struct {

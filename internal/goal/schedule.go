@@ -2,6 +2,8 @@ package goal
 
 import (
 	"fmt"
+	"slices"
+	"unsafe"
 
 	"github.com/tritnet/tritnet/internal/notation"
 	"github.com/tritnet/tritnet/internal/program"
@@ -14,8 +16,8 @@ type Schedule struct {
 	count     int32
 	labels    []byte
 	followers []follower
-	streams   int32 // of all ranks
-	longest   int64 // calc
+	busy      []float64 // by stream of all ranks: the nanoseconds that it computes
+	largest   int64     // message
 }
 
 // block holds the operations of a rank. They are numbered through the whole file.
@@ -44,8 +46,13 @@ func (s *Schedule) Ranks() int { return len(s.ranks) }
 // Operations counts the sends, receives and computations.
 func (s *Schedule) Operations() int { return int(s.count) }
 
-// LongestCalc returns the nanoseconds of the longest computation.
-func (s *Schedule) LongestCalc() int64 { return s.longest }
+// Demands returns the nanoseconds that the busiest cpu computes, and the bytes of the largest message.
+func (s *Schedule) Demands() (nanoseconds float64, bytes int64) { return slices.Max(s.busy), s.largest }
+
+// Memory returns the bytes that the schedule takes, and those of each execution.
+func (s *Schedule) Memory() (shared, each int64) {
+	return int64(len(s.pages))*pageSize*int64(unsafe.Sizeof(operation{})) + int64(cap(s.labels)+4*cap(s.followers)), 4 * int64(s.count)
+}
 
 func (s *Schedule) op(id int32) *operation {
 	return &s.pages[uint32(id)/pageSize][uint32(id)%pageSize]

@@ -80,7 +80,7 @@ func (p *parser) openBlock() {
 	if p.open.line != 0 {
 		p.fail("rank %d has a block already, at line %d; join the two", p.rank, p.open.line)
 	}
-	*p.open = block{first: p.count, firstStream: p.streams, line: p.number}
+	*p.open = block{first: p.count, firstStream: int32(len(p.busy)), line: p.number}
 	p.requirements, p.cpus = p.requirements[:0], map[uint64]uint16{}
 	p.table.reset()
 }
@@ -88,7 +88,6 @@ func (p *parser) openBlock() {
 func (p *parser) closeBlock() {
 	b := p.open
 	b.end, p.open = p.count, nil
-	p.streams += int32(len(p.cpus))
 	p.link(*b, p.requirements)
 	if cycle := p.findCycle(*b, p.requirements); cycle != nil {
 		p.err = mistake(p.op(cycle[0]).line, "the requirements of rank %d form a cycle: %s; remove one of them", p.rank, p.describeCycle(cycle))
@@ -102,10 +101,11 @@ func (p *parser) operation(label []byte) {
 		op.size = int64(p.whole("the time", MaxNanoseconds))
 		op.stream = p.stream()
 		p.end("cpu or ")
-		p.longest = max(p.longest, op.size)
+		p.busy[p.open.firstStream+int32(op.stream)] += float64(op.size)
 	case p.has("send"):
 		op.kind = program.Send
 		p.message(&op, "to", "the receiver")
+		p.largest = max(p.largest, op.size)
 	case p.has("recv"):
 		op.kind = program.Receive
 		p.message(&op, "from", "the sender")
@@ -172,7 +172,7 @@ func (p *parser) stream() uint16 {
 	stream, ok := p.cpus[cpu]
 	if !ok {
 		stream = uint16(len(p.cpus))
-		p.cpus[cpu] = stream
+		p.cpus[cpu], p.busy = stream, append(p.busy, 0)
 	}
 	if stream == MaxCPUs {
 		p.fail("rank %d is past the limit of %d cpus; let operations share them", p.rank, MaxCPUs)
