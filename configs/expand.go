@@ -59,6 +59,9 @@ func (d *document) experiment(r *reader, point int) (settings, error) {
 	if err == nil && s.choosesKeys(r.catalogue) {
 		err = s.freeRank(rankKey(keys), n)
 	}
+	if load, _, _ := keys.lookUp(tree.Path{"traffic", "load"}); s.HasWorkload() && !load.given {
+		s.Traffic.Load = 0
+	}
 	s.Topology.Family, s.Network.Rule = r.catalogue.own[s.Topology.Kind], r.catalogue.rules[s.Network.Routing]
 	return s, err
 }

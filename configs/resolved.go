@@ -117,8 +117,10 @@ func (p *Plan) fullBase() (*tree.Node, error) {
 	full := *p.document
 	full.base = keys.write()
 	in := p.scalarsInTheWay(full.base)
-	if slices.ContainsFunc(p.Points, func(point study.Point) bool { return point.Experiment.RatesAsWritten() }) {
-		// A default load, once written, would scale the flows of a case.
+	if slices.ContainsFunc(p.Points, func(point study.Point) bool {
+		return point.Experiment.RatesAsWritten() || point.Experiment.HasWorkload()
+	}) {
+		// A default load, once written, would scale the flows of a case, or add traffic to its workload.
 		load := tree.Path{"traffic", "load"}
 		_, written := p.document.base.Walk(load)
 		if last, steps := full.base.Walk(load); written < steps && steps == len(load) {

@@ -32,6 +32,7 @@ func schema(e *settings, known *catalogue) section {
 		custom("costs", costKeys(&e.Costs), "the prices of parts, in any one unit"),
 		custom("network", networkKeys(&e.Network, known), "routing, switching and delays"),
 		custom("traffic", trafficKeys(e), "the packets that nodes send"),
+		custom("workload", workloadKeys(e), "an application, which runs until it ends; see [workloads.md](workloads.md)"),
 		field("protocols", &e.Protocols, "the distributed algorithms that run on the nodes"),
 		custom("run", runKeys(e), "the length of a run"),
 		field("faults", &e.Script, "a list of scripted events, which apply in `run` and in every trial of a campaign"),
@@ -124,6 +125,7 @@ func networkKeys(n *switchnet.Config, known *catalogue) section {
 		field("virtual_channels", &n.VirtualChannels, "buffers at every input; most routings need 2 to avoid deadlock").
 			within(1, switchnet.MaxVirtualChannels),
 		field("buffer_flits", &n.BufferFlits, "the size of each buffer; except under `wormhole`, it must hold a whole packet").within(1, switchnet.MaxFlits),
+		field("flit_bytes", &n.FlitBytes, "what a flit carries of a workload's message").within(1, switchnet.MaxFlitBytes),
 		field("link_cycles", &n.LinkCycles, "the delay of a link").within(1, hop),
 		field("switch_cycles", &n.SwitchCycles, "the delay of a switch").within(0, hop),
 		field("vns_cycles", &n.VNSCycles, "the delay of a VNS").within(0, hop),

@@ -238,10 +238,11 @@ func unless[T ~string](selector string, p *T, choices ...T) condition {
 	}
 }
 
-// with holds if a number is not 0.
-func with[T int | float64](selector string, p *T) condition {
+// with holds if a number is not 0, or a choice has been made.
+func with[T int | float64 | ~string](selector string, p *T) condition {
+	var none T
 	return condition{
-		holds:    func() bool { return *p != 0 },
+		holds:    func() bool { return *p != none },
 		explain:  func() string { return fmt.Sprintf("without `%s`; add that", selector) },
 		describe: func() string { return fmt.Sprintf("only with `%s`", selector) },
 	}

@@ -53,6 +53,9 @@ func (s supervisor) Role(processor switchnet.Device, a switchnet.Address, serves
 		}
 	}
 	s.host.Role(processor, a, serves)
+	if s.job != nil {
+		s.job.Role(processor, a)
+	}
 }
 
 // Expire implements switchnet.Supervisor.

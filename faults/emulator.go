@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tritnet/tritnet/faults/internal/queueing"
+	"github.com/tritnet/tritnet/faults/internal/ranks"
 	"github.com/tritnet/tritnet/faults/internal/sample"
 	"github.com/tritnet/tritnet/faults/internal/saturation"
 	"github.com/tritnet/tritnet/switchnet"
@@ -21,6 +22,7 @@ type Emulator struct {
 	plan    *Plan
 	net     *switchnet.Network
 	host    *host.Host
+	job     *ranks.Job // nil without a workload
 	healthy virtualnode.Service
 	sampler *Sampler // nil until a campaign needs it
 }
@@ -45,11 +47,10 @@ func (e *Emulator) Run(ctx context.Context, p *Plan, record Record) (*Result, er
 	if p.Traffic.Load > 0 && p.scriptsLate() {
 		phasing = withinRun
 	}
-	t, err := e.begin(ctx, p, p.Seed, p.script, phasing, record)
+	t, err := e.emulate(ctx, p, p.Seed, p.script, phasing, record)
 	if err != nil {
 		return nil, err
 	}
-	t.measure()
 	t.result.Saturation = found
 	if found != nil && t.unchanged() {
 		t.result.Trend = min(t.result.Trend, queueing.Drifting) // a probe at least as long has sustained this load
@@ -125,11 +126,10 @@ func (e *Emulator) Trial(ctx context.Context, p *Plan, index int64, record Recor
 	if p.Phased() {
 		phasing = extended
 	}
-	t, err := e.begin(ctx, p, seed, disturbances, phasing, record)
+	t, err := e.emulate(ctx, p, seed, disturbances, phasing, record)
 	if err != nil {
 		return nil, err
 	}
-	t.measure()
 	return t.finish()
 }
 
@@ -152,7 +152,10 @@ func (e *Emulator) fit(p *Plan) (err error) {
 			return err
 		}
 	}
-	e.plan, e.sampler = p, nil
+	e.plan, e.sampler, e.job = p, nil, nil
+	if p.HasWorkload() {
+		e.job = ranks.New(p.Machine, p.Network, p.job)
+	}
 	return nil
 }
 
@@ -161,7 +164,7 @@ func (e *Emulator) begin(ctx context.Context, p *Plan, seed uint64, disturbances
 	if err := e.fit(p); err != nil {
 		return nil, err
 	}
-	t := &trial{Emulator: e, ctx: ctx, record: record, result: &Result{Load: p.Traffic.Load}, upcoming: disturbances}
+	t := &trial{Emulator: e, plan: p, ctx: ctx, record: record, result: &Result{Load: p.Traffic.Load}, upcoming: disturbances}
 	t.phases = phases{phasing: phasing, current: noPhase, damagedLength: p.damagedCycles()}
 	return t, t.start(seed)
 }

@@ -33,6 +33,7 @@ type Experiment struct {
 	// ScaleFlows makes the pattern flows offer Traffic.Load. Otherwise a plan takes its load from their rates.
 	ScaleFlows bool
 	Protocols  []protocol.Spec
+	Workload   Workload
 	Run        RunLength
 	Script     []Event // the key `faults`
 	Campaign   Campaign
@@ -76,6 +77,7 @@ func DefaultExperiment() Experiment {
 		Costs:    virtualnode.DefaultCosts(),
 		Network:  switchnet.DefaultConfig(),
 		Traffic:  switchnet.DefaultTraffic(),
+		Workload: DefaultWorkload(),
 		Run:      RunLength{Warmup: 1000, Cycles: 10_000, Settle: switchnet.Auto},
 		Verify:   verify.Defaults(),
 		Optimize: DefaultOptimizeOptions(),
@@ -96,9 +98,13 @@ func (e Experiment) Check() error {
 		return topology.Refuse("traffic.load", "a trace sets its own load, so there is none to search for; remove this key, or use another pattern")
 	}
 	e.dropUnread()
+	run := e.Run
+	if e.HasWorkload() { // the rows of its timeline are counted once its length is known
+		run.Window = min(run.Window, 0)
+	}
 	return cmp.Or(
 		e.Sizing.Check(), e.Topology.Check(), e.Nodes.Check(), e.Costs.Check(), e.Network.Check(), e.Traffic.Check(e.Network),
-		e.Run.check(), e.checkScript(), e.Verify.Check(), e.Optimize.Check(), e.Campaign.check(),
+		e.checkWorkload(), run.check(), e.checkScript(), e.Verify.Check(), e.Optimize.Check(), e.Campaign.check(),
 	)
 }
 
@@ -137,7 +143,11 @@ func (r RunLength) checkCycle(key string, at switchnet.Cycle) error {
 	if at >= 0 && at < r.End() {
 		return nil
 	}
-	return topology.Refuse(key, "cycle %d is outside the run; use a cycle from 0 to %d, or raise run.cycles", at, r.End()-1)
+	remedy := ", or raise run.cycles"
+	if r.Cycles == MaxJobCycles {
+		remedy = ""
+	}
+	return topology.Refuse(key, "cycle %d is outside the run; use a cycle from 0 to %d%s", at, r.End()-1, remedy)
 }
 
 func eventKey(event int) string { return fmt.Sprintf("faults.%d", event) }
@@ -159,8 +169,11 @@ func (e *Experiment) checkScript() error {
 	return nil
 }
 
-// dropUnread clears the settings of the traffic that do not apply, so that nothing depends on them.
+// dropUnread clears the settings that do not apply, so that nothing depends on them.
 func (e *Experiment) dropUnread() {
+	if e.HasWorkload() {
+		e.Run.Warmup, e.Run.Cycles = 0, MaxJobCycles
+	}
 	if e.Traffic.Pattern == switchnet.Traced {
 		e.Traffic.Load, e.Traffic.BurstCycles = 0, 0
 	}

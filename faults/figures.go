@@ -104,7 +104,7 @@ func (r *Result) Figures(p *Plan) Figures {
 	if r.Saturation.FromProbe() {
 		return *r.Saturation.figures
 	}
-	network := p.queueing()
+	network := p.lasting(r.MeasuredCycles).queueing()
 	network.Load = r.Load
 	edges := r.batchEdges(network)
 	var sums TrafficSums
@@ -136,7 +136,7 @@ func (r *Result) Figures(p *Plan) Figures {
 
 // batchEdges returns the snapshots between which the batches lie.
 func (r *Result) batchEdges(network queueing.Setup) (edges []*Snapshot) {
-	if r.Deadlock != nil {
+	if r.Deadlock != nil || len(r.Batches) <= queueing.MaxBatches {
 		return []*Snapshot{&r.Batches[0], &r.Batches[len(r.Batches)-1]}
 	}
 	stride := queueing.MaxBatches / network.Batches(r.Measured, r.Trend)

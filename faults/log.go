@@ -31,6 +31,7 @@ const (
 	Replacement EntryKind = "replacement" // a node's servers change
 	NodeLost    EntryKind = "node lost"
 	LastArrival EntryKind = "recovery" // the last affected packet arrives
+	JobEnds     EntryKind = "job ends"
 	End         EntryKind = "end"
 )
 

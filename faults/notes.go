@@ -20,8 +20,11 @@ func (p *Plan) CampaignNotes() []virtualnode.Note {
 	if c.Method == Structural && c.Strike.At > 0 {
 		notes.add("campaign.strike", "ignored, since a structural trial has no cycles")
 	}
+	if c.Method == Structural && p.HasWorkload() {
+		notes.add("workload", "ignored, since a structural trial has no cycles; use `method: emulate` for the job's completion time")
+	}
 	for _, spec := range p.Protocols {
-		if p.followsProtocols() && c.Method == Emulate && !c.Model.Traits().Timed && p.startsLate(spec) {
+		if p.followsProtocols() && !p.HasWorkload() && c.Method == Emulate && !c.Model.Traits().Timed && p.startsLate(spec) {
 			notes.add("protocols."+spec.Kind()+".start",
 				"the random faults strike before cycle %d, so it starts on a damaged machine; start it earlier, or raise run.cycles", p.Run.firstHalf().until)
 		}
@@ -46,8 +49,8 @@ func (p *Plan) TrafficNotes() []virtualnode.Note {
 			}
 		}
 		if late > 0 {
-			notes.add("traffic.trace", "%d of its %d packets lie past the run's last cycle, %d, and are not sent; raise run.cycles",
-				late, len(t.Trace), p.Run.End()-1)
+			notes.add("traffic.trace", "%d of its %d packets lie past the run's last cycle, %d, and are not sent; %s",
+				late, len(t.Trace), p.Run.End()-1, p.lengthen())
 		}
 		return notes
 	}
@@ -68,9 +71,17 @@ func (p *Plan) TrafficNotes() []virtualnode.Note {
 	}
 	const bursts = 64 // in which a queue near its limit can fill and drain
 	if need := math.Ceil(bursts * p.queueing().BurstMemory()); !p.FindSaturation && float64(p.Run.Cycles) < need {
-		notes.add("traffic.burst_cycles", "the run sees too few bursts to show their mean effect, or whether they saturate the network; raise run.cycles to %.0f", need)
+		notes.add("traffic.burst_cycles", "the run sees too few bursts to show their mean effect, or whether they saturate the network; %s to %.0f", p.lengthen(), need)
 	}
 	return notes
+}
+
+// lengthen says how to make the run longer.
+func (p *Plan) lengthen() string {
+	if p.HasWorkload() {
+		return "raise the workload's length in cycles"
+	}
+	return "raise run.cycles"
 }
 
 // noteList collects notes.
@@ -82,7 +93,13 @@ func (l *noteList) add(key, format string, args ...any) {
 
 // Notes tells of what was skipped, and of what a reader of the figures must know.
 func (r *Result) Notes(p *Plan) []virtualnode.Note {
+	p = p.lasting(r.MeasuredCycles)
 	notes := noteList(slices.Concat(p.Notes, p.TrafficNotes()))
+	if r.Job != nil && !r.Job.Finished {
+		notes.add("workload", "%s", r.Job.Unfinished)
+	} else if r.Job != nil && slices.ContainsFunc(r.Recoveries, func(e Recovery) bool { return e.At > r.Job.Completion }) {
+		notes.add("faults", "the job ended in cycle %d, so the later events did not touch it", r.Job.Completion)
+	}
 	if !r.Settled && r.Deadlock == nil {
 		notes.add("run.settle", "the run ended before fault notices, packets and protocols came to rest")
 	}
@@ -94,12 +111,12 @@ func (r *Result) Notes(p *Plan) []virtualnode.Note {
 		return append(notes, r.Saturation.Notes(p)...)
 	}
 	if r.Trend == queueing.Drifting {
-		notes.add("run.cycles", "the queues swing too slowly for this run, as they do near saturation, so its latency is rough; raise run.cycles")
+		notes.add("run.cycles", "the queues swing too slowly for this run, as they do near saturation, so its latency is rough; %s", p.lengthen())
 	} else if latency := r.Figures(p).Delays[switchnet.Latency].Mean; r.Trend == queueing.Steady && !math.IsNaN(latency.Value) && math.IsNaN(latency.High) {
-		notes.add("run.cycles", "the queues are too long for this run to give its latency an interval; raise run.cycles")
+		notes.add("run.cycles", "the queues are too long for this run to give its latency an interval; %s", p.lengthen())
 	}
 	all := r.Total.Traffic
-	if outside := all.Generated - all.LostTotal() - r.Measured.Traffic.Delivered; p.Traffic.Pattern == switchnet.Traced && outside > 0 {
+	if outside := all.Generated - all.LostTotal() - r.Measured.Traffic.Delivered; p.Traffic.Pattern == switchnet.Traced && outside > 0 && !p.HasWorkload() {
 		notes.add("traffic.trace", "%d of its packets did not arrive in the measured cycles, so latency leaves them out; "+
 			"to measure all, set run.warmup to 0 and let run.cycles outlast them", outside)
 	}

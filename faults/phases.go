@@ -39,9 +39,9 @@ type PhaseResult struct {
 
 // Phased reports whether a campaign's trials have to wait for their damaged machine, because faults strike
 // after cycle 0 or protocols have to stabilize. Otherwise all measured cycles count as Damaged.
-// They also do under a timed model, and with a trace, which has no steady state to wait for.
+// They also do under a timed model, and with a trace or a workload, which have no steady state to wait for.
 func (p *Plan) Phased() bool {
-	return !p.Campaign.Model.Traits().Timed && p.Traffic.Load > 0 && (p.strikesLate() || len(p.Protocols) > 0)
+	return !p.Campaign.Model.Traits().Timed && !p.HasWorkload() && p.Traffic.Load > 0 && (p.strikesLate() || len(p.Protocols) > 0)
 }
 
 // strikesLate reports whether a trial's parts may change after cycle 0.

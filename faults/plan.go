@@ -9,6 +9,7 @@ import (
 	"github.com/tritnet/tritnet/faults/internal/machines"
 	"github.com/tritnet/tritnet/faults/internal/memory"
 	"github.com/tritnet/tritnet/faults/internal/queueing"
+	"github.com/tritnet/tritnet/faults/internal/ranks"
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
@@ -26,6 +27,7 @@ type Plan struct {
 
 	script        []Disturbance      // in order of time
 	groups        [][]switchnet.Part // of Campaign.Groups
+	job           ranks.Spec         // of Workload
 	groupNotes    []virtualnode.Note
 	largestPacket int // flits
 	longestLink   switchnet.Cycle
@@ -107,8 +109,11 @@ func NewPlansFor(job Job, experiments []Experiment) (plans []*Plan, culprit int,
 				return nil, i, err
 			}
 		}
-		if err := cmp.Or(p.resolveScript(compared), p.resolveGroups(compared)); err != nil {
+		if err := cmp.Or(p.resolveWorkload(), p.resolveScript(compared), p.resolveGroups(compared)); err != nil {
 			return nil, i, err
+		}
+		if given, usual := experiments[i].Run, DefaultExperiment().Run; p.HasWorkload() && (given.Warmup != usual.Warmup && given.Warmup > 0 || given.Cycles != usual.Cycles) {
+			p.note("run", "warmup and cycles are ignored, since the run lasts from cycle 0 until the workload ends")
 		}
 	}
 	shareWorstTraffic(plans)
@@ -158,6 +163,10 @@ func (p *Plan) CheckCampaign() error {
 	if p.FindSaturation && c.Method == Emulate {
 		return topology.Refuse("traffic.load", "a campaign needs a number, since each trial's faults would have a saturation load of their own; "+
 			"find that of the healthy machine with run, or sweep the load and read saturated_share")
+	}
+	if p.HasWorkload() && c.Method == Emulate && c.Model.Traits().Timed {
+		return topology.Refuse("campaign.model", "a mission has a fixed length and a workload has none, so a slow job would outlast its faults; "+
+			"use `model: probability` or `count`, whose faults strike while the job runs")
 	}
 	if err := c.Model.impl().checkOn(p); err != nil {
 		return err

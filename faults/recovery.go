@@ -31,6 +31,9 @@ func (t *trial) change(d Disturbance) {
 	t.enter(Transient) // before the change, which loses packets
 	incident := t.net.Change(d.Fail, d.Repair)
 	t.host.Change(d.Fail, d.Repair)
+	if t.job != nil {
+		t.job.Change(d.Fail)
+	}
 	t.actual = t.plan.Serve(t.net.Failed())
 
 	detection := t.plan.Network.DetectionCycles
@@ -57,6 +60,9 @@ func (t *trial) adopt(roles virtualnode.Service) {
 	t.roles, t.eventful = roles, true
 	t.logRoles(t.net.Now(), before)
 	t.host.Reroute(roles)
+	if t.job != nil {
+		t.job.Reroute(roles)
+	}
 }
 
 // nextStep returns the next cycle before which the recovery from some incident may have moved on, and false if none is under way.

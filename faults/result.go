@@ -36,7 +36,7 @@ type Result struct {
 	// LastArrival is the cycle in which the last traffic packet arrived, or NotYet.
 	LastArrival switchnet.Cycle
 
-	MeasuredCycles  switchnet.Cycle // Run.Cycles, unless a deadlock came first
+	MeasuredCycles  switchnet.Cycle // Run.Cycles, unless a deadlock came first or there is a workload
 	Total, Measured switchnet.Tally
 	Delays          switchnet.Histograms // of the packets that arrived in the measured cycles
 	RelayCycles     int64                // that all processors spent relaying in those, if Complete
@@ -44,6 +44,7 @@ type Result struct {
 	Phases          [Phases]PhaseResult
 	Recoveries      []Recovery
 	Protocols       []protocol.Result
+	Job             *JobResult // nil without a workload
 
 	Batches  []Snapshot           // at the start of the measured cycles and after each of their equal parts
 	Flows    []switchnet.NodeFlow // by address
@@ -58,12 +59,13 @@ type Result struct {
 func (r *Result) Saturated() bool { return r.Trend.Saturated() }
 
 // Complete reports whether all measured cycles ran.
-func (r *Result) Complete(p *Plan) bool { return r.MeasuredCycles == p.Run.Cycles }
+func (r *Result) Complete(p *Plan) bool { return r.MeasuredCycles == p.Run.Cycles || p.HasWorkload() }
 
 // LeastServed returns the least share of its packets that any node got through in the measured cycles, or NaN if none had any.
 // Unlike a measure of equality, it cannot rise because other nodes are served worse. The run needs Record.Figures.
 // It is also NaN if the run is so short that leaving out its grace would raise the share by over a twentieth.
 func (r *Result) LeastServed(p *Plan) float64 {
+	p = p.lasting(r.MeasuredCycles)
 	least := math.NaN()
 	if p.grace() > p.Run.Cycles/20 {
 		return least

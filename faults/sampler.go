@@ -115,7 +115,7 @@ func (s *Sampler) strike(key sample.Key, trial int64, parts []switchnet.Part, pe
 	}
 	within := s.plan.Run.firstHalf()
 	// To move a fault past a scripted repair would change whether the machine survives.
-	if len(periods) > 0 && !s.plan.repairsAny(parts) {
+	if len(periods) > 0 && (s.plan.HasWorkload() || !s.plan.repairsAny(parts)) {
 		within = periods[key.Join(1).Below(trial, len(periods))]
 	}
 	return within.from + switchnet.Cycle(key.Below(trial, int(within.until-within.from)))
@@ -156,9 +156,20 @@ func (p *Plan) repairsAny(parts []switchnet.Part) bool {
 	})
 }
 
-// strikePeriods returns the periods in which a trial's faults meet the protocols, or none if its strikes do not follow them.
+// strikePeriods returns the periods in which a trial's faults meet the job or else the protocols, or none if its strikes do not follow them.
 func (e *Emulator) strikePeriods(ctx context.Context, trial int64, seed uint64) ([]period, error) {
 	p := e.plan
+	if p.HasWorkload() && p.Campaign.Strike.During && e.sampler.strikes(trial) {
+		dry, err := e.runJob(ctx, p, seed, p.script, Record{})
+		if err != nil {
+			return nil, err
+		}
+		until := dry.plan.Run.End()
+		if !p.Campaign.Strike.Auto {
+			until = dry.plan.Run.firstHalf().until
+		}
+		return []period{{1, max(2, until)}}, nil
+	}
 	if !p.followsProtocols() || len(p.Protocols) == 0 || !e.sampler.strikes(trial) {
 		return nil, nil
 	}

@@ -3,6 +3,7 @@ package faults
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/tritnet/tritnet/faults/internal/queueing"
 	"github.com/tritnet/tritnet/faults/internal/reach"
@@ -13,6 +14,7 @@ import (
 // trial is one emulation under way. Once its context is done or a deadlock is found, no more cycles run.
 type trial struct {
 	*Emulator
+	plan   *Plan // the emulator's, with the length of the run once a job has shown it
 	ctx    context.Context
 	record Record
 	result *Result
@@ -23,8 +25,9 @@ type trial struct {
 	phases
 	settling
 	observers
-	prober   reach.Prober
-	deadlock []switchnet.Channel
+	prober       reach.Prober
+	deadlock     []switchnet.Channel
+	untilJobEnds bool // no cycle runs after the job's last
 
 	// From the cycle stopFrom on, a backlog above stopBacklog ends the measured cycles, unless stopBacklog is 0.
 	stopFrom    switchnet.Cycle
@@ -71,11 +74,14 @@ func (t *trial) start(seed uint64) error {
 		return err
 	}
 	t.allowance = t.settleCycles()
-	hosted := host.Setup{Network: t.net, Seed: seed, Service: t.roles, Guest: &t.prober, Settle: t.allowance}
+	hosted := host.Setup{Network: t.net, Seed: seed, Service: t.roles, Guest: guests{t}, Settle: t.allowance}
 	if t.record.Log {
 		hosted.Log = func(e host.Event) { t.log(e.Cycle, EntryKind(e.Kind), "%s", e.Describe(t.plan.Machine)) }
 	}
 	t.host.Start(hosted)
+	if t.job != nil {
+		t.job.Start(t.net, t.roles, seed)
+	}
 	for _, d := range first {
 		t.corrupt(d)
 	}
@@ -101,22 +107,14 @@ func (t *trial) measure() queueing.Verdict {
 			warm = t.net.Tally()
 		}
 		if t.record.Figures && (step%(queueing.Steps/queueing.MaxBatches) == 0 || t.over()) {
-			r.Batches = append(r.Batches, Snapshot{t.net.Now(), t.net.Tally(), histogramsOf(t.net)})
+			r.Batches = append(r.Batches, t.snapshot())
 		}
 		overloaded = t.stopBacklog > 0 && t.net.Now() >= t.stopFrom && t.net.Backlog() > t.stopBacklog
 		if t.over() || overloaded {
 			break
 		}
 	}
-	t.lookForDeadlock()
-	if t.windowEnd != never && t.net.Now() > t.windowStart { // a deadlock has cut it short
-		t.closeWindow()
-	}
-	r.MeasuredCycles, r.Measured, r.Delays = max(0, t.net.Now()-run.Warmup), t.net.Tally().Since(warm), histogramsOf(t.net)
-	if t.record.Figures {
-		r.Flows = slices.Clone(t.net.Flows())
-	}
-	r.Pairs = t.net.Pairs()
+	t.takeMeasured(warm)
 	var verdict queueing.Verdict
 	if overloaded {
 		verdict.Trend = queueing.Diverging
@@ -127,10 +125,26 @@ func (t *trial) measure() queueing.Verdict {
 	return verdict
 }
 
+func (t *trial) snapshot() Snapshot { return Snapshot{t.net.Now(), t.net.Tally(), histogramsOf(t.net)} }
+
+// takeMeasured records the measured cycles, which have just ended. warm is the tally at their start.
+func (t *trial) takeMeasured(warm switchnet.Tally) {
+	run, r := t.plan.Run, t.result
+	t.lookForDeadlock()
+	if t.windowEnd != never && t.net.Now() > t.windowStart { // a deadlock has cut it short
+		t.closeWindow()
+	}
+	r.MeasuredCycles, r.Measured, r.Delays = max(0, t.net.Now()-run.Warmup), t.net.Tally().Since(warm), histogramsOf(t.net)
+	if t.record.Figures {
+		r.Flows = slices.Clone(t.net.Flows())
+	}
+	r.Pairs = t.net.Pairs()
+}
+
 // advance runs the cycles before end. What is due in a cycle happens before its packets move:
 // first the disturbances, and then the fault notices.
 func (t *trial) advance(end switchnet.Cycle) {
-	for now := t.net.Now(); now < end && !t.over(); now = t.net.Now() {
+	for now := t.net.Now(); now < end && !t.over() && (!t.untilJobEnds || !t.job.Finished()); now = t.net.Now() {
 		deadline := t.keepDeadline()
 		for ; len(t.upcoming) > 0 && t.upcoming[0].At == now; t.upcoming = t.upcoming[1:] {
 			t.change(t.upcoming[0])
@@ -139,7 +153,7 @@ func (t *trial) advance(end switchnet.Cycle) {
 		}
 		t.applyNotices()
 		t.closeUnseen()
-		next := min(end, deadline, now-now%stride+stride, t.windowEnd, t.callWatchers(), t.followPhases())
+		next := min(end, deadline, t.strideEnd(), t.windowEnd, t.callWatchers(), t.followPhases())
 		if len(t.upcoming) > 0 {
 			next = min(next, t.upcoming[0].At)
 		}
@@ -147,6 +161,7 @@ func (t *trial) advance(end switchnet.Cycle) {
 			next = min(next, step)
 		}
 		t.net.RunUntil(next)
+		next = t.net.Now() // a job that ends pauses the network
 		if next == t.windowEnd {
 			t.closeWindow()
 		}
@@ -158,6 +173,15 @@ func (t *trial) advance(end switchnet.Cycle) {
 
 // stride is the cycles between two checks for a deadlock. The context is checked at least as often.
 const stride = 256
+
+// strideEnd returns the end of the present stride or, while a job's ranks only compute, of the next in which anything happens.
+func (t *trial) strideEnd() switchnet.Cycle {
+	from := t.net.Now()
+	if t.job != nil && from%stride == 0 {
+		from = max(from, min(t.net.QuietUntil(), switchnet.MaxCycle))
+	}
+	return from - from%stride + stride
+}
 
 // lookForDeadlock ends the trial if there is one. It costs nothing where the routing rules one out.
 func (t *trial) lookForDeadlock() {
@@ -206,6 +230,7 @@ func (t *trial) await(limit switchnet.Cycle, done func() bool) bool {
 // finish takes a trial from the end of its measured cycles to its result.
 func (t *trial) finish() (*Result, error) {
 	t.finishPhases()
+	t.outlastEvents()
 	t.settle()
 	t.conclude()
 	if err := t.ctx.Err(); err != nil {
@@ -234,6 +259,9 @@ func (t *trial) conclude() {
 	watchers := t.detachWatchers()
 	t.closeRecoveries()
 	r.Shortfall = t.shortfall()
+	if r.Job != nil && !r.Job.Finished && r.Deadlock == nil {
+		r.Shortfall, r.Excused = strings.TrimPrefix(r.Shortfall+"; "+r.Job.Unfinished, "; "), false
+	}
 	t.closeLog()
 	for _, w := range watchers {
 		w.End(r)

@@ -80,6 +80,8 @@ type datapath interface {
 
 // Network is the state of one emulated machine. It is not safe for concurrent use.
 type Network struct {
+	pauseAt Cycle // where RunUntil stops
+
 	now Cycle
 	pool
 	channels []channel
@@ -166,9 +168,12 @@ func (n *Network) Now() Cycle { return n.now }
 // quietStride is the cycles between two looks for idle time to skip.
 const quietStride = 256
 
+// Pause, inside a Listener call, makes RunUntil return after the running cycle.
+func (n *Network) Pause() { n.pauseAt = n.now + 1 }
+
 // RunUntil runs the cycles from Now to end-1.
 func (n *Network) RunUntil(end Cycle) {
-	for ; n.now < end; n.now++ {
+	for n.pauseAt = end; n.now < n.pauseAt; n.now++ {
 		if n.now%quietStride == 0 && n.empty() {
 			if n.now = min(end, n.QuietUntil()); n.now == end {
 				return

@@ -49,6 +49,9 @@ func Optimize(ctx context.Context, points []Point, o Options) (table.Set, []Desi
 }
 
 func checkSearchable(p *faults.Plan) error {
+	if p.HasWorkload() {
+		return topology.Refuse("workload", "optimize does not search by completion time; remove the workload, and then run it on the designs found with compare")
+	}
 	if p.Campaign.Model.Traits().Timed && p.Campaign.Method == faults.Emulate {
 		return topology.Refuse("campaign.method", "optimize measures lifetimes structurally; use `method: structural`, with times in h, d or y")
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
-// Run emulates each point once, with its scripted faults. Its tables are summary, saturation and deadlock
+// Run emulates each point once, with its scripted faults. Its tables are summary, workload, saturation and deadlock
 // where they apply, nodes, recovery, timeline if it was asked for, links, vns and processors if they are small
 // or were asked for, flows if it was asked for, one for each protocol, and notes.
 func Run(ctx context.Context, points []Point, o Options) (table.Set, error) {
@@ -140,6 +140,10 @@ func (b *builder) addRun(point int, e emulation, parts []partTable) {
 		b.add(table.EventsTable, point, table.EventCycle.Of(int64(entry.Cycle)), table.EventKind.Of(string(entry.Kind)), table.EventDetail.Of(entry.Text))
 	}
 	b.add(table.SummaryTable, point, e.summary)
+	b.offer(table.WorkloadTable, point, jobFields(&faults.JobResult{}))
+	if e.Job != nil {
+		b.add(table.WorkloadTable, point, jobFields(e.Job))
+	}
 	b.offer(table.SaturationTable, point, probeFields(p, saturation.Probe{}))
 	if e.Saturation != nil {
 		for _, probe := range e.Saturation.Probes {

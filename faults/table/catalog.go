@@ -15,6 +15,7 @@ var (
 
 	SummaryTable = &Schema{Name: "summary", Meaning: "Counts of packets cover the whole run, with warm-up and settling. " +
 		"Loads, delays, hops and utilization cover the measured cycles, and service is that at the end."}
+	WorkloadTable      = &Schema{Name: "workload", Meaning: "The job, if there is a `workload`. Its messages are no traffic: of the other tables, only `flit_hops`, `protocol_packets` and the use of parts count them."}
 	SaturationTable    = &Schema{Name: "saturation", Listing: IfShort, Meaning: "The probes of `traffic.load: saturation`, in order."}
 	DeadlockTable      = &Schema{Name: "deadlock", Listing: IfShort, Meaning: "The channels of a deadlock. Each waits for the next, and the last for the first."}
 	RecoveryTable      = &Schema{Name: "recovery", Meaning: "Each event that failed or repaired a part. Times count from `at`, and are null if the run ended first; those of an event at cycle 0 are 0."}
@@ -68,7 +69,7 @@ var (
 	Inspect = Command{"inspect", []*Schema{MachineTable, DamageTable, DegreesTable, NodesTable, WiringTable, SizingTable}}
 	Route   = Command{"route", []*Schema{RouteTable, JourneyTable, SizingTable}}
 	Run     = Command{"run", []*Schema{
-		SummaryTable, SaturationTable, DeadlockTable, NodesTable, RecoveryTable, TrafficPhasesTable, TimelineTable, LinksTable, VNSTable, ProcessorsTable,
+		SummaryTable, WorkloadTable, SaturationTable, DeadlockTable, NodesTable, RecoveryTable, TrafficPhasesTable, TimelineTable, LinksTable, VNSTable, ProcessorsTable,
 		FlowsTable, SizingTable,
 	}}
 	Campaign = Command{"campaign", []*Schema{CampaignTable, TrafficPhasesTable, LifetimeTable, FindingsTable, FatalSetsTable, ImportanceTable, SizingTable}}

@@ -36,12 +36,12 @@ var (
 	Resent          = whole("resent", UnitPackets, Dropped.Meaning, Hidden.in(SummaryTable))
 	FlitHops        = whole("flit_hops", "", "passages of one flit through one switch or relay, protocols included", Hidden.in(SummaryTable, CampaignTable))
 	LinkRetries     = whole("link_retries", UnitPackets, "damaged copies that a link sent again, protocols included", Hidden.in(SummaryTable, CampaignTable))
-	ProtocolPackets = whole("protocol_packets", UnitPackets, "messages and handovers of state, which no other count of packets includes", Hidden.in(SummaryTable))
+	ProtocolPackets = whole("protocol_packets", UnitPackets, "of protocols, handovers of state and workloads, which no other count of packets includes", Hidden.in(SummaryTable))
 	ProtocolLost    = whole("protocol_packets_lost", UnitPackets, ProtocolPackets.Meaning, Hidden.in(SummaryTable))
 	LastArrival     = whole("last_arrival", UnitCycles, "when the last packet arrived", Hidden.in(SummaryTable))
 	CyclesRun       = whole("cycles_run", UnitCycles, "until the run had settled or `run.settle` ended", Hidden.in(SummaryTable))
 
-	MeasuredCycles  = whole("measured_cycles", UnitCycles, "`run.cycles`, unless a deadlock came first", Hidden.in(SummaryTable))
+	MeasuredCycles  = whole("measured_cycles", UnitCycles, "`run.cycles`, unless a deadlock came first; with a workload, all until it ended", Hidden.in(SummaryTable))
 	Steady          = yesNo("steady", "the pending packets kept to one level; null if the run cannot tell", Hidden.in(SummaryTable))
 	Offered         = estimate("offered", UnitLoad, "generated, and delivered", title("offered load"), Main.in(SummaryTable, TrafficPhasesTable), Hidden.in(CampaignTable))
 	Accepted        = estimate("accepted", UnitLoad, Offered.Meaning, title("accepted load"), Main.in(SummaryTable, TrafficPhasesTable), Hidden.in(CampaignTable))
@@ -77,7 +77,7 @@ var (
 	RelayShareMax             = number("relay_share_max", UnitShare, "the largest in `processors`", Hidden.in(SummaryTable))
 
 	Settled   = yesNo("settled", "fault notices, packets and protocols came to rest within `run.settle`", Hidden.in(SummaryTable))
-	Recovered = yesNo("recovered", "it survives and settled, protocols meet their properties, and probes between the nodes arrive", Main.in(SummaryTable))
+	Recovered = yesNo("recovered", "it survives and settled, protocols meet their properties, probes between the nodes arrive, and any workload finished", Main.in(SummaryTable))
 	Shortfall = text("shortfall", "why it has not recovered", Hidden.in(SummaryTable))
 )
 
@@ -141,7 +141,7 @@ var (
 
 	EventCycle = WindowStart.again(EventAt.Meaning, Main.in(EventsTable))
 	EventKind  = text("event", "a `fault`, `repair` or `corruption`; its `detection`, `new routes` and `recovery`; a node's `replacement` or `node lost`; "+
-		"a protocol's `host change`, `handover` (with its state), `restart` (without), `stabilized`, `violation` or `halt` (outside its fault assumptions); the `end`", Main.in(EventsTable))
+		"a protocol's `host change`, `handover` (with its state), `restart` (without), `stabilized`, `violation` or `halt` (outside its fault assumptions); `job ends`; the `end`", Main.in(EventsTable))
 	EventDetail = text("detail", "the parts and nodes concerned", Main.in(EventsTable))
 
 	ClockPhase    = whole("phase", "", "null while the node is not running", Hidden.in(ClocksTable))

@@ -14,6 +14,8 @@ type Needs struct {
 	Start   Cycle // at which the protocol begins, on the nodes that are served then
 	// Endless says that the protocol is at work until the run ends, so a campaign need not find out how long it runs.
 	Endless bool
+	// FillsRun says that it computes, or makes load, for as long as the measured cycles last. It cannot run beside a workload.
+	FillsRun bool
 	// Excludes is the protocol's fault assumptions. The first of these mishaps halts it, before any
 	// automaton has felt the effect.
 	Excludes Mishap

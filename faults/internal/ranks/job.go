@@ -3,6 +3,7 @@ package ranks
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"github.com/tritnet/tritnet/internal/program"
@@ -18,6 +19,20 @@ type Spec struct {
 	Scattered     bool  // ranks get random terminals, and not the first in node order
 	// A checkpoint follows every so many iterations, unless that is 0. Writing or reading one takes a rank so many cycles.
 	CheckpointEvery, CheckpointCycles int64
+}
+
+// LeastCycles returns a time that the job cannot beat. It counts what rank 0 computes, and what it sends at the start of each iteration.
+func (s *Spec) LeastCycles(c switchnet.Config) float64 {
+	computing, sending := float64(s.Iterations)*float64(s.ComputeCycles), 0.0
+	if s.CheckpointEvery > 0 {
+		computing += float64((s.Iterations - 1) / s.CheckpointEvery * s.CheckpointCycles)
+	}
+	for _, op := range s.Program.NewExecution().Begin(0, nil) {
+		if op.Kind == program.Send {
+			sending = max(sending, float64(s.Iterations)*float64(c.FlitsOf(op.Size)))
+		}
+	}
+	return max(computing, sending)
 }
 
 // Result is how far a job has come.
@@ -53,6 +68,7 @@ type Job struct {
 	safeAt     switchnet.Cycle // when that was complete, or the job last started
 	broken     bool            // a rank's memory is gone, so the job must start again
 	brokenAt   switchnet.Cycle
+	begun      bool // at least once
 
 	placement
 	computing
@@ -98,7 +114,7 @@ func New(m *virtualnode.Machine, c switchnet.Config, s Spec) *Job {
 
 // Start begins the job at cycle 0 of a network's run.
 func (j *Job) Start(net *switchnet.Network, service virtualnode.Service, seed uint64) {
-	j.net, j.result, j.checkpoint, j.broken = net, Result{}, 0, false
+	j.net, j.result, j.checkpoint, j.broken, j.begun = net, Result{}, 0, false, false
 	j.execution = j.spec.Program.NewExecution()
 	j.resetMessages()
 	clear(j.processors)
@@ -123,7 +139,10 @@ func (j *Job) rollBack() {
 
 // begin starts all ranks, when the last has its processor.
 func (j *Job) begin() {
-	j.starting, j.safeAt = false, j.net.Now()
+	if j.begun {
+		j.result.Restarts++
+	}
+	j.begun, j.starting, j.safeAt = true, false, j.net.Now()
 	for i := range int32(len(j.ranks)) {
 		if j.checkpoint > 0 {
 			j.add(i, program.Op{ID: readID, Size: j.spec.CheckpointCycles})
@@ -204,6 +223,7 @@ func (j *Job) endIteration(i int32) {
 		j.ended++
 		if j.ended == len(j.ranks) && !j.broken {
 			j.result.Finished, j.result.Completion = true, j.net.Now()
+			j.net.Pause()
 		}
 	case s.CheckpointEvery > 0 && r.iteration%s.CheckpointEvery == 0:
 		j.add(i, program.Op{ID: writeID, Size: s.CheckpointCycles})
@@ -233,9 +253,13 @@ func (j *Job) Result() Result {
 	return result
 }
 
-// Active reports whether the job will move on even if nothing more happens to the machine.
+// Finished reports whether all ranks have done all iterations.
+func (j *Job) Finished() bool { return j.result.Finished }
+
+// Active reports whether the job may still finish if nothing more happens to the machine.
 func (j *Job) Active() bool {
-	return !j.result.Finished && !j.broken && (j.computations > 0 || j.underWay > 0)
+	held := j.paused > 0 && slices.ContainsFunc(j.ranks, func(r rank) bool { return !r.running && r.iteration < j.spec.Iterations })
+	return !j.result.Finished && !j.broken && !held && (j.computations > 0 || j.underWay > 0)
 }
 
 // Stuck says why a job that is not Active has not finished.
@@ -249,6 +273,9 @@ func (j *Job) Stuck() string {
 	if len(j.givenUp) > 0 {
 		m := &j.records[j.givenUp[0]]
 		return fmt.Sprintf("the routing finds no way for a message from rank %d to rank %d", m.from, m.to)
+	}
+	if j.underWay > 0 {
+		return "its messages wait for routes that never come"
 	}
 	const named = 5
 	var waits []string

@@ -71,18 +71,18 @@ func (j *Job) Reroute(service virtualnode.Service) {
 			reachable[e.Processor] = true
 		}
 	}
+	assigned := j.assign(service)
 	for i := range int32(len(j.ranks)) {
-		if p := j.ranks[i].processor; p != switchnet.NoDevice && !reachable[p] {
+		if p := j.ranks[i].processor; p != switchnet.NoDevice && (!reachable[p] || assigned[i] == switchnet.NoDevice) {
 			j.lose(i)
 		}
 	}
 	if j.broken {
 		j.broken = false
-		j.result.Restarts++
 		j.result.LostWork += max(0, j.brokenAt-j.safeAt)
 		j.rollBack()
 	}
-	for i, p := range j.assign(service) {
+	for i, p := range assigned {
 		j.move(int32(i), p)
 	}
 	for i := range int32(len(j.ranks)) {

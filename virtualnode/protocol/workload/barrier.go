@@ -33,7 +33,11 @@ func (s *BarrierSteps) Check(*protocol.Graph) error {
 }
 
 // Needs are those of the synchronizer.
-func (s *BarrierSteps) Needs() protocol.Needs { return s.synchronizer().NeedsWith(s.step) }
+func (s *BarrierSteps) Needs() protocol.Needs {
+	n := s.synchronizer().NeedsWith(s.step)
+	n.FillsRun = true
+	return n
+}
 
 // Build makes a synchronizer that starts each wave as soon as it can.
 func (s *BarrierSteps) Build(g *protocol.Graph) protocol.System {

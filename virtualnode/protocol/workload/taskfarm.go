@@ -77,7 +77,7 @@ func (s *TaskFarm) tasks() int64 { return *cmp.Or(s.Tasks, new(int64(math.MaxInt
 // Needs are those of the space, with two more timers.
 func (s *TaskFarm) Needs() protocol.Needs {
 	n := replicated.Needs(s.Options)
-	n.Timers, n.Endless = int(farmTimers), s.Tasks == nil
+	n.Timers, n.Endless, n.FillsRun = int(farmTimers), s.Tasks == nil, true
 	return n
 }
 

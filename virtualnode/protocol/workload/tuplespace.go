@@ -151,7 +151,7 @@ func (s *Tuplespace) checkChange(i int, g *protocol.Graph) error {
 // Needs tolerates every mishap but corruption.
 func (s *Tuplespace) Needs() protocol.Needs {
 	n := replicated.Needs(s.Options)
-	n.Timers, n.Endless = int(scriptTimer)+1, s.Cycles == nil
+	n.Timers, n.Endless, n.FillsRun = int(scriptTimer)+1, s.Cycles == nil, true
 	return n
 }
 
