@@ -190,6 +190,9 @@ type Job func(*Experiment, virtualnode.Extent) memory.Demand
 
 func (job Job) point(e *Experiment, x virtualnode.Extent) memory.Point {
 	p := memory.Point{Extent: x, Network: &e.Network, Traffic: &e.Traffic, Protocols: e.Protocols, Cycles: e.Run.End(), AnyLoad: e.FindSaturation || e.RatesAsWritten()}
+	if e.HasWorkload() {
+		p.AnyLoad, p.Ranks, p.Messages = true, x.Processors, e.Workload.mostMessages(x.Processors)
+	}
 	if job != nil {
 		p.Demand = job(e, x)
 	}

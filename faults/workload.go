@@ -2,6 +2,7 @@ package faults
 
 import (
 	"cmp"
+	"math/bits"
 
 	"github.com/tritnet/tritnet/faults/internal/ranks"
 	"github.com/tritnet/tritnet/internal/program"
@@ -143,6 +144,14 @@ func (p *Plan) resolveWorkload() error {
 			least, MaxJobCycles)
 	}
 	return nil
+}
+
+// mostMessages estimates how many are sent and not yet received. The root of a broadcast waits for nobody, so it can be all iterations ahead.
+func (w *Workload) mostMessages(ranks int) float64 {
+	if w.Kind == Broadcast {
+		return float64(ranks) + float64(w.Iterations)*float64(bits.Len(uint(ranks)))
+	}
+	return 4 * float64(w.Dimensions) * float64(ranks)
 }
 
 func (w *Workload) program(ranks int) program.Program {

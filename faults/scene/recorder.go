@@ -50,17 +50,26 @@ type Recorder struct {
 }
 
 // Record starts to record a run of the builder's machine, which must show all of its hardware.
-func (s *Builder) Record(run faults.RunLength) *Recorder {
-	s.Warmup, s.Cycles = run.Warmup, run.Cycles
-	afford := func(frames int) int { return max(2, min(frames, frames*maxCounts/plainFrames/len(s.Parts))) }
+func (s *Builder) Record() *Recorder {
 	return &Recorder{
-		builder: s, end: run.End(), even: roundUp(max(shortest, divideUp(int(run.End()), afford(evenFrames)))),
-		events: afford(eventFrames), detailFrames: afford(detailFrames), settling: afford(settlingFrames), changed: true, event: None,
+		builder: s,
+		events:  s.afford(eventFrames), detailFrames: s.afford(detailFrames), settling: s.afford(settlingFrames), changed: true, event: None,
 		wave: wave{
 			frames: max(fewestWaveFrames, min(waveFrames, maxWaveCounts/len(s.Parts))),
 			shown:  make([]switchnet.Progress, len(s.machine.Hardware().Devices)),
 		},
 	}
+}
+
+func (s *Builder) afford(frames int) int {
+	return max(2, min(frames, frames*maxCounts/plainFrames/len(s.Parts)))
+}
+
+// spaceFrames takes the length of the run from its network, since no plan knows that of a workload.
+func (r *Recorder) spaceFrames(n *switchnet.Network) {
+	s := r.builder
+	s.Warmup, r.end = n.MeasuredCycles()
+	s.Cycles, r.even = r.end-s.Warmup, roundUp(max(shortest, divideUp(int(r.end), s.afford(evenFrames))))
 }
 
 // roundUp keeps two digits, so that frames start at cycles that are easy to read.
@@ -75,6 +84,9 @@ func roundUp(cycles int) switchnet.Cycle {
 // Look starts a frame if one is due.
 func (r *Recorder) Look(m faults.Moment) switchnet.Cycle {
 	now := m.Network.Now()
+	if r.even == 0 {
+		r.spaceFrames(m.Network)
+	}
 	if m.Eventful {
 		r.event, r.wave.enough = now, 1
 	}

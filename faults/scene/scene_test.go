@@ -62,7 +62,7 @@ func Example() {
 func film(e faults.Experiment) (*scene.Scene, *faults.Result) {
 	p := must(faults.NewPlan(e))
 	stage := scene.New(p.Machine, virtualnode.WholeHardware)
-	record := faults.Record{Figures: true, Log: true, Watchers: []faults.Watcher{stage.Record(p.Run)}}
+	record := faults.Record{Figures: true, Log: true, Watchers: []faults.Watcher{stage.Record()}}
 	return stage.Scene, must(new(faults.Emulator).Run(context.Background(), p, record))
 }
 

@@ -8,9 +8,9 @@ import (
 	"github.com/tritnet/tritnet/faults/table"
 )
 
-// Campaign runs each point's trials with random faults. Its tables are campaign, lifetime, findings,
+// Campaign runs each point's trials with random faults. Its tables are campaign, workload, completion, lifetime, findings,
 // fatal_sets, importance and one for each protocol where they apply, and notes.
-// Its memory does not grow with the number of trials.
+// Its memory does not grow with the number of trials, but for a workload's completion times.
 func Campaign(ctx context.Context, points []Point, o Options) (table.Set, error) {
 	canEmulate := func(p *faults.Plan) error {
 		if p.Campaign.Method == faults.Structural {

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -43,8 +44,11 @@ func Compare(ctx context.Context, points []Point, o Options) (table.Set, error) 
 	if err != nil {
 		return nil, &PointError{culprit, points[culprit].Labels, err}
 	}
-	complete := false
+	c, complete := &comparison{b, groups, missions}, false
 	err = b.withCheckpoint(ctx, func(ctx context.Context, pool schedule.Pool) error {
+		if err := c.emulateJobs(ctx, pool); err != nil {
+			return err
+		}
 		err := work.Run(ctx, pool, o.Progress)
 		complete = pool.Checkpoint.Complete()
 		return err
@@ -53,7 +57,7 @@ func Compare(ctx context.Context, points []Point, o Options) (table.Set, error) 
 		return nil, err
 	}
 	if complete { // a verdict on some of the figures could differ from that on all
-		(&comparison{b, groups, missions}).addTables()
+		c.addTables()
 	}
 	return b.finish(), ctx.Err()
 }
@@ -63,7 +67,7 @@ func atMissionEnd(points []Point) (_ []Point, found bool) {
 	points = slices.Clone(points)
 	for i := range points {
 		e := &points[i].Experiment
-		if !e.Campaign.Model.Traits().Timed || e.Campaign.Method != faults.Structural || e.Check() != nil {
+		if !e.Campaign.Model.Traits().Timed || e.Campaign.Method != faults.Structural || e.HasWorkload() || e.Check() != nil {
 			continue
 		}
 		if c, ok := e.Campaign.AtMissionEnd(); ok {
@@ -75,6 +79,8 @@ func atMissionEnd(points []Point) (_ []Point, found bool) {
 
 func checkComparable(p *faults.Plan) error {
 	switch model := p.Campaign.Model.Traits(); {
+	case model.Timed && p.HasWorkload():
+		return compare.JobCampaign(p).CheckCampaign()
 	case model.Timed:
 		return topology.Refuse("campaign.model", "compare judges sets of faults, so its lifetimes must be structural and without repair; "+
 			"use `method: structural` with no mttr, or use campaign with a sweep of nodes.layout")
@@ -136,7 +142,7 @@ func (b *builder) groupRivals() (groups []*compare.Group, _ error) {
 
 func (c *comparison) addNotes(d *compare.Design) {
 	p := d.Plan
-	notes := slices.Concat(p.Notes, compare.Structural(p).CampaignNotes(), d.TrafficNotes, d.SearchNotes)
+	notes := slices.Concat(p.Notes, cmp.Or(compare.JobCampaign(p), compare.Structural(p)).CampaignNotes(), d.TrafficNotes, d.SearchNotes)
 	note := func(key, text string) { notes = append(notes, virtualnode.Note{Key: key, Text: text}) }
 	// The defaults ask for tunnels and backups, and a line for each that the baseline drops would bury the result.
 	if !slices.ContainsFunc(p.Machine.Nodes(), func(n virtualnode.Node) bool { return n.Layout != virtualnode.Direct }) {
@@ -148,6 +154,9 @@ func (c *comparison) addNotes(d *compare.Design) {
 	}
 	if d.Latency != nil && d.Outcome != "ok" {
 		note("traffic.load", "the run is "+d.Outcome+" at this load, so its latency is not that of a steady state")
+	}
+	if trials := p.Campaign.Trials; p.HasWorkload() && trials > compare.MaxJobTrials && trials != DefaultComparison().Campaign.Trials {
+		note("campaign.trials", fmt.Sprintf("the workload runs in only the first %d trials; campaign runs it in all", compare.MaxJobTrials))
 	}
 	if d.Blind {
 		notes = append(notes, blindNote(p, emulateInstead))

@@ -36,6 +36,7 @@ func (c *comparison) addTables() {
 			c.add(table.ChoiceTable, d.Point, table.BestIn.Of(s.Best).If(s.Best != ""), table.WorstIn.Of(s.Worst).If(s.Worst != ""),
 				showIfAny(table.BeatenBy, s.BeatenBy), showIfAny(table.PerhapsBeatenBy, s.Doubts), fewerNodesField(g, fewer))
 		}
+		c.addJobRanking(g)
 		c.addRanking(g)
 	}
 	c.addGeneralNotes()

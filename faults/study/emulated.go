@@ -24,6 +24,7 @@ type emulatedResult struct {
 	trials       int64
 	failure      table.Estimate
 	partial      bool
+	jobs         *aggregate.JobFigures // nil without a workload
 }
 
 // emulateTrials runs the trials of all plans that are not nil.
@@ -70,7 +71,10 @@ func emulatedSeries(ctx context.Context, point int, p *faults.Plan, result *emul
 			result.partial = partial
 			if next == end && t != nil {
 				*result = emulatedResult{
-					campaignFields(p, t), phaseRows(p.Phased(), &t.Phases), t.Protocols, t.Findings, t.FindingCount, t.Trials, stats.Proportion(t.Trials-t.Survived, t.Trials), partial,
+					campaignFields(p, t), phaseRows(p.Phased(), &t.Phases), t.Protocols, t.Findings, t.FindingCount, t.Trials, stats.Proportion(t.Trials-t.Survived, t.Trials), partial, nil,
+				}
+				if p.HasWorkload() {
+					result.jobs = t.Jobs.Figures()
 				}
 				t = nil
 			}
@@ -107,6 +111,7 @@ func (b *builder) addEmulated(ctx context.Context, point int, e emulatedResult, 
 		b.note(point, blindNote(p, "recovered_share and delivered_share count what it delivered"))
 	}
 	b.add(table.CampaignTable, point, columns)
+	b.addJobs(table.JobsTable, point, nil, e.jobs)
 	b.addPhases(point, e.phases)
 	for _, protocol := range e.protocols {
 		b.add(&table.Schema{Name: protocol.Kind, Listing: table.OnRequest}, point, protocolTotalFields(e.trials, protocol))

@@ -21,7 +21,9 @@ func JobOf(command, asked string) faults.Job {
 			table.LinksTable.Name: 2 * x.Links, table.VNSTable.Name: x.Devices - x.Switches - x.Processors,
 			table.ProcessorsTable.Name: x.Processors, table.TimelineTable.Name: 100, table.FlowsTable.Name: mostPairs(e, x),
 		}[asked]
-		if e.Run.Window > 0 {
+		if e.Run.Window > 0 && e.HasWorkload() {
+			rows += 2 * min(faults.MaxTimelineRows, int(faults.MaxJobCycles/e.Run.Window))
+		} else if e.Run.Window > 0 {
 			rows += 2 * int(e.Run.End()/e.Run.Window) // of twice the width
 		}
 		return summary + nodeRows(x, 8) + 10*(rows+len(e.Script))
@@ -38,6 +40,9 @@ func JobOf(command, asked string) faults.Job {
 		},
 		"campaign": func(e *faults.Experiment, _ virtualnode.Extent) memory.Demand {
 			d := memory.Demand{Emulation: e.Campaign.Method != faults.Structural, Cells: summary}
+			if d.Emulation && e.HasWorkload() { // a completion time takes a fifth of a cell
+				d.Cells += summary + int(min(max(e.Campaign.Trials, e.Campaign.MaxTrials), int64(faults.MaxJobCycles))/5)
+			}
 			if e.Campaign.Model.Traits().Timed {
 				d.Cells += 10 * max(e.Campaign.Lifetime.Steps, faults.DefaultSteps)
 			}

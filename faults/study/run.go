@@ -87,7 +87,7 @@ func (b *builder) emulate(
 		if b.pictured(p) {
 			stage := scene.New(p.Machine, virtualnode.WholeHardware)
 			recorded = stage.Scene
-			record.Watchers, record.Log, record.Timeline = append(record.Watchers, stage.Record(p.Run)), true, record.Timeline || extraTimeline
+			record.Watchers, record.Log, record.Timeline = append(record.Watchers, stage.Record()), true, record.Timeline || extraTimeline
 		}
 		result, err := run(e, ctx, p, record)
 		if err != nil {

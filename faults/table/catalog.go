@@ -35,6 +35,9 @@ var (
 		"A saturated or deadlocked trial makes the means of latency and source wait null, and each percentile that it could decide. " +
 		"Under `model: lifetime`, a trial survives if it has no outage, and service is a mean over the mission. " +
 		"A routing that knows of no faults has no figures of survival."}
+	JobsTable = &Schema{Name: WorkloadTable.Name, Meaning: "The jobs of all emulated trials, if there is a `workload`. An unfinished job counts as later than all others, " +
+		"so a percentile or a bound that it could decide is null."}
+	CompletionTable = &Schema{Name: "completion", Listing: OnRequest, Meaning: "The distribution of completion time, in up to 20 steps of equally many jobs."}
 	LifetimeTable   = &Schema{Name: "lifetime", Meaning: "Instants of the mission, under `model: lifetime`."}
 	FindingsTable   = &Schema{Name: "findings", Meaning: "Emulated trials that call for a look."}
 	FatalSetsTable  = &Schema{Name: "fatal_sets", Listing: OnRequest, Meaning: "The smallest fatal sets, if a quick search finds some."}
@@ -46,6 +49,7 @@ var (
 	DifferencesTable = &Schema{Name: "differences", Listing: IfBrief, Meaning: "Each design minus each later rival, so figures may be negative."}
 	MechanismsTable  = &Schema{Name: "mechanisms", Listing: IfBrief, Meaning: "Each row adds a mechanism to those above it."}
 	RankingTable     = &Schema{Name: "ranking", Meaning: "The designs if a VNS fails as often as a switch (`_equal`), and a tenth as often (`_tenth`)."}
+	JobRankingTable  = &Schema{Name: WorkloadTable.Name, Meaning: "The designs from the lowest median completion time, if there is a `workload`."}
 	ChoiceTable      = &Schema{Name: "choice"}
 
 	FoundTable    = &Schema{Name: DesignsTable.Name, Meaning: "The designs found, measured afresh by a structural campaign and one run."}
@@ -72,9 +76,9 @@ var (
 		SummaryTable, WorkloadTable, SaturationTable, DeadlockTable, NodesTable, RecoveryTable, TrafficPhasesTable, TimelineTable, LinksTable, VNSTable, ProcessorsTable,
 		FlowsTable, SizingTable,
 	}}
-	Campaign = Command{"campaign", []*Schema{CampaignTable, TrafficPhasesTable, LifetimeTable, FindingsTable, FatalSetsTable, ImportanceTable, SizingTable}}
+	Campaign = Command{"campaign", []*Schema{CampaignTable, JobsTable, CompletionTable, TrafficPhasesTable, LifetimeTable, FindingsTable, FatalSetsTable, ImportanceTable, SizingTable}}
 	Replay   = Command{"campaign --replay", append([]*Schema{EventsTable}, Run.Tables...)}
-	Compare  = Command{"compare", []*Schema{DesignsTable, LargestNodeTable, DifferencesTable, MechanismsTable, RankingTable, ChoiceTable, SizingTable}}
+	Compare  = Command{"compare", []*Schema{DesignsTable, JobRankingTable, CompletionTable, LargestNodeTable, DifferencesTable, MechanismsTable, RankingTable, ChoiceTable, SizingTable}}
 	Optimize = Command{"optimize", []*Schema{FoundTable, StandardTable}}
 	Verify   = Command{"verify", []*Schema{VerifyTable, CounterexampleTable, SizingTable}}
 	Status   = Command{"status", []*Schema{StatusTable, PointsTable}}

@@ -11,3 +11,25 @@ var (
 	JobMessages      = whole("messages", "", "that arrived, those of lost work included", Main.in(WorkloadTable))
 	JobBytes         = whole("bytes", "", JobMessages.Meaning, Hidden.in(WorkloadTable))
 )
+
+// The columns of workload in a campaign and a comparison, and those of completion.
+var (
+	JobPlace     = whole("place", "", "1 more than the rivals that surely finish sooner, by the median and by the 90th percentile", Main.in(JobRankingTable))
+	LateJobPlace = whole("place_p90", "", JobPlace.Meaning, short("place by p90"), Main.in(JobRankingTable))
+	Unstruck     = CompletionCycles.again("without random faults; null if that job never finished", short("no faults"), Main.in(JobRankingTable))
+
+	JobTrials     = Trials.again("that were emulated", Main.in(JobsTable), Hidden.in(JobRankingTable))
+	FinishedJobs  = whole("finished_trials", UnitTrials, "in which the job finished", Hidden.in(JobsTable, JobRankingTable))
+	FinishedShare = estimate("finished_share", UnitShare, FinishedJobs.Meaning, short("finished"), title("share of the jobs that finish"), WithBounds.in(JobsTable), BoundsIfRoom.in(JobRankingTable))
+	CompletionP50 = estimate("completion_cycles_p50", UnitCycles, "by which that share of all jobs had finished", short("median"), title("median completion time"),
+		WithBounds.in(JobsTable), BoundsIfRoom.in(JobRankingTable))
+	CompletionP90  = estimate("completion_cycles_p90", UnitCycles, CompletionP50.Meaning, short("p90"), title("90th percentile of completion time"), Main.in(JobsTable, JobRankingTable))
+	CompletionP99  = estimate("completion_cycles_p99", UnitCycles, CompletionP50.Meaning, title("99th percentile of completion time"), Hidden.in(JobsTable, JobRankingTable))
+	CompletionMean = estimate("completion_cycles_mean", UnitCycles, "as in `run`; null unless all jobs finished", Hidden.in(JobsTable, JobRankingTable))
+	RestartsMean   = estimate("restarts_mean", "", CompletionMean.Meaning, Hidden.in(JobsTable, JobRankingTable))
+	LostWorkMean   = estimate("lost_work_cycles_mean", UnitCycles, CompletionMean.Meaning, Hidden.in(JobsTable, JobRankingTable))
+	SetBackShare   = estimate("set_back_share", UnitShare, "of the jobs, those that restarted or did not finish", short("set back"), Main.in(JobsTable), Hidden.in(JobRankingTable))
+
+	FinishedByCycle = CompletionCycles.again("in which some job finished", Main.in(CompletionTable))
+	FinishedByShare = FinishedShare.again("of all jobs, those that had finished by then", title("share of the jobs finished"), WithBounds.in(CompletionTable))
+)

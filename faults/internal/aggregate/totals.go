@@ -16,7 +16,7 @@ import (
 // MaxFindings is how many findings a campaign keeps for each experiment.
 const MaxFindings = 20
 
-// Totals sums up trials of one plan, in a size that does not grow with their number.
+// Totals sums up trials of one plan, in a size that does not grow with their number, but for JobTotals.Times.
 // For the same bytes however the work was divided, merge in ascending order and always in the same grouping.
 // The zero value is empty.
 type Totals struct {
@@ -33,6 +33,7 @@ type Totals struct {
 	WorstRecovery            stats.Ratio // per such trial
 	Phases                   [faults.Phases]PhaseTotals
 
+	Jobs      JobTotals
 	Protocols []ProtocolTotals
 	// Findings lists the first of the FindingCount trials that call for a closer look.
 	Findings     []Finding
@@ -76,6 +77,9 @@ func (t *Totals) Add(p *faults.Plan, trial int64, r *faults.Result) {
 		t.Phases[phase].Add(p, trial, &r.Phases[phase])
 	}
 
+	if r.Job != nil {
+		t.Jobs.add(r.Job)
+	}
 	t.Protocols = grown(t.Protocols, len(r.Protocols))
 	for i, result := range r.Protocols {
 		t.Protocols[i].add(result, r.Whole())
@@ -119,6 +123,7 @@ func (t *Totals) Merge(o *Totals) {
 		t.Phases[phase].merge(&o.Phases[phase])
 	}
 
+	t.Jobs.merge(&o.Jobs)
 	t.Protocols = grown(t.Protocols, len(o.Protocols))
 	for i := range o.Protocols {
 		t.Protocols[i].merge(&o.Protocols[i])

@@ -30,7 +30,9 @@ type Point struct {
 	// Neighbours bounds the ordered pairs of neighbouring nodes, once the machine is built.
 	Neighbours int64
 	Cycles     switchnet.Cycle // in which traffic is offered
-	AnyLoad    bool            // a search for saturation chooses the load
+	AnyLoad    bool            // a search for saturation or a workload decides the load
+	Ranks      int             // of a workload
+	Messages   float64         // that those have under way
 }
 
 // Bytes of memory at the peak, rounded up from measurements.
@@ -44,7 +46,9 @@ const (
 	perBuffer    = 50
 	perPacket    = 160 // that the buffers have room for, on average, since they never all fill
 	perNeighbour = 16  // in the lists that are made for any protocol
-	perTraced    = 40  // packet of a trace, and again for each worker
+	perRank      = 1500
+	perMessage   = 400
+	perTraced    = 40 // packet of a trace, and again for each worker
 )
 
 // use is memory for one purpose, and how to need less.
@@ -147,6 +151,7 @@ func (p Point) emulationUses() []use {
 		worst = perPort*ports + perBuffer*buffers + routes + min(2*switchnet.WorstBytes, ports*float64(x.Processors)*float64(x.Nodes))
 	}
 	return []use{
+		{perRank*float64(p.Ranks) + perMessage*p.Messages, "workload", "its ranks and their messages", "use fewer iterations or a smaller machine"},
 		{worst, "traffic.pattern", "the search for the worst permutation", "use a smaller machine"},
 		{passages, "network.routing", "the ways from processors to switches, which this routing stores", "use routing: tunnel, or smaller nodes"},
 		{perPort*ports + perBuffer*buffers + routes, "network.virtual_channels", "the network", "use fewer, or a smaller machine"},

@@ -98,7 +98,7 @@ func (rs rows) verdicts(thing string) string {
 
 func (s *subject) campaignAnswer() []string {
 	campaign := s.rows(table.CampaignTable)
-	var answer []string
+	answer := s.jobsAnswer()
 	if r := campaign[0]; len(campaign) == 1 && r.has(table.Survived.Name) {
 		answer = append(answer, fmt.Sprintf("The machine%s survived %s of %s.", r.aside(), amount(r.number(table.Survived.Name)), count(r.number(table.Trials.Name), "trial")))
 	}
@@ -137,7 +137,7 @@ func (s *subject) campaignAnswer() []string {
 func (s *subject) compareAnswer() []string {
 	designs := s.rows(table.DesignsTable)
 	keys := designs.labels()
-	answer := designs.ranking(table.FailureProbability.Name)
+	answer := append(s.jobsAnswer(), designs.ranking(table.FailureProbability.Name)...)
 	for _, r := range s.rows(table.ChoiceTable).with(table.FewerNodes.Name) {
 		answer = append(answer, fmt.Sprintf("The terms are not equal: %s has fewer nodes to keep served (%s), so a lead in failure probability or cost need not come from its switch graph.",
 			r.name(keys...), r.text(table.FewerNodes.Name)))

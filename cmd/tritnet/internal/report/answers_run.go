@@ -11,7 +11,7 @@ import (
 func (s *subject) runAnswer() []string {
 	summary := s.rows(table.SummaryTable)
 	if len(summary) == 1 {
-		return slices.Concat(oneRun(summary[0]), s.recoveryAnswer(), s.protocolAnswers())
+		return slices.Concat(s.jobAnswer(), oneRun(summary[0]), s.recoveryAnswer(), s.protocolAnswers())
 	}
 	var answer []string
 	steady := summary.where(func(r row) bool { return !r.overloaded() })
@@ -34,7 +34,7 @@ func (s *subject) runAnswer() []string {
 	if faulty := summary.where(func(r row) bool { return struck[r.identity(r.labels)] }); faulty != nil {
 		answer = append(answer, "The machine recovered in "+faulty.howMany(table.Recovered.Name, "run")+" with faults.")
 	}
-	return append(answer, s.protocolAnswers()...)
+	return slices.Concat(s.jobAnswer(), answer, s.protocolAnswers())
 }
 
 // losses warns that latency speaks only for the packets that arrived.

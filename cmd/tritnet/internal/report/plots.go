@@ -70,7 +70,7 @@ func (s *subject) runPlots() []plot {
 	if len(s.rows(table.RecoveryTable)) > 0 {
 		plots = append(plots, changing(summary, nil, table.PerformanceAtEnd.Name)...)
 	}
-	return slices.Concat(plots, s.protocolPlots(), s.overTime())
+	return slices.Concat(changing(s.rows(table.WorkloadTable), nil, table.CompletionCycles.Name), plots, s.protocolPlots(), s.overTime())
 }
 
 func (s *subject) campaignPlots() []plot {
@@ -117,7 +117,7 @@ func (s *subject) campaignPlots() []plot {
 	if len(campaign.numbers(table.Latency.Mean.Name)) > 0 {
 		plots = append(plots, changing(campaign, byFaults, table.RecoveryCyclesMean.Name)...)
 	}
-	return slices.Concat(plots, s.protocolPlots(), weakestParts(s.rows(table.ImportanceTable)))
+	return slices.Concat(s.jobPlots(), plots, s.protocolPlots(), weakestParts(s.rows(table.ImportanceTable)))
 }
 
 // unreliability turns reliability into its complement, which a logarithmic axis can show.
@@ -175,7 +175,7 @@ func (s *subject) comparePlots() []plot {
 		swept = changing(designs, byFaults, table.FailureProbability.Name)
 	}
 	performance := designs.perTerminal(table.PerformancePerTerminal.Name, table.PerformanceMean.Name)
-	return slices.Concat(swept,
+	return slices.Concat(s.jobPlots(), swept,
 		againstCost("cost-dependability", designs, table.FailureProbability.Name), againstCost("cost-performance", designs, performance),
 		traffic(designs), changing(designs, nil, table.SaturationThroughput.Name),
 		curves{

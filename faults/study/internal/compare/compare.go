@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/internal/aggregate"
 	"github.com/tritnet/tritnet/faults/internal/cuts"
 	"github.com/tritnet/tritnet/faults/study/internal/schedule"
 )
@@ -29,6 +30,7 @@ type Design struct {
 	Blind bool                      // its routing ignores faults, so it has no figures under random ones
 	Steps [len(Mechanisms)]*Variant // a step that adds nothing is the same variant as the one before
 	Fatal cuts.Fatal
+	Jobs  *aggregate.JobFigures // of JobCampaign, which the caller runs; nil without a workload
 	Traffic
 	Saturation
 }

@@ -31,6 +31,7 @@ var criteria = []criterion{
 	higher("delivery", func(d *Design) *table.Estimate { return openShare(d.Delivered) }),
 	ofAllPackets(lower("relay time", func(d *Design) *table.Estimate { return openShare(d.Relay) })),
 	ofAllPackets(higher("saturation", func(d *Design) *table.Estimate { return d.Throughput })),
+	medianCompletion, lateCompletion, jobsFinished,
 }
 
 // higher is a criterion of which more is better. Designs that both lack the figure tie.

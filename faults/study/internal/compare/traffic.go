@@ -26,6 +26,7 @@ type Traffic struct {
 	Bound                     *switchnet.Bound
 	TrafficNotes              []virtualnode.Note
 	Protocols                 []protocol.Result
+	Job                       *faults.JobResult
 }
 
 // Saturation is the result of a saturation search with the scripted faults.
@@ -40,7 +41,7 @@ func HasTraffic(p *faults.Plan) bool {
 }
 
 // IsEmulated reports whether a comparison emulates a plan, besides running its structural trials.
-func IsEmulated(p *faults.Plan) bool { return HasTraffic(p) || len(p.Protocols) > 0 }
+func IsEmulated(p *faults.Plan) bool { return HasTraffic(p) || len(p.Protocols) > 0 || p.HasWorkload() }
 
 // TrafficJobs returns the jobs that fill in Traffic and Saturation, as `run` would at the plan's load and in a search.
 func (d *Design) TrafficJobs(c *checkpoint.Checkpoint) []schedule.Job {
@@ -70,7 +71,7 @@ func (d *Design) TrafficJobs(c *checkpoint.Checkpoint) []schedule.Job {
 			return err
 		}}
 	}
-	if !HasTraffic(d.Plan) || d.Plan.FindSaturation || d.Plan.Traffic.Pattern == switchnet.Traced {
+	if !HasTraffic(d.Plan) || d.Plan.FindSaturation || d.Plan.HasWorkload() || d.Plan.Traffic.Pattern == switchnet.Traced {
 		return []schedule.Job{emulate(d.Plan)}
 	}
 	search := *d.Plan
@@ -90,13 +91,13 @@ func damagedTraffic(ctx context.Context, e *faults.Emulator, p *faults.Plan, r *
 	if err != nil {
 		return Traffic{}, err
 	}
-	damaged.Protocols, damaged.Saturation = r.Protocols, r.Saturation
+	damaged.Protocols, damaged.Saturation, damaged.Job = r.Protocols, r.Saturation, r.Job
 	return trafficOf(p, damaged), nil
 }
 
 func trafficOf(p *faults.Plan, r *faults.Result) Traffic {
 	if !HasTraffic(p) {
-		return Traffic{Protocols: r.Protocols, TrafficNotes: r.Notes(p)}
+		return Traffic{Protocols: r.Protocols, Job: r.Job, TrafficNotes: r.Notes(p)}
 	}
 	// One run gives a share no interval, unless it is all or none.
 	share := func(part, whole float64) *table.Estimate {
@@ -108,7 +109,7 @@ func trafficOf(p *faults.Plan, r *faults.Result) Traffic {
 	damaged := &r.Phases[faults.Damaged]
 	return Traffic{
 		LosesPackets: r.Total.Traffic.LostTotal() > 0,
-		Load:         r.Load, Outcome: r.Outcome(), TrafficNotes: r.Notes(p), Protocols: r.Protocols, Bound: r.Bound,
+		Load:         r.Load, Outcome: r.Outcome(), TrafficNotes: r.Notes(p), Protocols: r.Protocols, Bound: r.Bound, Job: r.Job,
 		Latency:   new(r.Figures(p).Delays[switchnet.Latency].Mean),
 		Delivered: share(float64(damaged.Delivered), float64(damaged.Due)),
 		Relay:     share(float64(r.RelayCycles), p.ProcessorCycles(r.MeasuredCycles)),
