@@ -123,7 +123,7 @@ func audit(e *Emulator, p *Plan, r *Result) string {
 	switch {
 	case r.Service.Survives != survives || r.Violations() > 0:
 		return fmt.Sprintf("survives %v, with %d violations", r.Service.Survives, r.Violations())
-	case windows != traffic.Generated || arrived != r.Measured.Traffic.Delivered || arrived != r.Delays[switchnet.SourceWait].Count():
+	case windows != traffic.Generated || arrived+r.Late != r.Measured.Traffic.Delivered || arrived+r.Late != r.Delays[switchnet.SourceWait].Count():
 		return fmt.Sprintf("%d generated in the timeline and %d arrived at nodes, of %+v", windows, arrived, r.Measured.Traffic)
 	case r.Deadlock != nil:
 		if _, recovering := e.net.Recovering(); !recovering { // new routes may undo it

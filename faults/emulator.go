@@ -9,6 +9,7 @@ import (
 	"github.com/tritnet/tritnet/faults/internal/queueing"
 	"github.com/tritnet/tritnet/faults/internal/sample"
 	"github.com/tritnet/tritnet/faults/internal/saturation"
+	"github.com/tritnet/tritnet/faults/internal/stats"
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode"
 	"github.com/tritnet/tritnet/virtualnode/host"
@@ -54,7 +55,11 @@ func (e *Emulator) Run(ctx context.Context, p *Plan, record Record) (*Result, er
 	if found != nil && t.unchanged() {
 		t.result.Trend = min(t.result.Trend, queueing.Drifting) // a probe at least as long has sustained this load
 	}
-	return t.finish()
+	r, err := t.finish()
+	if err == nil && found != nil && r.Halted { // the probes knew of its faults from the start
+		found.Load, found.figures = stats.Exactly(0), nil
+	}
+	return r, err
 }
 
 // findSaturation searches on the machine as its script leaves it.

@@ -131,7 +131,24 @@ func (r *Result) Figures(p *Plan) Figures {
 			e.High += float64((stretch - 1) * (e.High - e.Value))
 		}
 	}
+	if r.Stranded > 0 {
+		f.DropUnbounded(float64(r.Stranded) / float64(r.Stranded+r.Measured.Traffic.Delivered))
+	}
 	return f
+}
+
+// DropUnbounded removes the delays that depend on the slowest share of the packets.
+func (f *Figures) DropUnbounded(share float64) {
+	for _, d := range [...]*Distribution{&f.Delays[switchnet.Latency], &f.Delays[switchnet.SourceWait]} {
+		for _, figure := range []struct {
+			estimate *table.Estimate
+			ignores  float64
+		}{{&d.Mean, 0}, {&d.P50, 0.5}, {&d.P90, 0.1}, {&d.P95, 0.05}, {&d.P99, 0.01}} {
+			if share >= figure.ignores {
+				*figure.estimate = stats.Alone(math.NaN())
+			}
+		}
+	}
 }
 
 // batchEdges returns the snapshots between which the batches lie.

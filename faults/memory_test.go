@@ -40,6 +40,15 @@ func TestTheEstimateCoversWhatARunHolds(t *testing.T) {
 			e.Topology.Rank, e.Run.Cycles = 3, 6000
 			e.Traffic.Pattern, e.Traffic.HotspotShare, e.Traffic.Load, e.Traffic.PacketFlits = switchnet.Hotspot, 0.9, 1, 1
 		},
+		"recovery": func(e *Experiment) {
+			e.Topology.Rank, e.Run.Settle = 6, switchnet.Auto
+			e.Script = []Event{{At: 100, Fail: []string{"switch/0000T1"}}}
+		},
+		"parked packets": func(e *Experiment) {
+			e.Topology.Rank, e.Run.Cycles, e.Run.Settle = 3, 100_000, switchnet.Auto
+			e.Network.Detours, e.Network.RouteCycles = false, 100_000
+			e.Script = []Event{{At: 100, Fail: []string{"switch/0T1", "switch/01T", "switch/T01", "switch/10T"}}}
+		},
 		"bakery":    func(e *Experiment) { e.Topology, e.Protocols = torus, []protocol.Spec{ordering.NewBakery()} },
 		"broadcast": func(e *Experiment) { e.Topology, e.Protocols = torus, []protocol.Spec{ordering.NewBroadcast()} },
 	} {

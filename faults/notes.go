@@ -84,11 +84,17 @@ func (l *noteList) add(key, format string, args ...any) {
 func (r *Result) Notes(p *Plan) []virtualnode.Note {
 	notes := noteList(slices.Concat(p.Notes, p.TrafficNotes()))
 	if !r.Settled && r.Deadlock == nil {
-		notes.add("run.settle", "the run ended before fault notices, packets and protocols came to rest")
+		notes.add("run.settle", "the run ended before routes, packets and protocols came to rest; raise it above %d", r.Spans.Settle)
+	}
+	if r.NoQuorum || r.Halted {
+		notes.add("network.recovery", "the main island has lost its quorum and stopped; `instant` shows what its parts could still do")
 	}
 	if m := r.Measured; m.Escaped*20 > m.Traffic.Delivered {
 		notes.add("network.virtual_channels", "over 5%% of the packets needed the slow escape route, so these figures depend on how deadlock is avoided; "+
 			"try more virtual channels or a lower load")
+	}
+	if r.Saturation != nil && r.Halted {
+		return notes
 	}
 	if r.Saturation != nil {
 		return append(notes, r.Saturation.Notes(p)...)

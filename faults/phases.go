@@ -33,7 +33,8 @@ type PhaseResult struct {
 	RelayCycles int64 // that all processors spent relaying
 	// Delivered of Due packets arrived. Packets that are merely on their way at the phase's end are not due.
 	Delivered, Due int64
-	// Overloaded says that packets piled up or were deadlocked, so that their delays have no bound.
+	Stranded       int64 // as in Result
+	// Overloaded says that packets piled up, or were stranded or deadlocked, so that their delays have no bound.
 	Overloaded bool
 }
 
@@ -204,14 +205,14 @@ func (t *trial) readPending() switchnet.Cycle {
 		if due > t.net.Now() {
 			return due
 		}
-		t.pending = append(t.pending, float64(t.net.InFlight()))
+		t.pending = append(t.pending, float64(t.net.InFlight()-t.net.Parked()))
 	}
 	return never
 }
 
-// finishPhases runs on until the damaged machine has been measured, and then stops the traffic.
-func (t *trial) finishPhases() {
-	pendingBefore := float64(t.net.InFlight())
+// finishPhases runs on until the damaged machine has been measured, and then stops the traffic. It returns the last phase.
+func (t *trial) finishPhases() (last Phase) {
+	pendingBefore := float64(t.net.InFlight() - t.net.Parked())
 	measured := func() bool { return t.phasing != extended || t.damagedEnd > 0 && t.net.Now() >= t.damagedEnd }
 	for !measured() && !t.over() {
 		if t.atRest == nil && t.softwareActive() == "" {
@@ -234,9 +235,11 @@ func (t *trial) finishPhases() {
 			r.Trend = queueing.Unjudged
 		}
 	}
+	last = t.current
 	t.enter(noPhase)
 	t.finished = true
 	t.net.StopTraffic()
+	return last
 }
 
 // closePhases says of each phase how much it delivered. The trial has ended.
@@ -246,15 +249,15 @@ func (t *trial) closePhases() {
 	planned := t.damagedLength
 	r.Phased = t.phasing != undivided
 	if t.phasing == undivided {
-		*damaged = PhaseResult{Cycles: r.MeasuredCycles, Tally: r.Measured, Delays: r.Delays, RelayCycles: r.RelayCycles}
+		*damaged = PhaseResult{Cycles: r.MeasuredCycles, Tally: r.Measured, Delays: r.Delays, RelayCycles: r.RelayCycles, Stranded: r.Stranded}
 		planned = p.Run.Cycles
 	}
 	for i := range r.Phases {
 		phase := &r.Phases[i]
 		traffic := phase.Tally.Traffic
-		phase.Delivered, phase.Due = traffic.Delivered, traffic.Delivered+traffic.LostTotal()
+		phase.Delivered, phase.Due = traffic.Delivered, traffic.Delivered+traffic.LostTotal()+phase.Stranded
 		piledUp := p.queueing().BeyondChance(float64(traffic.Pending()))
-		phase.Overloaded = r.Saturated() && (phase == damaged || piledUp)
+		phase.Overloaded = phase.Stranded > 0 || r.Saturated() && (phase == damaged || piledUp)
 		// Under a routing that knows of no faults, packets pile up for all their tries before they count as lost.
 		if phase.Overloaded || piledUp && r.Total.Traffic.Lost[switchnet.NoRoute] > 0 {
 			phase.Due = max(phase.Due, traffic.Generated)

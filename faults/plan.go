@@ -184,7 +184,39 @@ func (job Job) point(e *Experiment, x virtualnode.Extent) memory.Point {
 	if job != nil {
 		p.Demand = job(e, x)
 	}
+	for _, event := range e.Script {
+		if event.At > 0 {
+			p.LateFaults += float64(len(event.Fail) + len(event.Repair))
+		}
+	}
+	if p.RandomFaults {
+		p.LateFaults += e.Campaign.lateFaults(x)
+	}
 	return p
+}
+
+// lateFaults estimates the random faults of a trial that strike after cycle 0, erring high.
+func (c *Campaign) lateFaults(x virtualnode.Extent) float64 {
+	traits, chance := c.Model.Traits(), c.Probability
+	switch {
+	case traits.Timed:
+		chance = 0
+		for class := range virtualnode.Class(virtualnode.Classes) {
+			if mttf := c.law(class).MTTF; mttf.Given() {
+				chance = max(chance, c.Lifetime.Mission.Length()/mttf.Length())
+			}
+		}
+	case !c.Strike.During && c.Strike.At == 0:
+		return 0
+	case traits.FixedCount:
+		return float64(c.Count)
+	case c.ProbabilityByKind != nil:
+		chance = 0
+		for _, ofKind := range c.ProbabilityByKind {
+			chance = max(chance, ofKind)
+		}
+	}
+	return chance*float64(x.Devices+x.Links) + float64(len(c.Groups))
 }
 
 // Forecast tells from some points of a study that all of them would pass MemoryLimit. It builds nothing.

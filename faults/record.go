@@ -113,9 +113,7 @@ func (t *trial) startTimeline() {
 func (t *trial) closeWindow() {
 	now, tally := t.net.Now(), t.net.Tally()
 	w := Window{Start: t.windowStart, Cycles: now - t.windowStart, Tally: tally.Since(t.before), Backlog: t.net.Backlog()}
-	if !t.net.Halted() {
-		w.NodesServed, w.Performance = t.roles.NodesServed, t.roles.Performance
-	}
+	w.NodesServed, w.Performance = t.working()
 	t.result.Timeline = append(t.result.Timeline, w)
 	t.windowStart, t.windowEnd, t.before = now, never, tally
 	if end := t.plan.Run.End(); now < end {

@@ -19,15 +19,19 @@ type Result struct {
 	Saturation *Saturation // nil unless the plan asks for it
 	// Service follows from the parts that are really failed at the end, or would be but for a deadlock.
 	Service virtualnode.Service
+	// Serving is Service, unless the main island has no quorum. It is then what the island with the quorum serves, or nothing.
+	Serving virtualnode.Service
 	Trend   queueing.Trend
 	// Deadlock, unless nil, is a cycle of channels that wait for one another. The trial ended when it was found.
 	Deadlock []switchnet.Channel
-	// Settled says that fault notices, packets and protocols came to rest within Run.Settle.
+	// Settled says that routes, packets and protocols came to rest within Run.Settle.
 	Settled bool
 	// Shortfall says why the machine has not recovered. It is empty if it has.
 	Shortfall string
 	// NoQuorum says that the machine survives, and cannot recover for want of a quorum.
 	NoQuorum bool
+	// Halted says that no island has a quorum, whether the machine survives or not. It delivers nothing.
+	Halted bool
 	// RanTwice says that a node was served under two views at once, which the leases must rule out.
 	RanTwice bool
 	// Excused says that the only shortfall is a protocol outside its fault assumptions, which is no finding.
@@ -35,6 +39,12 @@ type Result struct {
 	End     switchnet.Cycle // the cycles that the trial ran
 	// LastArrival is the cycle in which the last traffic packet arrived, or NotYet.
 	LastArrival switchnet.Cycle
+
+	Spans Spans
+	// Late counts the packets that Measured and Delays include although they arrived after the measured cycles, since a recovery held some back.
+	Late int64
+	// Stranded counts the packets that still waited for new routes or roles at the end. Their delays are unknown.
+	Stranded int64
 
 	MeasuredCycles  switchnet.Cycle // Run.Cycles, unless a deadlock came first
 	Total, Measured switchnet.Tally
@@ -52,6 +62,12 @@ type Result struct {
 	Bound    *switchnet.Bound // of the machine at the end; nil without traffic, or if it would slow the run too much
 	Timeline []Window
 	Log      []Entry
+}
+
+// Spans holds the settings whose defaults depend on the machine, as a trial used them.
+type Spans struct {
+	Settle       switchnet.Cycle
+	Route, Lease switchnet.Cycle // Lease is 0 if the devices never had to recover by themselves
 }
 
 // Saturated reports whether the pending packets grew steadily in the measured cycles.
@@ -98,8 +114,11 @@ func (r *Result) WorstRecovery() (cycles switchnet.Cycle) {
 	return cycles
 }
 
-// Violations counts those of all protocols.
+// Violations counts those of all protocols, and one more if a node ran twice.
 func (r *Result) Violations() (n int64) {
+	if r.RanTwice {
+		n++
+	}
 	for _, p := range r.Protocols {
 		n += p.Violations
 	}
@@ -118,7 +137,7 @@ type Recovery struct {
 	// Recovered lasts until the last affected packet arrived and the last new server started, and at least as long as Rerouted.
 	// It never ends if the event leaves a node lost, or nodes that the routing cannot join.
 	Recovered switchnet.Cycle
-	NodeLost  bool // just after the event, or when its notice had arrived
+	NodeLost  bool // just after the event, or when the routes had followed it
 	switchnet.Damage
 }
 
@@ -133,7 +152,7 @@ type Snapshot struct {
 type Window struct {
 	Start, Cycles switchnet.Cycle
 	Tally         switchnet.Tally // of these cycles alone
-	// At its end, with roles as the machine then has them:
+	// At its end. A role counts only while its processor has it and can do its work.
 	Backlog                  int64
 	NodesServed, Performance int
 }
@@ -172,11 +191,13 @@ func (u *Usage) Sent(h *switchnet.Hardware, d switchnet.Device) (all, most int64
 	return all, most
 }
 
-// Outcome is "ok", "saturated" or "deadlocked".
+// Outcome is "ok", "saturated", "halted" or "deadlocked".
 func (r *Result) Outcome() string {
 	switch {
 	case r.Deadlock != nil:
 		return "deadlocked"
+	case r.Halted:
+		return "halted"
 	case r.Saturated():
 		return "saturated"
 	}

@@ -71,6 +71,7 @@ func (t *trial) start(seed uint64) error {
 		return err
 	}
 	t.allowance = t.settleCycles()
+	t.result.Spans.Settle = t.allowance
 	hosted := host.Setup{Network: t.net, Seed: seed, Service: t.roles, Guest: &t.prober, Settle: t.allowance}
 	if t.record.Log {
 		hosted.Log = func(e host.Event) { t.log(e.Cycle, EntryKind(e.Kind), "%s", e.Describe(t.plan.Machine)) }
@@ -205,8 +206,8 @@ func (t *trial) await(limit switchnet.Cycle, done func() bool) bool {
 
 // finish takes a trial from the end of its measured cycles to its result.
 func (t *trial) finish() (*Result, error) {
-	t.finishPhases()
-	t.settle()
+	last := t.finishPhases()
+	t.settleLatePackets(last)
 	t.conclude()
 	if err := t.ctx.Err(); err != nil {
 		return nil, err
@@ -226,8 +227,9 @@ func (t *trial) conclude() {
 	}
 	r.Service, r.End, r.Total, r.Protocols = t.actual, t.net.Now(), t.net.Tally(), t.protocolResults()
 	r.LastArrival = t.net.LastArrival()
+	t.takeServing()
 	t.takeUsage()
-	if t.record.Bound {
+	if t.record.Bound && !r.Halted {
 		r.Bound = t.bound()
 	}
 	t.closePhases()

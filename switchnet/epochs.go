@@ -161,6 +161,12 @@ func (n *Network) timing() (t recovery.Timing, epoch int64) {
 	return t, epoch
 }
 
+// RecoverySpans returns Config.RouteCycles and Config.LeaseCycles, worked out. It is for Distributed.
+func (n *Network) RecoverySpans() (routes, lease Cycle) {
+	t := n.needControl().machine.Timing
+	return Cycle(t.Routes), Cycle(t.Lease)
+}
+
 // RecoveryCycles returns about the longest that devices need to recover by themselves from their last fault. It is 0 under Instant.
 func (n *Network) RecoveryCycles() int64 {
 	if n.config.Recovery != Distributed {

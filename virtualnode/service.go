@@ -108,6 +108,24 @@ func (s Service) Served(a switchnet.Address) bool {
 	return slices.Contains(s.statesOf(&s.machine.nodes[a]), serving)
 }
 
+// Honour counts the nodes and the processors that still work under other roles, such as those from before a fault.
+// A role counts only if its processor can serve that node in s.
+func (s Service) Honour(hasRole func(switchnet.Device, switchnet.Address) bool) (nodesServed, performance int) {
+	working := map[switchnet.Device]bool{}
+	for a := range s.machine.nodes {
+		n, served := &s.machine.nodes[a], false
+		for i, state := range s.statesOf(n) {
+			if p := n.Candidates[i].Processor; state != unable && hasRole(p, switchnet.Address(a)) {
+				working[p], served = true, true
+			}
+		}
+		if served {
+			nodesServed++
+		}
+	}
+	return nodesServed, len(working)
+}
+
 // Shares reports whether some processor serves more than one node.
 func (s Service) Shares() bool {
 	return slices.ContainsFunc(s.roles, func(roles int32) bool { return roles > 1 })

@@ -53,7 +53,11 @@ network:
   processor_cycles: 10       # in a processor that relays
   flit_error_rate: 0         # per flit and link; the link sends the packet again
   detection_cycles: 32       # until neighbours notice a fault
-  retry_cycles: 256          # until a dropped packet is sent again
+  retry_cycles: 256          # the least until a dropped packet is sent again
+  recovery: distributed      # distributed (the devices recover by themselves) | instant (the ideal bound)
+  detours: true              # a device steers round a fault as soon as it notices it
+  # route_cycles: 500        # for a device to compute its routes; by default one for each link of the machine
+  # lease_cycles: 1000       # a processor serves on without word of a quorum; by default at least route_cycles
 traffic:
   pattern: uniform           # uniform | hotspot | transpose | complement | permutation | neighbour | trace
   load: 0.1                  # flits per terminal per cycle; 0 for none; or saturation, to search for it
@@ -70,7 +74,7 @@ run:
   warmup: 1000
   cycles: 10000              # measured, after the warm-up
   # window: 100              # cycles per row of the timeline
-  settle: 50000              # the most that a trial runs on to recover
+  # settle: 100000           # the most that a trial runs on to recover; by default 50,000 and time for new routes
 # faults:                    # `at` counts from cycle 0
 #   - {at: 2000, fail: [proc/3, switch/00, vns/1, switch/TT~switch/0T]}
 #   - {at: 6000, repair: [switch/00]}

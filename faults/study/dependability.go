@@ -17,6 +17,7 @@ type dependability struct {
 	trials, failures                  int64
 	failure, nodesServed, performance table.Estimate
 	rare                              bool // failure comes from fatal sets, and not from the trials
+	belowPaper                        bool // quorums were lost, so the service depends on when the faults struck
 }
 
 func (d dependability) fields(p *faults.Plan) table.Fields {
@@ -26,6 +27,8 @@ func (d dependability) fields(p *faults.Plan) table.Fields {
 		survival, estimator = d.failure.Complement(), weakness.FromFatalSets
 	case p.Exact():
 		survival, d.failure, estimator = stats.Exactly(survival.Value), stats.Exactly(d.failure.Value), weakness.Counted
+	}
+	if estimator == weakness.Counted && !d.belowPaper {
 		d.nodesServed, d.performance = stats.Exactly(d.nodesServed.Value), stats.Exactly(d.performance.Value)
 	}
 	return table.Join(

@@ -24,6 +24,7 @@ type emulatedResult struct {
 	trials       int64
 	failure      table.Estimate
 	partial      bool
+	belowPaper   bool // some trial serves less than its faults allow
 }
 
 // emulateTrials runs the trials of all plans that are not nil.
@@ -71,6 +72,7 @@ func emulatedSeries(ctx context.Context, point int, p *faults.Plan, result *emul
 			if next == end && t != nil {
 				*result = emulatedResult{
 					campaignFields(p, t), phaseRows(p.Phased(), &t.Phases), t.Protocols, t.Findings, t.FindingCount, t.Trials, stats.Proportion(t.Trials-t.Survived, t.Trials), partial,
+					t.BelowPaper > 0,
 				}
 				t = nil
 			}
@@ -98,7 +100,7 @@ func (b *builder) addEmulated(ctx context.Context, point int, e emulatedResult, 
 	if !e.partial {
 		b.note(point, precisionNotes(p, e.failure, e.trials)...)
 	}
-	columns, err := b.withLifetime(ctx, point, e.trials, table.Join(e.columns, w.fields()))
+	columns, err := b.withLifetime(ctx, point, e, table.Join(e.columns, w.fields()))
 	if err != nil {
 		return err
 	}
@@ -133,10 +135,12 @@ func campaignFields(p *faults.Plan, t *aggregate.Totals) table.Fields {
 	row := table.Join(
 		dependability{
 			trials: t.Trials, failures: failures, failure: stats.Proportion(failures, t.Trials),
-			nodesServed: t.NodesServed.Within(0, nodes), performance: t.Performance.Within(0, processors),
+			nodesServed: t.NodesServed.Within(0, nodes), performance: t.Performance.Within(0, processors), belowPaper: t.BelowPaper > 0,
 		}.fields(p),
 		table.RecoveredTrials.Of(t.Recovered),
 		table.RecoveredShare.Of(stats.Proportion(t.Recovered, t.Trials)),
+		table.NoQuorum.Of(t.NoQuorum),
+		table.Halted.Of(t.Halted),
 		table.DeliveredShare.Of(damaged.Delivered.Within(0, 1)),
 		trafficFields(damaged.Figures()),
 		table.RelayShare.Of(damaged.Relay.Fraction()),
@@ -152,6 +156,9 @@ func campaignFields(p *faults.Plan, t *aggregate.Totals) table.Fields {
 		lossFields(packets),
 		table.FlitHops.Of(t.FlitHops),
 		table.LinkRetries.Of(t.LinkRetries),
+		table.Detoured.Of(t.Detoured),
+		table.ControlFlits.Of(t.ControlFlits),
+		spanFields(t.Spans),
 	)
 	switch {
 	case p.Blind():
@@ -162,6 +169,9 @@ func campaignFields(p *faults.Plan, t *aggregate.Totals) table.Fields {
 		row.Show(table.PerformanceMean, table.RecoveredTrials, table.Survival)
 	default:
 		row.Show(table.PerformanceMean, table.RecoveredTrials).ShowBounds(table.Survival)
+	}
+	if t.NoQuorum > 0 {
+		row.Show(table.NoQuorum)
 	}
 	if t.Deadlocked > 0 {
 		row.Show(table.DeadlockedShare)

@@ -177,20 +177,27 @@ func (b *builder) countMissions(ctx context.Context) error {
 }
 
 // withLifetime gives the columns of an emulated campaign the meaning that they have in a structural one.
-func (b *builder) withLifetime(ctx context.Context, point int, trials int64, columns table.Fields) (table.Fields, error) {
+// The service at the end stays the emulated one if quorums were lost.
+func (b *builder) withLifetime(ctx context.Context, point int, e emulatedResult, columns table.Fields) (table.Fields, error) {
 	if p := b.plans[point]; !p.Campaign.Model.Traits().Timed || p.Blind() {
 		return columns, nil
 	}
 	m := b.newLifetimeStudy(point, b.pool())
-	if err := m.run(ctx, trials); err != nil {
+	if err := m.run(ctx, e.trials); err != nil {
 		return nil, err
 	}
+	var kept table.Fields
+	if e.belowPaper {
+		kept = table.Join(table.NodesServedMean.Null(), table.PerformanceMean.Null())
+		b.notef(point, "network.recovery", "some trials lost their quorum, which reliability, availability and the MTTF leave out; "+
+			"recovered_share, delivered_share and the campaign's performance_mean count it")
+	}
 	for _, f := range m.missionFields() {
-		at := columns.Index(f.Name)
-		if at >= 0 {
-			columns[at].Cell = f.Cell
-		} else {
+		switch at := columns.Index(f.Name); {
+		case at < 0:
 			columns = append(columns, f)
+		case kept.Index(f.Name) < 0:
+			columns[at].Cell = f.Cell
 		}
 	}
 	m.addTimes()

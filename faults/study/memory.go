@@ -37,7 +37,7 @@ func JobOf(command, asked string) faults.Job {
 			return memory.Demand{Emulation: true, Cells: runCells(e, x)}
 		},
 		"campaign": func(e *faults.Experiment, _ virtualnode.Extent) memory.Demand {
-			d := memory.Demand{Emulation: e.Campaign.Method != faults.Structural, Cells: summary}
+			d := memory.Demand{Emulation: e.Campaign.Method != faults.Structural, RandomFaults: true, Cells: summary}
 			if e.Campaign.Model.Traits().Timed {
 				d.Cells += 10 * max(e.Campaign.Lifetime.Steps, faults.DefaultSteps)
 			}

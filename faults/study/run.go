@@ -151,7 +151,7 @@ func (b *builder) addRun(point int, e emulation, parts []partTable) {
 		b.add(table.DeadlockTable, point, channelFields(p.Machine, c))
 	}
 	for a, flow := range e.Flows {
-		b.add(table.NodesTable, point, b.nodeFields(p, switchnet.Address(a), e.healthy, e.Service), table.NodeSent.Of(flow.Sent), table.NodeReceived.Of(flow.Received))
+		b.add(table.NodesTable, point, b.nodeFields(p, switchnet.Address(a), e.healthy, e.Serving), table.NodeSent.Of(flow.Sent), table.NodeReceived.Of(flow.Received))
 	}
 	b.declare(table.RecoveryTable, point, recoveryFields(p, faults.Recovery{}))
 	for _, recovery := range e.Recoveries {
@@ -180,6 +180,8 @@ func recoveryFields(p *faults.Plan, r faults.Recovery) table.Fields {
 		table.EventDropped.Of(r.Dropped),
 		table.EventResent.Of(r.Resent),
 		table.EventLost.Of(r.Lost),
+		table.Detoured.Of(r.Detoured),
+		table.ControlFlits.Of(r.ControlFlits),
 		table.FailedParts.Of(p.Names(r.Fail)),
 		table.RepairedParts.Of(p.Names(r.Repair)),
 	)

@@ -50,13 +50,22 @@ func summaryFields(p *faults.Plan, r *faults.Result) table.Fields {
 		table.ProtocolPackets.Of(messages.Generated),
 		table.ProtocolLost.Of(messages.LostTotal()),
 		survivesField(p, r.Service),
-		table.NodesServed.Of(int64(r.Service.NodesServed)),
-		table.PerformanceAtEnd.Of(float64(r.Service.Performance)),
+		table.NodesServed.Of(int64(r.Serving.NodesServed)),
+		table.PerformanceAtEnd.Of(float64(r.Serving.Performance)),
 		table.Settled.Of(r.Settled),
 		table.Recovered.Of(r.Recovered()),
 		table.Shortfall.Of(r.Shortfall).If(!r.Recovered()),
 		table.LastArrival.Of(int64(r.LastArrival)).If(r.LastArrival != faults.NotYet),
 		table.CyclesRun.Of(int64(r.End)),
+		spanFields(r.Spans),
+	)
+}
+
+func spanFields(s faults.Spans) table.Fields {
+	return table.Join(
+		table.RouteCycles.Of(int64(s.Route)).If(s.Lease > 0),
+		table.LeaseCycles.Of(int64(s.Lease)).If(s.Lease > 0),
+		table.SettleCycles.Of(int64(s.Settle)),
 	)
 }
 

@@ -3,7 +3,7 @@ package table
 // The columns of campaign.
 var (
 	Trials   = whole("trials", "", "that were run; under `exhaustive`, the number of sets", Main.in(CampaignTable), Hidden.in(DesignsTable, DifferencesTable, FoundTable, StandardTable))
-	Survived = whole("survived", UnitTrials, "in which every node is served at the end, and the others", Hidden.in(CampaignTable))
+	Survived = whole("survived", UnitTrials, "in which the parts left at the end can serve every node, and the others; this is on paper, and asks for no quorum", Hidden.in(CampaignTable))
 	Failures = whole("failures", UnitTrials, Survived.Meaning, short("fatal"), Hidden.in(CampaignTable))
 	Survival = estimate("survival", UnitProbability, "`survival` and `failure_probability` add up to 1; read small risks from the second, which keeps its digits",
 		title("survival probability"), Hidden.in(CampaignTable))
@@ -11,9 +11,9 @@ var (
 		Hidden.in(CampaignTable), BoundsIfRoom.in(DesignsTable), WithBounds.in(DifferencesTable, MechanismsTable), Main.in(FoundTable, StandardTable))
 	Exact = yesNo("exact", "survival is certain: all sets were counted, or none is fatal",
 		Hidden.in(CampaignTable, DesignsTable, MechanismsTable, FoundTable, StandardTable))
-	Estimator = text("estimator", "their source: `sampled` or `counted` trials, or `fatal-sets`; if `counted`, the next two means are certain too",
+	Estimator = text("estimator", "their source: `sampled` or `counted` trials, or `fatal-sets`; if `counted`, the next two means are certain too, unless a quorum was lost",
 		Hidden.in(CampaignTable, ImportanceTable, DesignsTable, MechanismsTable, FoundTable, StandardTable))
-	NodesServedMean = estimate("nodes_served_mean", UnitNodes, "at the end, over all trials, failed ones too", short("served"), OnDemand.in(CampaignTable))
+	NodesServedMean = estimate("nodes_served_mean", UnitNodes, "at the end, over all trials, failed ones too; in emulation, an island without a quorum serves nothing", short("served"), OnDemand.in(CampaignTable))
 	PerformanceMean = estimate("performance_mean", UnitP, NodesServedMean.Meaning, speed, short("perf"),
 		Hidden.in(CampaignTable), Main.in(DesignsTable, MechanismsTable, FoundTable, StandardTable))
 	FirstFailure     = whole("first_failure", "", "the first trial that did not survive, for `--replay`", Hidden.in(CampaignTable))
@@ -23,6 +23,8 @@ var (
 
 	RecoveredTrials = whole("recovered", UnitTrials, "that recovered, as in `summary`", Hidden.in(CampaignTable))
 	RecoveredShare  = estimate("recovered_share", UnitShare, RecoveredTrials.Meaning, short("recovered share"), title("share of the trials that recovered"), Hidden.in(CampaignTable))
+	NoQuorum        = whole("no_quorum", UnitTrials, "that survived, and could not recover for want of a quorum", short("no quorum"), Hidden.in(CampaignTable))
+	Halted          = whole("halted", UnitTrials, "that ended with no quorum in any island, survivors or not", Hidden.in(CampaignTable))
 	DeliveredShare  = estimate("delivered_share", UnitShare, "of the damaged machine's packets; those of lost nodes count against it, and so do those that pile up",
 		short("delivered"), title("packets delivered"), Main.in(CampaignTable, TrafficPhasesTable))
 	RelayShare              = estimate("relay_share", UnitShare, "of all processors' time, spent relaying", short("relay"), Hidden.in(CampaignTable))
@@ -31,12 +33,12 @@ var (
 	ReroutedCyclesMean      = estimate("rerouted_cycles_mean", UnitCycles, "as in `recovery`, over the events after cycle 0 in the trials that recovered and never lost a node", Hidden.in(CampaignTable))
 	RecoveryCyclesMean      = estimate("recovery_cycles_mean", UnitCycles, ReroutedCyclesMean.Meaning, short("recovery"), IfRoom.in(CampaignTable))
 	WorstRecoveryCyclesMean = estimate("worst_recovery_cycles_mean", UnitCycles, "the longest `recovery_cycles` of each such trial, or 0; unlike the mean of all events, harmless faults cannot lower it", Hidden.in(CampaignTable))
-	Violations              = whole("violations", "", "of all protocols in all trials", Main.in(CampaignTable))
+	Violations              = whole("violations", "", "of all protocols in all trials, and one for each trial in which a node ran twice", Main.in(CampaignTable))
 	Findings                = whole("findings", UnitTrials, "with a finding, listed or not", Hidden.in(CampaignTable))
 
 	MissionHours       = number("mission_hours", UnitHours, "the length of the mission, if structural and if emulated", Hidden.in(CampaignTable))
 	MissionCycles      = whole("mission_cycles", UnitCycles, MissionHours.Meaning, Hidden.in(CampaignTable))
-	AvailabilityMean   = estimate("availability_mean", UnitShare, "of the mission, out of and in outages", short("availability"), Hidden.in(CampaignTable))
+	AvailabilityMean   = estimate("availability_mean", UnitShare, "of the mission, out of and in outages, on paper: without the time to recover, or lost quorums", short("availability"), Hidden.in(CampaignTable))
 	UnavailabilityMean = estimate("unavailability_mean", UnitShare, AvailabilityMean.Meaning, Hidden.in(CampaignTable))
 	MTTFHours          = estimate("mttf_hours", UnitHours, "the mean time to the first outage, whatever the mission, and the trials behind it", title("mean time to failure"), Main.in(CampaignTable))
 	MTTFCycles         = estimate("mttf_cycles", UnitCycles, MTTFHours.Meaning, title(MTTFHours.Title), Hidden.in(CampaignTable))
@@ -49,11 +51,11 @@ var (
 	TimeCycles         = whole("time_cycles", UnitCycles, TimeHours.Meaning, title("time"), Main.in(LifetimeTable))
 	Reliability        = estimate("reliability", UnitProbability, "of no outage so far", WithBounds.in(LifetimeTable))
 	Availability       = estimate("availability", UnitProbability, "of no outage at that instant", WithBounds.in(LifetimeTable))
-	InstantNodesServed = NodesServedMean.again("at that instant; a machine in an outage counts with what it still serves", Hidden.in(LifetimeTable))
+	InstantNodesServed = NodesServedMean.again("at that instant, on paper; a machine in an outage counts with what it still serves", Hidden.in(LifetimeTable))
 	InstantPerformance = PerformanceMean.again(InstantNodesServed.Meaning, short("performance"), Main.in(LifetimeTable))
 
 	Trial   = whole("trial", "", "its index from 0, for `--replay`", Main.in(FindingsTable))
-	Finding = text("finding", "a protocol's violation, a deadlock, or why a trial that survived under `tunnel` routing did not recover, "+
+	Finding = text("finding", "a protocol's violation, a node that ran twice, a deadlock, or why a trial that survived with a quorum under `tunnel` routing did not recover, "+
 		"unless a protocol was only outside its fault assumptions", Main.in(FindingsTable))
 
 	FatalSetSize  = whole("size", UnitParts, "as `smallest_fatal_set` and its count, which includes the sets that are not listed", Main.in(FatalSetsTable))

@@ -30,8 +30,8 @@ var (
 
 	Cost = number("cost", UnitCost, "of all parts and ports",
 		Main.in(MachineTable, DesignsTable, MechanismsTable, FoundTable, StandardTable, SizingTable), IfRoom.in(CampaignTable), Hidden.in(DifferencesTable))
-	Survives           = yesNo("survives", "every node is served after all scripted faults; may be null under a routing that knows of no faults", Hidden.in(MachineTable, SummaryTable))
-	NodesServed        = whole("nodes_served", UnitNodes, "after all scripted faults", short("served"), Hidden.in(MachineTable, SummaryTable))
+	Survives           = yesNo("survives", "on paper, every node can be served after all scripted faults; may be null under a routing that knows of no faults", Hidden.in(MachineTable, SummaryTable))
+	NodesServed        = whole("nodes_served", UnitNodes, "after all scripted faults; in a run, an island without a quorum serves nothing", short("served"), Hidden.in(MachineTable, SummaryTable))
 	PerformanceHealthy = number("performance_healthy", UnitP, "without faults", speed, short("healthy"), Hidden.in(MachineTable), Main.in(NodesTable))
 	PerformanceAtEnd   = number("performance", UnitP, NodesServed.Meaning, speed, Hidden.in(MachineTable, SummaryTable), Main.in(NodesTable))
 

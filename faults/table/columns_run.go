@@ -19,7 +19,7 @@ func delay(name, meaning string, options map[string][]option) Delay {
 
 // The columns of summary. A campaign has many of them too.
 var (
-	Outcome        = text("outcome", "of the traffic: `ok`, `saturated` or `deadlocked`", Main.in(SummaryTable), Hidden.in(DesignsTable))
+	Outcome        = text("outcome", "of the traffic: `ok`, `saturated`, `halted` (no island has a quorum) or `deadlocked`", Main.in(SummaryTable), Hidden.in(DesignsTable))
 	DeadlockCycle  = whole("deadlock_cycle", UnitCycles, "when the deadlock was found and the run ended", short("at"), Hidden.in(SummaryTable))
 	SaturationLoad = estimate("saturation_load", UnitLoad, "the highest that a search sustained, with the search's bounds; the row is that of a run at this load",
 		searched, short("saturation"), WithBounds.in(SummaryTable))
@@ -40,13 +40,16 @@ var (
 	ProtocolLost    = whole("protocol_packets_lost", UnitPackets, ProtocolPackets.Meaning, Hidden.in(SummaryTable))
 	LastArrival     = whole("last_arrival", UnitCycles, "when the last packet arrived", Hidden.in(SummaryTable))
 	CyclesRun       = whole("cycles_run", UnitCycles, "until the run had settled or `run.settle` ended", Hidden.in(SummaryTable))
+	RouteCycles     = whole("route_cycles", UnitCycles, "the keys of `network`, with their defaults worked out; null unless devices had to recover by themselves", Hidden.in(SummaryTable, CampaignTable))
+	LeaseCycles     = whole("lease_cycles", UnitCycles, RouteCycles.Meaning, Hidden.in(SummaryTable, CampaignTable))
+	SettleCycles    = whole("settle_cycles", UnitCycles, "`run.settle`, with its default worked out; of a campaign, the longest", Hidden.in(SummaryTable, CampaignTable))
 
 	MeasuredCycles  = whole("measured_cycles", UnitCycles, "`run.cycles`, unless a deadlock came first", Hidden.in(SummaryTable))
 	Steady          = yesNo("steady", "the pending packets kept to one level; null if the run cannot tell", Hidden.in(SummaryTable))
 	Offered         = estimate("offered", UnitLoad, "generated, and delivered", title("offered load"), Main.in(SummaryTable, TrafficPhasesTable), Hidden.in(CampaignTable))
 	Accepted        = estimate("accepted", UnitLoad, Offered.Meaning, title("accepted load"), Main.in(SummaryTable, TrafficPhasesTable), Hidden.in(CampaignTable))
 	LeastServed     = number("least_served", UnitShare, "fairness: the least share of its packets that any node got through; a fair network keeps it near `accepted` over `offered`; null if the run is shorter than 20 crossings of the network", Hidden.in(SummaryTable))
-	MeasuredPackets = whole("measured_packets", UnitPackets, "arrived in the measured cycles; the rows down to `escaped` describe these", Hidden.in(SummaryTable))
+	MeasuredPackets = whole("measured_packets", UnitPackets, "arrived in the measured cycles, or later if a recovery held packets back past their end; the rows down to `escaped` describe these", Hidden.in(SummaryTable))
 
 	Latency = delay("latency", "from creation to the tail's arrival, with waiting and resends; percentiles above 2048 are up to 0.1% high", map[string][]option{
 		"_mean": {short("latency"), Main.in(SummaryTable, CampaignTable, TrafficPhasesTable), Hidden.in(DesignsTable, DifferencesTable, FoundTable, StandardTable)},
@@ -76,7 +79,7 @@ var (
 	RunRelayShare             = RelayShare.plain(RelayCycles.Meaning, Hidden.in(SummaryTable, DesignsTable))
 	RelayShareMax             = number("relay_share_max", UnitShare, "the largest in `processors`", Hidden.in(SummaryTable))
 
-	Settled   = yesNo("settled", "fault notices, packets and protocols came to rest within `run.settle`", Hidden.in(SummaryTable))
+	Settled   = yesNo("settled", "routes, packets and protocols came to rest within `run.settle`", Hidden.in(SummaryTable))
 	Recovered = yesNo("recovered", "it survives and settled, protocols meet their properties, and probes between the nodes arrive", Main.in(SummaryTable))
 	Shortfall = text("shortfall", "why it has not recovered", Hidden.in(SummaryTable))
 )
@@ -90,11 +93,13 @@ var (
 
 	EventAt         = whole("at", UnitCycles, "when it happened", Main.in(RecoveryTable))
 	DetectedCycles  = whole("detected_cycles", UnitCycles, "until its neighbours notice", short("detected"), Main.in(RecoveryTable))
-	ReroutedCycles  = whole("rerouted_cycles", UnitCycles, "until routes and roles change", short("rerouted"), Main.in(RecoveryTable))
-	RecoveryCycles  = whole("recovery_cycles", UnitCycles, "until the last affected packet has arrived too; null if a node stays lost, or packets find no route", short("recovery"), Main.in(RecoveryTable))
+	ReroutedCycles  = whole("rerouted_cycles", UnitCycles, "until the last device has its new routes", short("rerouted"), Main.in(RecoveryTable))
+	RecoveryCycles  = whole("recovery_cycles", UnitCycles, "until new servers have started and the last affected packet has arrived too; null if a node stays lost, or packets find no route", short("recovery"), Main.in(RecoveryTable))
 	EventDropped    = Dropped.again("because of this event or its change of routes", Main.in(RecoveryTable))
 	EventResent     = Resent.again(EventDropped.Meaning, Main.in(RecoveryTable))
 	EventLost       = Lost.again("affected ones that never arrived, with those created for a dead sender; one may count in two rows", Main.in(RecoveryTable))
+	Detoured        = whole("detoured", UnitPackets, "steered round a fault before the routes changed", Main.in(RecoveryTable), Hidden.in(CampaignTable))
+	ControlFlits    = whole("control_flits", UnitFlits, "that the devices sent to recover, once for each link; where events overlap, the latest is charged", short("control"), Main.in(RecoveryTable), Hidden.in(CampaignTable))
 	FailedParts     = text("fail", "the parts that changed", Main.in(RecoveryTable))
 	RepairedParts   = text("repair", FailedParts.Meaning, Main.in(RecoveryTable))
 	TrafficPhase    = text("phase", "`healthy`, `transient` or `damaged`", Main.in(TrafficPhasesTable))
@@ -114,8 +119,8 @@ var (
 	WindowSourceWait  = SourceWait.Mean.plain(WindowLatency.Meaning, Hidden.in(TimelineTable))
 	WindowNetworkTime = NetworkTime.Mean.plain(WindowLatency.Meaning, Hidden.in(TimelineTable))
 	WindowHops        = HopsMean.plain(WindowLatency.Meaning, Hidden.in(TimelineTable))
-	Backlog           = whole("backlog", UnitPackets, "waiting at their sources at the end, without resends", Main.in(TimelineTable))
-	WindowNodesServed = NodesServed.again("at the end, by the roles then in force, which trail a fault until its notice arrives", Main.in(TimelineTable))
+	Backlog           = whole("backlog", UnitPackets, "waiting at their sources at the end, without resends and those that wait for a recovery", Main.in(TimelineTable))
+	WindowNodesServed = NodesServed.again("at the end; a processor counts while it has a role and can do its work", Main.in(TimelineTable))
 	WindowPerformance = PerformanceAtEnd.again(WindowNodesServed.Meaning, Main.in(TimelineTable))
 
 	Link                = text("link", "the link and the direction", Main.in(LinksTable, DeadlockTable))
@@ -140,7 +145,7 @@ var (
 	FlowLatencyMax  = Latency.Max.again(FlowLatency.Meaning, Main.in(FlowsTable))
 
 	EventCycle = WindowStart.again(EventAt.Meaning, Main.in(EventsTable))
-	EventKind  = text("event", "a `fault`, `repair` or `corruption`; its `detection`, `new routes` and `recovery`; a node's `replacement` or `node lost`; "+
+	EventKind  = text("event", "a `fault`, `repair` or `corruption`; its `detection`, `new routes` and `recovery`; a node's `replacement` or `node lost`; a processor's `lease ends`; "+
 		"a protocol's `host change`, `handover` (with its state), `restart` (without), `stabilized`, `violation` or `halt` (outside its fault assumptions); the `end`", Main.in(EventsTable))
 	EventDetail = text("detail", "the parts and nodes concerned", Main.in(EventsTable))
 

@@ -3,12 +3,10 @@ package aggregate
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/faults/internal/stats"
-	"github.com/tritnet/tritnet/faults/table"
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 )
@@ -23,8 +21,12 @@ type Totals struct {
 	Trials, Survived, Recovered, Saturated int64
 	Deadlocked, Violations                 int64
 	Generated, Delivered, FlitHops         int64
-	LinkRetries                            int64
-	Lost                                   [switchnet.Causes]int64
+	LinkRetries, ControlFlits, Detoured    int64
+	NoQuorum, Halted                       int64
+	// BelowPaper counts the trials that serve less than their faults allow, for want of a quorum.
+	BelowPaper int64
+	Spans      faults.Spans // the longest
+	Lost       [switchnet.Causes]int64
 	// FirstFailure is the first trial that did not survive, if there is one.
 	FirstFailure int64
 
@@ -39,8 +41,8 @@ type Totals struct {
 	FindingCount int64
 }
 
-// Finding is a trial in which a protocol violated a property, which deadlocked, or which
-// survived under tunnel routing and did not recover.
+// Finding is a trial in which a protocol violated a property, a node ran twice or packets deadlocked,
+// or which survived with a quorum under tunnel routing and did not recover.
 type Finding struct {
 	Trial int64
 	Text  string
@@ -56,7 +58,15 @@ func (t *Totals) Add(p *faults.Plan, trial int64, r *faults.Result) {
 	t.Recovered += count(r.Recovered())
 	t.Saturated += count(r.Saturated())
 	t.Deadlocked += count(r.Deadlock != nil)
+	t.NoQuorum += count(r.NoQuorum)
+	t.Halted += count(r.Halted)
+	t.BelowPaper += count(r.Serving.NodesServed != r.Service.NodesServed || r.Serving.Performance != r.Service.Performance)
 	t.Violations += r.Violations()
+	t.widenSpans(r.Spans)
+	for _, event := range r.Recoveries {
+		t.ControlFlits += event.ControlFlits
+		t.Detoured += event.Detoured
+	}
 	traffic := r.Total.Traffic
 	t.Generated += traffic.Generated
 	t.Delivered += traffic.Delivered
@@ -64,8 +74,8 @@ func (t *Totals) Add(p *faults.Plan, trial int64, r *faults.Result) {
 	t.LinkRetries += r.Total.LinkRetries
 	addEach(t.Lost[:], traffic.Lost[:])
 
-	t.NodesServed.Add(float64(r.Service.NodesServed), 1)
-	t.Performance.Add(float64(r.Service.Performance), 1)
+	t.NodesServed.Add(float64(r.Serving.NodesServed), 1)
+	t.Performance.Add(float64(r.Serving.Performance), 1)
 	// A machine that loses nodes has less to reroute and to resend, so its events would shorten these times.
 	if r.Whole() && (r.Recovered() || r.Excused) {
 		t.Rerouting.Add(sumSpans(r.Recoveries, func(r *faults.Recovery) switchnet.Cycle { return r.Rerouted }))
@@ -103,7 +113,13 @@ func (t *Totals) Merge(o *Totals) {
 	t.Recovered += o.Recovered
 	t.Saturated += o.Saturated
 	t.Deadlocked += o.Deadlocked
+	t.NoQuorum += o.NoQuorum
+	t.Halted += o.Halted
+	t.BelowPaper += o.BelowPaper
 	t.Violations += o.Violations
+	t.widenSpans(o.Spans)
+	t.ControlFlits += o.ControlFlits
+	t.Detoured += o.Detoured
 	t.Generated += o.Generated
 	t.Delivered += o.Delivered
 	t.FlitHops += o.FlitHops
@@ -124,6 +140,10 @@ func (t *Totals) Merge(o *Totals) {
 		t.Protocols[i].merge(&o.Protocols[i])
 	}
 	t.addFindings(o.FindingCount, o.Findings...)
+}
+
+func (t *Totals) widenSpans(s faults.Spans) {
+	t.Spans = faults.Spans{Settle: max(t.Spans.Settle, s.Settle), Route: max(t.Spans.Route, s.Route), Lease: max(t.Spans.Lease, s.Lease)}
 }
 
 func (t *Totals) addFindings(n int64, first ...Finding) {
@@ -244,21 +264,7 @@ func (t *PhaseTotals) Figures() faults.Figures {
 		return above
 	})
 	if t.OverloadedPackets > 0 {
-		overloaded := float64(t.OverloadedPackets) / t.Delivered.X
-		dropUnbounded(&f.Delays[switchnet.Latency], overloaded)
-		dropUnbounded(&f.Delays[switchnet.SourceWait], overloaded)
+		f.DropUnbounded(float64(t.OverloadedPackets) / t.Delivered.X)
 	}
 	return f
-}
-
-// dropUnbounded removes the figures that depend on the slowest share of the packets.
-func dropUnbounded(d *faults.Distribution, share float64) {
-	for _, figure := range []struct {
-		estimate *table.Estimate
-		ignores  float64
-	}{{&d.Mean, 0}, {&d.P50, 0.5}, {&d.P90, 0.1}, {&d.P95, 0.05}, {&d.P99, 0.01}} {
-		if share >= figure.ignores {
-			*figure.estimate = stats.Alone(math.NaN())
-		}
-	}
 }

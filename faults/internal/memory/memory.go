@@ -14,10 +14,11 @@ import (
 
 // Demand is what takes memory in a command's work on one experiment.
 type Demand struct {
-	Emulation bool
-	Protocols bool // whether they run even without emulation
-	Cells     int  // in the tables of the result
-	Variants  int  // further machines of about the same size
+	Emulation    bool
+	RandomFaults bool // the emulation draws those of the campaign
+	Protocols    bool // whether they run even without emulation
+	Cells        int  // in the tables of the result
+	Variants     int  // further machines of about the same size
 }
 
 // Point is the part of an experiment that decides its memory.
@@ -31,20 +32,25 @@ type Point struct {
 	Neighbours int64
 	Cycles     switchnet.Cycle // in which traffic is offered
 	AnyLoad    bool            // a search for saturation chooses the load
+	// LateFaults is about the most parts that fail or are repaired after cycle 0 in one emulation.
+	LateFaults float64
 }
 
 // Bytes of memory at the peak, rounded up from measurements.
 const (
-	perLink      = 100 // of a machine, and again for each worker
-	perDevice    = 120
-	perNode      = 500
-	perPoint     = 8 << 10
-	perCell      = 150 // with its text in the output
-	perPort      = 150 // of an emulated network
-	perBuffer    = 50
-	perPacket    = 160 // that the buffers have room for, on average, since they never all fill
-	perNeighbour = 16  // in the lists that are made for any protocol
-	perTraced    = 40  // packet of a trace, and again for each worker
+	perLink        = 100 // of a machine, and again for each worker
+	perDevice      = 120
+	perNode        = 500
+	perPoint       = 8 << 10
+	perCell        = 150 // with its text in the output
+	perPort        = 150 // of an emulated network
+	perBuffer      = 50
+	perPacket      = 160 // that the buffers have room for, on average, since they never all fill
+	perNeighbour   = 16  // in the lists that are made for any protocol
+	perMember      = 300 // device of a machine that recovers by itself
+	perControlPort = 150 // with the control packets that are on their way
+	perParked      = 400 // packet that waits for a recovery, and is then sent with all the others
+	perTraced      = 40  // packet of a trace, and again for each worker
 )
 
 // use is memory for one purpose, and how to need less.
@@ -146,28 +152,65 @@ func (p Point) emulationUses() []use {
 	if p.Traffic.Pattern == switchnet.Worst { // it takes a second network, and the loads of pairs on each port
 		worst = perPort*ports + perBuffer*buffers + routes + min(2*switchnet.WorstBytes, ports*float64(x.Processors)*float64(x.Nodes))
 	}
+	control, parked := 0.0, 0.0
+	if p.Network.Recovery == switchnet.Distributed && p.LateFaults > 0 { // old and new routes coexist
+		control, parked = routes+passages+perMember*float64(x.Devices)+perControlPort*ports, perParked*p.mostParked()
+	}
 	return []use{
+		{control, "network.recovery", "the recovery, with its second set of routes", "use recovery: instant, or a smaller machine"},
+		{parked, "network.route_cycles", "packets that wait for new routes", "use fewer cycles, a lower load or recovery: instant"},
 		{worst, "traffic.pattern", "the search for the worst permutation", "use a smaller machine"},
 		{passages, "network.routing", "the ways from processors to switches, which this routing stores", "use routing: tunnel, or smaller nodes"},
 		{perPort*ports + perBuffer*buffers + routes, "network.virtual_channels", "the network", "use fewer, or a smaller machine"},
-		{perPacket*p.mostPackets(x.Processors, buffers) + perTraced*float64(len(p.Traffic.Trace)+len(p.Traffic.Flows)),
+		{perPacket*p.mostPackets(buffers) + perTraced*float64(len(p.Traffic.Trace)+len(p.Traffic.Flows)),
 			"network.buffer_flits", "packets, should the buffers fill", "use smaller or fewer buffers, a shorter run or a smaller machine"},
 	}
 }
 
 // mostPackets bounds the traffic under way by what is offered, and by what the buffers hold.
-func (p Point) mostPackets(sources int, buffers float64) float64 {
-	t := p.Traffic
-	smallest := t.PacketFlits
-	if len(t.Sizes) > 0 {
-		smallest = slices.MinFunc(t.Sizes, func(a, b switchnet.Size) int { return cmp.Compare(a.Flits, b.Flits) }).Flits
-	}
-	offered := t.Load * float64(sources) * float64(p.Cycles) / float64(max(smallest, 1))
-	switch {
-	case t.Pattern == switchnet.Traced:
-		offered, smallest = float64(len(t.Trace)), 1
-	case p.AnyLoad:
+func (p Point) mostPackets(buffers float64) float64 {
+	offered := p.offered(float64(p.Cycles))
+	if p.AnyLoad && p.Traffic.Pattern != switchnet.Traced {
 		offered = math.Inf(1)
 	}
-	return min(offered, buffers*float64(max(p.Network.BufferFlits/max(smallest, 1), 1)))
+	return min(offered, buffers*float64(max(p.Network.BufferFlits/p.smallestPacket(), 1)))
+}
+
+// mostParked estimates the packets that meet a fault before the routes avoid it, as if none found a detour.
+func (p Point) mostParked() float64 {
+	const agreeing = 2000 // cycles, beside those of computing
+	x, n := p.Extent, p.Network
+	computing := float64(n.RouteCycles)
+	if n.RouteCycles == switchnet.Auto {
+		computing = float64(x.Links)
+	}
+	recovery, cycles := agreeing+max(computing, float64(n.LeaseCycles)), float64(p.Cycles)
+	if p.RandomFaults { // a campaign's traffic runs on until the machine has recovered
+		cycles += recovery
+	}
+	passed := 2 * math.Log2(1+float64(x.Switches)) // parts on a packet's way
+	return min(1, p.LateFaults*passed/float64(x.Switches)) * p.offered(min(cycles, p.LateFaults*recovery))
+}
+
+// offered bounds the packets that are created in some cycles.
+func (p Point) offered(cycles float64) float64 {
+	load := p.Traffic.Load
+	switch {
+	case p.Traffic.Pattern == switchnet.Traced:
+		return float64(len(p.Traffic.Trace))
+	case p.AnyLoad:
+		load = 1
+	}
+	return load * float64(p.Extent.Processors) * cycles / float64(p.smallestPacket())
+}
+
+func (p Point) smallestPacket() int {
+	t := p.Traffic
+	switch {
+	case t.Pattern == switchnet.Traced:
+		return 1
+	case len(t.Sizes) > 0:
+		return max(1, slices.MinFunc(t.Sizes, func(a, b switchnet.Size) int { return cmp.Compare(a.Flits, b.Flits) }).Flits)
+	}
+	return max(1, t.PacketFlits)
 }

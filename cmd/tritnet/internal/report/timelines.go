@@ -48,7 +48,7 @@ func (s *subject) overTime() []plot {
 			add("throughput-over-time", throughput(run), window)
 			add("latency-over-time", latency(run), window+" A packet counts when it arrives.")
 		}
-		add("performance-over-time", performance(run), "It follows the roles in force, which trail a fault until its notice arrives.")
+		add("performance-over-time", performance(run), "A processor counts while it has a role and can do its work.")
 		nodes := s.rows(table.ClocksTable).of(run[0], keys).split(table.Node.Name)
 		var some []string
 		if bars := phaseBars(pick(nodes, mostNodes, mostNodes, "nodes", &some)); bars != nil {
