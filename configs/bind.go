@@ -69,10 +69,18 @@ func (s section) chosen(selector, choice string) condition {
 	}
 	word := k.value.(bound)
 	text := word.Addr().Convert(reflect.TypeFor[*string]()).Interface().(*string)
-	c, choices := when(selector, text, choice), word.describeText().Enum
-	// A mistyped selector is the mistake to report, which the protocol's Check does.
-	c.holds = func() bool { return *text == choice || choices != nil && !slices.Contains(choices, any(*text)) }
-	return c
+	return chosenOrMistyped{oneOf[string]{selector, text, []string{choice}}, word}
+}
+
+// chosenOrMistyped also holds for a mistyped selector. That is the mistake to report, which the protocol's Check does.
+type chosenOrMistyped struct {
+	oneOf[string]
+	word bound
+}
+
+func (c chosenOrMistyped) holds() bool {
+	known := c.word.describeText().Enum
+	return c.oneOf.holds() || known != nil && !slices.Contains(known, any(*c.p))
 }
 
 // bound is a number, a boolean, text, or a pointer, slice, array or map of values.

@@ -65,9 +65,9 @@ func (k *key) only(conditions ...condition) *key {
 }
 
 // unmet returns the first condition that keeps the key from being read, or nil.
-func (k *key) unmet() *condition {
+func (k *key) unmet() condition {
 	if i := slices.IndexFunc(k.conditions, func(c condition) bool { return !c.holds() }); i >= 0 {
-		return &k.conditions[i]
+		return k.conditions[i]
 	}
 	return nil
 }
@@ -203,25 +203,34 @@ func join(section, key string) string {
 }
 
 // condition says when a key is read. It depends on a key of the same section.
-type condition struct {
-	holds func() bool
+// Every point of a sweep builds all conditions anew, so each is one small allocation.
+type condition interface {
+	holds() bool
 	// explain completes "the key is not read ...", up to the last remedy.
-	explain func() string
+	explain() string
 	// describe states the condition for the manual, as in "not with `pool`".
-	describe func() string
+	describe() string
 }
 
-// when holds if a key has one of some choices.
+// oneOf is the condition that a key has one of some choices.
+type oneOf[T ~string] struct {
+	selector string
+	p        *T
+	choices  []T
+}
+
 func when[T ~string](selector string, p *T, choices ...T) condition {
-	return condition{
-		holds: func() bool { return slices.Contains(choices, *p) },
-		explain: func() string {
-			return fmt.Sprintf("under `%s: %s`; use %s", selector, *p, alternatives(selector+": ", " or ", choices))
-		},
-		describe: func() string {
-			return "only with `" + selector + ": " + strings.TrimPrefix(alternatives("", ", ", choices), "`")
-		},
-	}
+	return oneOf[T]{selector, p, choices}
+}
+
+func (c oneOf[T]) holds() bool { return slices.Contains(c.choices, *c.p) }
+
+func (c oneOf[T]) explain() string {
+	return fmt.Sprintf("under `%s: %s`; use %s", c.selector, *c.p, alternatives(c.selector+": ", " or ", c.choices))
+}
+
+func (c oneOf[T]) describe() string {
+	return "only with `" + c.selector + ": " + strings.TrimPrefix(alternatives("", ", ", c.choices), "`")
 }
 
 func alternatives[T ~string](prefix, separator string, choices []T) string {
@@ -229,29 +238,42 @@ func alternatives[T ~string](prefix, separator string, choices []T) string {
 	return strings.Join(quoted, separator)
 }
 
-// unless holds if a key has any choice but one.
+// noneOf is the opposite of oneOf.
+type noneOf[T ~string] oneOf[T]
+
 func unless[T ~string](selector string, p *T, choices ...T) condition {
-	return condition{
-		holds:    func() bool { return !slices.Contains(choices, *p) },
-		explain:  func() string { return fmt.Sprintf("under `%s: %s`; use another %[1]s", selector, *p) },
-		describe: func() string { return "not with " + alternatives(selector+": ", " or ", choices) },
-	}
+	return noneOf[T]{selector, p, choices}
 }
 
-// with holds if a number is not 0.
-func with[T int | float64](selector string, p *T) condition {
-	return condition{
-		holds:    func() bool { return *p != 0 },
-		explain:  func() string { return fmt.Sprintf("without `%s`; add that", selector) },
-		describe: func() string { return fmt.Sprintf("only with `%s`", selector) },
-	}
+func (c noneOf[T]) holds() bool { return !slices.Contains(c.choices, *c.p) }
+
+func (c noneOf[T]) explain() string {
+	return fmt.Sprintf("under `%s: %s`; use another %[1]s", c.selector, *c.p)
 }
 
-// lacking holds if a number is 0.
-func lacking(selector string, p *int) condition {
-	return condition{
-		holds:    func() bool { return *p == 0 },
-		explain:  func() string { return fmt.Sprintf("beside `%s`, which decides it; drop `%[1]s`", selector) },
-		describe: func() string { return fmt.Sprintf("not with `%s`", selector) },
-	}
+func (c noneOf[T]) describe() string {
+	return "not with " + alternatives(c.selector+": ", " or ", c.choices)
 }
+
+// nonzero is the condition that a number is not 0.
+type nonzero[T int | float64] struct {
+	selector string
+	p        *T
+}
+
+func with[T int | float64](selector string, p *T) condition { return nonzero[T]{selector, p} }
+
+func (c nonzero[T]) holds() bool      { return *c.p != 0 }
+func (c nonzero[T]) explain() string  { return fmt.Sprintf("without `%s`; add that", c.selector) }
+func (c nonzero[T]) describe() string { return fmt.Sprintf("only with `%s`", c.selector) }
+
+// isZero is the opposite of nonzero.
+type isZero nonzero[int]
+
+func lacking(selector string, p *int) condition { return isZero{selector, p} }
+
+func (c isZero) holds() bool { return *c.p == 0 }
+func (c isZero) explain() string {
+	return fmt.Sprintf("beside `%s`, which decides it; drop `%[1]s`", c.selector)
+}
+func (c isZero) describe() string { return fmt.Sprintf("not with `%s`", c.selector) }

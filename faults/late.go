@@ -15,16 +15,15 @@ func (t *trial) settleLatePackets(last Phase) {
 	t.settle()
 	t.net.Collect(nil)
 	late, r := delaysOnly(t.net.Tally().Since(before)), t.result
-	r.Stranded = t.net.Parked()
 	if last != noPhase {
 		phase := &r.Phases[last]
-		phase.Tally, phase.Stranded = phase.Tally.Plus(late), r.Stranded
+		phase.Tally, phase.Stranded = phase.Tally.Plus(late), t.net.Parked()
 		phase.Delays.Merge(&delays)
 	}
 	if t.phasing == extended { // its traffic may have run on past the measured cycles
 		return
 	}
-	r.Measured, r.Late = r.Measured.Plus(late), late.Traffic.Delivered
+	r.Measured, r.Late, r.Stranded = r.Measured.Plus(late), late.Traffic.Delivered, t.net.Parked()
 	r.Delays.Merge(&delays)
 	if len(r.Batches) > 0 {
 		batch := &r.Batches[len(r.Batches)-1]

@@ -33,7 +33,7 @@ type PhaseResult struct {
 	RelayCycles int64 // that all processors spent relaying
 	// Delivered of Due packets arrived. Packets that are merely on their way at the phase's end are not due.
 	Delivered, Due int64
-	Stranded       int64 // as in Result
+	Stranded       int64 // packets that still waited for a recovery when the trial ended
 	// Overloaded says that packets piled up, or were stranded or deadlocked, so that their delays have no bound.
 	Overloaded bool
 }

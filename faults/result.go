@@ -43,7 +43,7 @@ type Result struct {
 	Spans Spans
 	// Late counts the packets that Measured and Delays include although they arrived after the measured cycles, since a recovery held some back.
 	Late int64
-	// Stranded counts the packets that still waited for new routes or roles at the end. Their delays are unknown.
+	// Stranded counts the packets that waited for a recovery when the measured cycles ended, and whose delays Delays lacks.
 	Stranded int64
 
 	MeasuredCycles  switchnet.Cycle // Run.Cycles, unless a deadlock came first

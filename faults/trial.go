@@ -117,7 +117,7 @@ func (t *trial) measure() queueing.Verdict {
 	if t.record.Figures {
 		r.Flows = slices.Clone(t.net.Flows())
 	}
-	r.Pairs = t.net.Pairs()
+	r.Pairs, r.Stranded = t.net.Pairs(), t.net.Parked()
 	var verdict queueing.Verdict
 	if overloaded {
 		verdict.Trend = queueing.Diverging

@@ -172,7 +172,7 @@ func (b *builder) addRun(point int, e emulation, parts []partTable) {
 }
 
 func recoveryFields(p *faults.Plan, r faults.Recovery) table.Fields {
-	return table.Join(
+	row := table.Join(
 		table.EventAt.Of(int64(r.At)),
 		table.DetectedCycles.Of(int64(r.Detected)).If(r.Detected != faults.NotYet),
 		table.ReroutedCycles.Of(int64(r.Rerouted)).If(r.Rerouted != faults.NotYet),
@@ -185,6 +185,10 @@ func recoveryFields(p *faults.Plan, r faults.Recovery) table.Fields {
 		table.FailedParts.Of(p.Names(r.Fail)),
 		table.RepairedParts.Of(p.Names(r.Repair)),
 	)
+	if len(r.Repair) > 0 {
+		row.Show(table.RepairedParts)
+	}
+	return row
 }
 
 func windowFields(p *faults.Plan, w faults.Window) table.Fields {

@@ -96,6 +96,8 @@ func (rs rows) verdicts(thing string) string {
 	}))
 }
 
+const onPaper = "Failure is judged on paper, without the quorum and the time that a recovery needs."
+
 func (s *subject) campaignAnswer() []string {
 	campaign := s.rows(table.CampaignTable)
 	var answer []string
@@ -103,6 +105,11 @@ func (s *subject) campaignAnswer() []string {
 		answer = append(answer, fmt.Sprintf("The machine%s survived %s of %s.", r.aside(), amount(r.number(table.Survived.Name)), count(r.number(table.Trials.Name), "trial")))
 	}
 	answer = append(answer, campaign.ranking(table.FailureProbability.Name)...)
+	if n := campaign.sum(table.NoQuorum.Name); n > 0 {
+		answer = append(answer, "Survival is on paper: "+count(n, "trial")+" survived and could not recover, for want of a quorum.")
+	} else if len(campaign.with(table.RecoveredTrials.Name)) < len(campaign) {
+		answer = append(answer, onPaper)
+	}
 	if len(campaign.with(table.Survival.Name)) < len(campaign) {
 		answer = append(answer, "A routing that does not go round faults has no survival figure.", campaign.extent(table.RecoveredShare.Name))
 	}
@@ -137,7 +144,7 @@ func (s *subject) campaignAnswer() []string {
 func (s *subject) compareAnswer() []string {
 	designs := s.rows(table.DesignsTable)
 	keys := designs.labels()
-	answer := designs.ranking(table.FailureProbability.Name)
+	answer := append(designs.ranking(table.FailureProbability.Name), onPaper)
 	for _, r := range s.rows(table.ChoiceTable).with(table.FewerNodes.Name) {
 		answer = append(answer, fmt.Sprintf("The terms are not equal: %s has fewer nodes to keep served (%s), so a lead in failure probability or cost need not come from its switch graph.",
 			r.name(keys...), r.text(table.FewerNodes.Name)))

@@ -68,6 +68,8 @@ func oneRun(r row) []string {
 	switch {
 	case r.text(table.Outcome.Name) == "deadlocked":
 		answer = append(answer, "The network deadlocked, and the run ended at cycle "+amount(r.number(table.DeadlockCycle.Name))+".")
+	case r.text(table.Outcome.Name) == "halted":
+		answer = append(answer, "The machine lost its quorum and halted.")
 	case r.text(table.Outcome.Name) == "saturated":
 		answer = append(answer, fmt.Sprintf("The network saturated: it accepted %s of the %s offered, so latency depends on the length of the run.",
 			r.say(table.Accepted.Name), amount(r.number(table.Offered.Name))))
@@ -84,6 +86,8 @@ func oneRun(r row) []string {
 	service := fmt.Sprintf("At the end, every node is served, with a performance of %s", r.say(table.PerformanceAtEnd.Name))
 	if r.has(table.Survives.Name) && !r.yes(table.Survives.Name) {
 		service = fmt.Sprintf("The machine did not survive: it ends with %s served and a performance of %s", count(r.number(table.NodesServed.Name), "node"), r.say(table.PerformanceAtEnd.Name))
+	} else if strings.Contains(r.text(table.Shortfall.Name), "no quorum") {
+		service = "It ends with " + count(r.number(table.NodesServed.Name), "node") + " served: " + r.text(table.Shortfall.Name)
 	} else if !r.yes(table.Recovered.Name) {
 		service += ", but the machine has not recovered: " + r.text(table.Shortfall.Name)
 	}
