@@ -18,6 +18,7 @@
 //   - A device that joins an epoch keeps its roles only for a lease, unless a view with a quorum reaches it.
 //     A view that misses a processor is not installed until that processor must have joined an epoch and run out of lease.
 //
-// This rests on three assumptions. Both ends of a link notice each change of it in the same cycle, within a known time.
+// This rests on three assumptions. Both ends of a link notice each change of it in the same cycle, within a known time,
+// even an end that has failed and been repaired since.
 // An Invite crosses a working link within a known time. A device keeps its epoch and its record through a failure.
 package recovery

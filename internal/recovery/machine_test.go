@@ -167,7 +167,7 @@ func cutAt(border int32, devices int, links [][2]int32) (parts []int) {
 func TestStormsBreakNothing(t *testing.T) {
 	storms, without, with := uint64(500), 0, 0
 	if os.Getenv("TRITNET_LONG") != "" {
-		storms = 50_000
+		storms = 100_000
 	}
 	for seed := range storms {
 		w := storm(seed, func(*world) {})
@@ -235,6 +235,25 @@ func TestTriedViewsKeepASwitchFromTwoQuorums(t *testing.T) {
 	}
 	if sound, forgetful := breaks(nil), breaks(forget); sound || !forgetful {
 		t.Errorf("broken with tried views: %v; without: %v", sound, forgetful)
+	}
+}
+
+// A repaired device may begin an epoch before all its neighbours have noticed that it failed.
+func TestABriefFailureRunsNoNodeTwice(t *testing.T) {
+	breaks := func(change func(*View)) bool {
+		for seed := range uint64(200) {
+			w := newWorld(seed, []bool{true, false, true}, 2, [][2]int32{{0, 1}, {0, 2}})
+			w.Env, w.Timing.Lease = mutant{world: w, view: change}, 0
+			w.set(0, true)
+			w.set(0, false)
+			if w.settle(); w.broken != "" {
+				return true
+			}
+		}
+		return false
+	}
+	if sound, hasty := breaks(nil), breaks(func(v *View) { v.Wait = min(v.Wait, 1) }); sound || !hasty {
+		t.Errorf("broken with a wait of a hop: %v; with one of a lease: %v", sound, hasty)
 	}
 }
 

@@ -24,8 +24,9 @@ func (m *Machine) conclude(e Epoch, dead []int32, past *Record) *View {
 	session := &Session{e, v.Members}
 	v.Adopted, v.Committed = past.merge(&Record{Formed: past.Formed, Tried: []*Session{session}}), &Record{Formed: session}
 	// Some device of a missing piece has noticed the cut by now. Its epoch may have to pass all the others.
+	// A member that failed briefly may know of the cut too soon. It begins another epoch when it notices, so the wait outlasts a Hop.
 	if devices := m.survey.largestMissingPiece(m.Wiring, v.Members, past); devices > 0 {
-		v.Wait = int64(devices-1)*m.Timing.Hop + m.Timing.Lease + 1
+		v.Wait = max(int64(devices-1)*m.Timing.Hop+m.Timing.Lease, m.Timing.Hop) + 1
 	}
 	return v
 }

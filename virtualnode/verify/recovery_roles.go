@@ -43,7 +43,7 @@ func (r roles) within(island, failed mask) []mask {
 	return r.known[failed]
 }
 
-func (r roles) of(v *recovery.View) []mask {
+func (r roles) rolesIn(v *recovery.View) []mask {
 	return r.within(mask(v.Members[0]), maskOf(v.Dead)<<r.machine.Hardware().LinkPart(0))
 }
 
@@ -53,7 +53,7 @@ func (w *recovering) Install(d int32, v *recovery.View) {
 		w.Suspend(d)
 		return
 	}
-	w.acting.nodes &= w.roles.of(v)[d]
+	w.acting.nodes &= w.rolesIn(v)[d]
 }
 
 // Suspend implements recovery.Env.
@@ -62,7 +62,7 @@ func (w *recovering) Suspend(int32) { w.acting.nodes, w.acting.under = 0, 0 }
 // Commit implements recovery.Env.
 func (w *recovering) Commit(d int32, v *recovery.View) {
 	w.takeUp(d, v)
-	for other, given := range w.roles.of(v) {
+	for other, given := range w.rolesIn(v) {
 		switch s := w.stationAt(&w.next, int32(other)); {
 		case int32(other) == d:
 		case s.nodes&^given&w.acting.nodes != 0:
@@ -76,7 +76,7 @@ func (w *recovering) Commit(d int32, v *recovery.View) {
 
 func (w *recovering) takeUp(d int32, v *recovery.View) {
 	if w.devices.Wiring.Serves[d] {
-		w.acting.nodes, w.acting.under = w.roles.of(v)[d], mask(v.Members[0])
+		w.acting.nodes, w.acting.under = w.rolesIn(v)[d], mask(v.Members[0])
 	}
 }
 

@@ -18,14 +18,17 @@ import (
 type backups map[topology.Node][]string
 
 func machineOf(t testing.TB, kind topology.Kind, size []int, layout virtualnode.Layout, b backups) *virtualnode.Machine {
+	spec := virtualnode.DefaultSpec()
+	spec.Layout, spec.Backups.Listed = layout, b
+	return build(t, topology.Spec{Kind: kind, Size: size}, spec)
+}
+
+func build(t testing.TB, shape topology.Spec, spec virtualnode.Spec) *virtualnode.Machine {
 	t.Helper()
-	shape := topology.Spec{Kind: kind, Size: size}
 	g, err := shape.Build()
 	if err != nil {
 		t.Fatal(err)
 	}
-	spec := virtualnode.DefaultSpec()
-	spec.Layout, spec.Backups.Listed = layout, b
 	m, err := virtualnode.Build(g, spec)
 	if err != nil {
 		t.Fatal(err)
@@ -37,8 +40,8 @@ func path(t testing.TB, switches int, b backups) *virtualnode.Machine {
 	return machineOf(t, topology.Mesh, []int{switches, 1}, virtualnode.Simple, b)
 }
 
-func ring(t testing.TB, switches int, b backups) *virtualnode.Machine {
-	return machineOf(t, topology.Ring, []int{switches}, virtualnode.Simple, b)
+func ring(t testing.TB, switches int) *virtualnode.Machine {
+	return machineOf(t, topology.Ring, []int{switches}, virtualnode.Simple, nil)
 }
 
 var (
@@ -134,7 +137,7 @@ func TestRecoveryHolds(t *testing.T) {
 	for name, c := range map[string]trial{
 		"two switches and a backup, two faults":         {machine: path(t, 2, firstForSecond), faults: 2},
 		"two switches and a backup, a fault and repair": {machine: path(t, 2, firstForSecond), faults: 1, repairs: 1},
-		"a ring of three, one fault":                    {machine: ring(t, 3, nil), faults: 1},
+		"a ring of three, one fault":                    {machine: ring(t, 3), faults: 1},
 	} {
 		t.Run(name, func(t *testing.T) { mustHold(t, c.explore(t)) })
 	}
@@ -151,10 +154,10 @@ func TestRecoveryHoldsInLongSearches(t *testing.T) {
 		"a path of two, two faults and repairs":    {machine: path(t, 2, nil), faults: 2, repairs: 2},
 		"a path of two, three faults and a repair": {machine: path(t, 2, nil), faults: 3, repairs: 1},
 		"a path of three, two faults":              {machine: path(t, 3, nil), faults: 2},
-		"a ring of three, two faults":              {machine: ring(t, 3, nil), faults: 2},
+		"a ring of three, two faults":              {machine: ring(t, 3), faults: 2},
 		"a path of three, a fault and a repair":    {machine: path(t, 3, nil), faults: 1, repairs: 1},
 		"VNS units and a backup, two faults":       {machine: machineOf(t, topology.Mesh, []int{2, 1}, virtualnode.Switched, firstForSecond), faults: 2},
-		"a ring of four, one fault":                {machine: ring(t, 4, nil), faults: 1},
+		"a ring of four, one fault":                {machine: ring(t, 4), faults: 1},
 	} {
 		t.Run(name, func(t *testing.T) { mustHold(t, c.explore(t)) })
 	}
@@ -229,10 +232,10 @@ func TestEachMutantOfTheRecoveryIsCaught(t *testing.T) {
 		trial
 		breaks string
 	}{
-		"no wait for leases":         {trial{pair, 1, 0, nil, func(w *recovering) { w.devices.Env = withoutWait{w} }}, oneHost},
-		"no end of a lease":          {trial{pair, 1, 0, nil, func(w *recovering) { w.devices.Env = withoutExpiry{w} }}, oneHost},
-		"a wait one tick too short":  {trial{pair, 1, 0, cutOff, changeViews(func(v *recovery.View) { v.Wait-- })}, oneHost},
-		"no time for word to spread": {trial{path(t, 2, nil), 1, 0, nil, func(w *recovering) { w.devices.Env, w.devices.Timing.Hop = strict{w}, 0 }}, outsidersStop},
+		"no wait for leases":            {trial{pair, 1, 0, nil, func(w *recovering) { w.devices.Env = withoutWait{w} }}, oneHost},
+		"no end of a lease":             {trial{pair, 1, 0, nil, func(w *recovering) { w.devices.Env = withoutExpiry{w} }}, oneHost},
+		"a wait no longer than a lease": {trial{pair, 1, 0, cutOff, changeViews(func(v *recovery.View) { v.Wait = min(v.Wait, leaseTicks) })}, oneHost},
+		"no time for word to spread":    {trial{path(t, 2, nil), 1, 0, nil, func(w *recovering) { w.devices.Env, w.devices.Timing.Hop = strict{w}, 0 }}, outsidersStop},
 		"no time to notice a lost invite": {trial{path(t, 2, nil), 2, 0, nil, func(w *recovering) {
 			w.devices.Env, w.devices.Timing.Hop = strict{w}, inviteTicks
 		}}, outsidersStop},
@@ -286,6 +289,22 @@ func (c trial) firstBroken(t *testing.T, walks int) string {
 	return ""
 }
 
+// A repaired device may begin an epoch before all its neighbours have noticed that it failed.
+func TestRecoveryHoldsWithALeaseShorterThanANotice(t *testing.T) {
+	spec := virtualnode.DefaultSpec()
+	spec.Spares, spec.Layout = 1, virtualnode.Direct
+	c := trial{machine: build(t, topology.Spec{Kind: topology.Mesh, Size: []int{1, 1}}, spec), faults: 2, repairs: 1}
+	c.mutate = func(w *recovering) { w.devices.Env, w.devices.Timing.Lease = strict{w}, 0 }
+	mustHold(t, c.explore(t))
+	c.only = []string{"switch/0", "switch/0~proc/0(1)"}
+	c.mutate = func(w *recovering) {
+		w.devices.Env, w.devices.Timing.Lease = meddler{Env: w, view: func(v *recovery.View) { v.Wait = min(v.Wait, 1) }}, 0
+	}
+	if c.explore(t).Violations == 0 {
+		t.Error("a wait that outlasts only the lease does no harm")
+	}
+}
+
 // A search takes millions of states to reach this mutant's harm.
 func TestWalksCatchForgettingTriedViews(t *testing.T) {
 	c := trial{path(t, 3, nil), 2, 1, []string{"switch/0~switch/1", "switch/1~switch/2"}, changeViews(forgetTried)}
@@ -333,7 +352,7 @@ func TestRecoveryRefusesWhatItCannotExplore(t *testing.T) {
 	for key, c := range map[string]struct {
 		machine *virtualnode.Machine
 		options Options
-	}{"verify.subject": {ring(t, 17, nil), Defaults()}, "verify.scheduler": {ring(t, 3, nil), synchronous}} {
+	}{"verify.subject": {ring(t, 17), Defaults()}, "verify.scheduler": {ring(t, 3), synchronous}} {
 		var refusal *setting.Error
 		if _, err := CheckRecovery(t.Context(), c.machine, true, c.options, func(int64) {}); !errors.As(err, &refusal) || refusal.Key != key {
 			t.Errorf("got %v, want an error about %s", err, key)
