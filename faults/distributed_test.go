@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/tritnet/tritnet/switchnet"
@@ -40,4 +41,23 @@ func TestAProcessorComputesOnlyWhileItHasItsRole(t *testing.T) {
 	e.Network.RouteCycles = 2 * e.Run.End()
 	e.Script = []Event{fail(500, "proc/-1(1)"), repair(501, "proc/-1(1)")}
 	wantSpeed(t, fmt.Sprint(e.Script), workOf(t, e), "useful_performance", 8)
+}
+
+func TestAFaultThatNobodyCanNoticeIsNotChargedWithTheNextRecovery(t *testing.T) {
+	e := working()
+	e.Script = []Event{fail(100, "switch/00"), fail(2050, "switch/00~switch/01"), fail(2090, "proc/3")}
+	_, r := runOnce(t, e)
+	if unseen := r.Recoveries[1]; unseen.Rerouted != unseen.Detected {
+		t.Errorf("%+v", unseen)
+	}
+}
+
+func TestAMachineWithoutAQuorumDoesNotClaimToServeSomeNodes(t *testing.T) {
+	e := working()
+	e.Nodes.Layout, e.Nodes.Backups.Auto = virtualnode.Direct, false
+	e.Script = []Event{fail(100, "switch/TT", "switch/T0", "switch/T1", "switch/0T", "switch/1T")}
+	_, r := runOnce(t, e)
+	if r.Service.NodesServed == 0 || r.Timeline[len(r.Timeline)-1].NodesServed != 0 || !strings.HasSuffix(r.Shortfall, "has no quorum") {
+		t.Errorf("%d nodes on paper: %q", r.Service.NodesServed, r.Shortfall)
+	}
 }

@@ -20,6 +20,9 @@ func (t *trial) shortfall() string {
 	if r.NoQuorum {
 		return "the machine survives on paper, but its main island has no quorum, so it may not recover"
 	}
+	if !r.Service.Survives && t.lacksQuorum() {
+		return fmt.Sprintf("only %d of %d nodes are served on paper, and the main island has no quorum", r.Service.NodesServed, len(t.plan.Machine.Nodes()))
+	}
 	if !r.Service.Survives {
 		return fmt.Sprintf("only %d of %d nodes are served", r.Service.NodesServed, len(t.plan.Machine.Nodes()))
 	}

@@ -133,13 +133,13 @@ func (t *trial) measure() queueing.Verdict {
 func (t *trial) advance(end switchnet.Cycle) {
 	for now := t.net.Now(); now < end && !t.over(); now = t.net.Now() {
 		deadline := t.keepDeadline()
+		t.closeUnseen()
 		for ; len(t.upcoming) > 0 && t.upcoming[0].At == now; t.upcoming = t.upcoming[1:] {
 			t.change(t.upcoming[0])
 			t.corrupt(t.upcoming[0])
 			t.eventful = true
 		}
 		t.applyNotices()
-		t.closeUnseen()
 		next := min(end, deadline, now-now%stride+stride, t.windowEnd, t.callWatchers(), t.followPhases())
 		if len(t.upcoming) > 0 {
 			next = min(next, t.upcoming[0].At)
