@@ -1,6 +1,10 @@
 package switchnet
 
-import "github.com/tritnet/tritnet/switchnet/internal/route"
+import (
+	"slices"
+
+	"github.com/tritnet/tritnet/switchnet/internal/route"
+)
 
 // Census counts pending traffic packets and messages by looking for them, without the ledgers.
 func (n *Network) Census() (traffic, messages int64) {
@@ -113,3 +117,32 @@ func (h *Hardware) Between(a, b Device) (Link, bool) {
 	}
 	return 0, false
 }
+
+type deaf struct{}
+
+func (deaf) Deliver(uint32, Device) {}
+func (deaf) Lose(uint32, Cause)     {}
+func (deaf) Timer(uint32)           {}
+
+// Drain cuts the protocols off, and runs on until no packet moves or waits for its resend, or for some cycles.
+func (n *Network) Drain(cycles Cycle) {
+	n.run.Listener = deaf{}
+	for end := n.now + cycles; n.now < end && (!n.empty() || len(n.retries.waiting()) > 0 || n.now <= n.busyUntil); {
+		n.RunUntil(n.now + 64)
+	}
+	n.RunUntil(n.now + 64)
+}
+
+// Uses reports whether a device would send over a link, as far as its own routes and notices go.
+func (n *Network) Uses(d, from Device, l Link) bool {
+	c := n.hardware.channelsOver(l, from).from
+	return n.routesAt(d).view.Open(c) && (d != from || !n.avoids[c])
+}
+
+// Believes reports whether a device's routes have a processor as a server of a node.
+func (n *Network) Believes(d, processor Device, a Address) bool {
+	return slices.Contains(n.routesAt(d).view.Serves(nil, route.Device(processor)), route.Address(a))
+}
+
+// Moving reports whether any packet is in the network.
+func (n *Network) Moving() bool { return !n.empty() }
