@@ -2,38 +2,73 @@ package faults
 
 import "github.com/tritnet/tritnet/switchnet"
 
-// settleLatePackets settles the trial. If packets wait for a recovery when the traffic ends, all that arrive later
-// count in the delays of the last phase. Otherwise a recovery that outlasts the run would give the lowest latency.
-func (t *trial) settleLatePackets(last Phase) {
-	if t.net.Parked() == 0 || t.over() {
+// lateness is what a recovery held back past the end of the traffic. Those packets count in the delays once they arrive,
+// and not as delivered in time. Otherwise a recovery that outlasts the run would give the best figures.
+type lateness struct {
+	phase          Phase
+	tally          switchnet.Tally // of the settling, without its flits, which are no throughput of the measured cycles
+	delays         switchnet.Histograms
+	held, stranded int64 // packets that were parked before the settling, and after it
+}
+
+// settleLatePackets settles the trial, and returns nil unless a recovery still delayed packets in its last phase.
+func (t *trial) settleLatePackets(last Phase) *lateness {
+	if !t.delaysPackets() {
 		t.settle()
-		return
+		return nil
 	}
-	var delays switchnet.Histograms
-	before := t.net.Tally()
-	t.net.Collect(&delays)
+	late, before := &lateness{phase: last, held: t.net.Parked()}, t.net.Tally()
+	if t.phasing == undivided {
+		late.phase = Damaged
+	}
+	t.net.Collect(&late.delays)
 	t.settle()
 	t.net.Collect(nil)
-	late, r := delaysOnly(t.net.Tally().Since(before)), t.result
-	if last != noPhase {
-		phase := &r.Phases[last]
-		phase.Tally, phase.Stranded = phase.Tally.Plus(late), t.net.Parked()
-		phase.Delays.Merge(&delays)
+	late.tally, late.stranded = t.net.Tally().Since(before), t.net.Parked()
+	late.tally.OfferedFlits, late.tally.AcceptedFlits, late.tally.FlitHops = 0, 0, 0
+	return late
+}
+
+// delaysPackets reports whether packets wait for a recovery, or may be draining after one.
+func (t *trial) delaysPackets() bool {
+	switch {
+	case t.unchanged() || t.over():
+		return false
+	case t.net.Parked() > 0:
+		return true
+	case t.phasing == extended || t.result.Saturated():
+		return false
+	}
+	_, recovering := t.recovering()
+	return recovering || t.plan.queueing().BeyondChance(float64(t.net.Backlog()))
+}
+
+// addLate adds late packets to the closed phases, and to the measured cycles.
+func (t *trial) addLate(late *lateness) {
+	r := t.result
+	if late.phase != noPhase {
+		phase := &r.Phases[late.phase]
+		if t.plan.Traffic.Pattern != switchnet.Traced { // all of whose packets are due already
+			phase.Due = max(phase.Due, phase.Delivered+phase.Tally.Traffic.LostTotal()+late.held)
+		}
+		phase.Tally, phase.Overloaded = phase.Tally.Plus(late.tally), phase.Overloaded || late.stranded > 0
+		phase.Delays = merged(&phase.Delays, &late.delays)
 	}
 	if t.phasing == extended { // its traffic may have run on past the measured cycles
 		return
 	}
-	r.Measured, r.Late, r.Stranded = r.Measured.Plus(late), late.Traffic.Delivered, t.net.Parked()
-	r.Delays.Merge(&delays)
+	r.Measured, r.Late, r.Stranded = r.Measured.Plus(late.tally), late.tally.Traffic.Delivered, late.stranded
+	r.Delays = merged(&r.Delays, &late.delays)
 	if len(r.Batches) > 0 {
 		batch := &r.Batches[len(r.Batches)-1]
-		batch.Tally = batch.Tally.Plus(late)
-		batch.Delays.Merge(&delays)
+		batch.Tally = batch.Tally.Plus(late.tally)
+		batch.Delays.Merge(&late.delays)
 	}
 }
 
-// delaysOnly leaves out the flits, since those of late packets are no throughput of the measured cycles.
-func delaysOnly(t switchnet.Tally) switchnet.Tally {
-	t.OfferedFlits, t.AcceptedFlits, t.FlitHops = 0, 0, 0
-	return t
+// merged makes new histograms, since an undivided trial shares those of its measured cycles with its only phase.
+func merged(a, b *switchnet.Histograms) (h switchnet.Histograms) {
+	h.Merge(a)
+	h.Merge(b)
+	return h
 }

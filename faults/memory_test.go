@@ -45,8 +45,8 @@ func TestTheEstimateCoversWhatARunHolds(t *testing.T) {
 			e.Script = []Event{{At: 100, Fail: []string{"switch/0000T1"}}}
 		},
 		"parked packets": func(e *Experiment) {
-			e.Topology.Rank, e.Run.Cycles, e.Run.Settle = 3, 100_000, switchnet.Auto
-			e.Network.Detours, e.Network.RouteCycles = false, 100_000
+			e.Topology.Rank, e.Run.Cycles, e.Run.Settle = 3, 60_000, switchnet.Auto
+			e.Network.Detours, e.Network.RouteCycles = false, 60_000
 			e.Script = []Event{{At: 100, Fail: []string{"switch/0T1", "switch/01T", "switch/T01", "switch/10T"}}}
 		},
 		"bakery":    func(e *Experiment) { e.Topology, e.Protocols = torus, []protocol.Spec{ordering.NewBakery()} },

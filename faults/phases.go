@@ -33,7 +33,6 @@ type PhaseResult struct {
 	RelayCycles int64 // that all processors spent relaying
 	// Delivered of Due packets arrived. Packets that are merely on their way at the phase's end are not due.
 	Delivered, Due int64
-	Stranded       int64 // packets that still waited for a recovery when the trial ended
 	// Overloaded says that packets piled up, or were stranded or deadlocked, so that their delays have no bound.
 	Overloaded bool
 }
@@ -249,15 +248,15 @@ func (t *trial) closePhases() {
 	planned := t.damagedLength
 	r.Phased = t.phasing != undivided
 	if t.phasing == undivided {
-		*damaged = PhaseResult{Cycles: r.MeasuredCycles, Tally: r.Measured, Delays: r.Delays, RelayCycles: r.RelayCycles, Stranded: r.Stranded}
+		*damaged = PhaseResult{Cycles: r.MeasuredCycles, Tally: r.Measured, Delays: r.Delays, RelayCycles: r.RelayCycles}
 		planned = p.Run.Cycles
 	}
 	for i := range r.Phases {
 		phase := &r.Phases[i]
 		traffic := phase.Tally.Traffic
-		phase.Delivered, phase.Due = traffic.Delivered, traffic.Delivered+traffic.LostTotal()+phase.Stranded
+		phase.Delivered, phase.Due = traffic.Delivered, traffic.Delivered+traffic.LostTotal()
 		piledUp := p.queueing().BeyondChance(float64(traffic.Pending()))
-		phase.Overloaded = phase.Stranded > 0 || r.Saturated() && (phase == damaged || piledUp)
+		phase.Overloaded = r.Saturated() && (phase == damaged || piledUp)
 		// Under a routing that knows of no faults, packets pile up for all their tries before they count as lost.
 		if phase.Overloaded || piledUp && r.Total.Traffic.Lost[switchnet.NoRoute] > 0 {
 			phase.Due = max(phase.Due, traffic.Generated)

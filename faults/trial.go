@@ -23,6 +23,7 @@ type trial struct {
 	phases
 	settling
 	observers
+	late     *lateness
 	prober   reach.Prober
 	deadlock []switchnet.Channel
 
@@ -206,8 +207,7 @@ func (t *trial) await(limit switchnet.Cycle, done func() bool) bool {
 
 // finish takes a trial from the end of its measured cycles to its result.
 func (t *trial) finish() (*Result, error) {
-	last := t.finishPhases()
-	t.settleLatePackets(last)
+	t.late = t.settleLatePackets(t.finishPhases())
 	t.conclude()
 	if err := t.ctx.Err(); err != nil {
 		return nil, err
@@ -233,6 +233,9 @@ func (t *trial) conclude() {
 		r.Bound = t.bound()
 	}
 	t.closePhases()
+	if t.late != nil {
+		t.addLate(t.late)
+	}
 	watchers := t.detachWatchers()
 	t.closeRecoveries()
 	r.Shortfall = t.shortfall()

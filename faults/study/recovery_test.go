@@ -1,6 +1,7 @@
 package study
 
 import (
+	"math"
 	"testing"
 
 	"github.com/tritnet/tritnet/faults"
@@ -65,6 +66,17 @@ func TestASlowerRecoveryNeverScoresBetter(t *testing.T) {
 			t.Errorf("route_cycles %d: %v", cycles, summary.Rows[0])
 		}
 		latency, served = mean, sum
+	}
+}
+
+func TestPacketsThatARecoveryHoldsBackAreNotDeliveredInTime(t *testing.T) {
+	e := struck("switch/01")
+	e.Network.Detours, e.Network.RouteCycles = false, 5000
+	phases := must(Run(t.Context(), alone(e), Options{Table: "traffic_phases"})).Find("traffic_phases")
+	transient := len(phases.Rows) - 1
+	share := phases.Cell(transient, "accepted").Float() / phases.Cell(transient, "offered").Float()
+	if got := phases.Cell(transient, "delivered_share").Float(); share > 0.95 || math.Abs(got-share) > 0.03 {
+		t.Errorf("delivered_share is %v, and %v of the load was accepted", got, share)
 	}
 }
 
