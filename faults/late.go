@@ -48,8 +48,8 @@ func (t *trial) addLate(late *lateness) {
 	r := t.result
 	if late.phase != noPhase {
 		phase := &r.Phases[late.phase]
-		if t.plan.Traffic.Pattern != switchnet.Traced { // all of whose packets are due already
-			phase.Due = max(phase.Due, phase.Delivered+phase.Tally.Traffic.LostTotal()+late.held)
+		if late.held > 0 {
+			phase.Due = max(phase.Due, phase.Tally.Traffic.Generated)
 		}
 		phase.Tally, phase.Overloaded = phase.Tally.Plus(late.tally), phase.Overloaded || late.stranded > 0
 		phase.Delays = merged(&phase.Delays, &late.delays)

@@ -64,8 +64,8 @@ func TestAFaultNoticeTravelsAtLinkAndSwitchSpeed(t *testing.T) {
 		if got := r.Recoveries[0]; got.Detected != c.detection || got.Rerouted != want || !got.NodeLost {
 			t.Errorf("%+v: %+v, want new routes after %d", c, got, want)
 		}
-		if before, after := r.Timeline[100+want-1], r.Timeline[100+want]; before.NodesServed != 7 || after.NodesServed != 6 {
-			t.Errorf("%+v: roles change from %+v to %+v", c, before, after)
+		if before, after := r.Timeline[99], r.Timeline[100]; before.NodesServed != 7 || after.NodesServed != 6 {
+			t.Errorf("%+v: the node is not served from the fault on, but the timeline goes from %+v to %+v", c, before, after)
 		}
 	}
 }

@@ -188,8 +188,8 @@ func (p Point) mostParked() float64 {
 	if p.RandomFaults { // a campaign's traffic runs on until the machine has recovered
 		cycles += recovery
 	}
-	passed := 2 * math.Log2(1+float64(x.Switches)) // parts on a packet's way
-	return min(1, p.LateFaults*passed/float64(x.Switches)) * p.offered(min(cycles, p.LateFaults*recovery))
+	passed := 4 * math.Log2(1+float64(x.Switches)) // parts on a packet's way, doubled since some carry more than others
+	return min(1, p.LateFaults*passed/float64(x.Devices+x.Links)) * p.offered(min(cycles, p.LateFaults*recovery))
 }
 
 // offered bounds the packets that are created in some cycles.
