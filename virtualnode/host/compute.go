@@ -56,7 +56,7 @@ func (h *Host) roles(a switchnet.Address) []virtualnode.Role {
 
 type server struct {
 	virtualnode.Role
-	idle bool // it is dead, or does not have its role now
+	idle bool            // it is dead, or does not have its role now
 	own  switchnet.Cycle // how many of its cycles have been credited to jobs
 }
 
