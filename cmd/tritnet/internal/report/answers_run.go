@@ -84,11 +84,12 @@ func oneRun(r row) []string {
 			amount(r.number(table.Delivered.Name)), count(generated, "packet"), amount(r.number(table.Lost.Name)), amount(r.number(table.Pending.Name))))
 	}
 	service := fmt.Sprintf("At the end, every node is served, with a performance of %s", r.say(table.PerformanceAtEnd.Name))
-	if r.has(table.Survives.Name) && !r.yes(table.Survives.Name) {
+	switch {
+	case r.has(table.Survives.Name) && !r.yes(table.Survives.Name):
 		service = fmt.Sprintf("The machine did not survive: it ends with %s served and a performance of %s", count(r.number(table.NodesServed.Name), "node"), r.say(table.PerformanceAtEnd.Name))
-	} else if strings.Contains(r.text(table.Shortfall.Name), "no quorum") {
+	case strings.Contains(r.text(table.Shortfall.Name), "no quorum"):
 		service = "It ends with " + count(r.number(table.NodesServed.Name), "node") + " served: " + r.text(table.Shortfall.Name)
-	} else if !r.yes(table.Recovered.Name) {
+	case !r.yes(table.Recovered.Name):
 		service += ", but the machine has not recovered: " + r.text(table.Shortfall.Name)
 	}
 	return append(answer, service+".")
