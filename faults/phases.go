@@ -33,7 +33,7 @@ type PhaseResult struct {
 	RelayCycles int64 // that all processors spent relaying
 	// Delivered of Due packets arrived. Packets that are merely on their way at the phase's end are not due.
 	Delivered, Due int64
-	// Overloaded says that packets piled up or were deadlocked, so that their delays have no bound.
+	// Overloaded says that packets piled up, or were stranded or deadlocked, so that their delays have no bound.
 	Overloaded bool
 }
 
@@ -204,14 +204,14 @@ func (t *trial) readPending() switchnet.Cycle {
 		if due > t.net.Now() {
 			return due
 		}
-		t.pending = append(t.pending, float64(t.net.InFlight()))
+		t.pending = append(t.pending, float64(t.net.InFlight()-t.net.Parked()))
 	}
 	return never
 }
 
-// finishPhases runs on until the damaged machine has been measured, and then stops the traffic.
-func (t *trial) finishPhases() {
-	pendingBefore := float64(t.net.InFlight())
+// finishPhases runs on until the damaged machine has been measured, and then stops the traffic. It returns the last phase.
+func (t *trial) finishPhases() (last Phase) {
+	pendingBefore := float64(t.net.InFlight() - t.net.Parked())
 	measured := func() bool { return t.phasing != extended || t.damagedEnd > 0 && t.net.Now() >= t.damagedEnd }
 	for !measured() && !t.over() {
 		if t.atRest == nil && t.softwareActive() == "" {
@@ -234,9 +234,11 @@ func (t *trial) finishPhases() {
 			r.Trend = queueing.Unjudged
 		}
 	}
+	last = t.current
 	t.enter(noPhase)
 	t.finished = true
 	t.net.StopTraffic()
+	return last
 }
 
 // closePhases says of each phase how much it delivered. The trial has ended.

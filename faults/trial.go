@@ -25,6 +25,7 @@ type trial struct {
 	phases
 	settling
 	observers
+	late         *lateness
 	prober       reach.Prober
 	deadlock     []switchnet.Channel
 	untilJobEnds bool // no cycle runs after the job's last
@@ -74,6 +75,7 @@ func (t *trial) start(seed uint64) error {
 		return err
 	}
 	t.allowance = t.settleCycles()
+	t.result.Spans.Settle = t.allowance
 	hosted := host.Setup{Network: t.net, Seed: seed, Service: t.roles, Guest: guests{t}, Settle: t.allowance}
 	if t.record.Log {
 		hosted.Log = func(e host.Event) { t.log(e.Cycle, EntryKind(e.Kind), "%s", e.Describe(t.plan.Machine)) }
@@ -138,7 +140,7 @@ func (t *trial) takeMeasured(warm switchnet.Tally) {
 	if t.record.Figures {
 		r.Flows = slices.Clone(t.net.Flows())
 	}
-	r.Pairs = t.net.Pairs()
+	r.Pairs, r.Stranded = t.net.Pairs(), t.net.Parked()
 }
 
 // advance runs the cycles before end. What is due in a cycle happens before its packets move:
@@ -146,13 +148,13 @@ func (t *trial) takeMeasured(warm switchnet.Tally) {
 func (t *trial) advance(end switchnet.Cycle) {
 	for now := t.net.Now(); now < end && !t.over() && (!t.untilJobEnds || !t.job.Finished()); now = t.net.Now() {
 		deadline := t.keepDeadline()
+		t.closeUnseen()
 		for ; len(t.upcoming) > 0 && t.upcoming[0].At == now; t.upcoming = t.upcoming[1:] {
 			t.change(t.upcoming[0])
 			t.corrupt(t.upcoming[0])
 			t.eventful = true
 		}
 		t.applyNotices()
-		t.closeUnseen()
 		next := min(end, deadline, t.strideEnd(), t.windowEnd, t.callWatchers(), t.followPhases())
 		if len(t.upcoming) > 0 {
 			next = min(next, t.upcoming[0].At)
@@ -229,9 +231,9 @@ func (t *trial) await(limit switchnet.Cycle, done func() bool) bool {
 
 // finish takes a trial from the end of its measured cycles to its result.
 func (t *trial) finish() (*Result, error) {
-	t.finishPhases()
+	last := t.finishPhases()
 	t.outlastEvents()
-	t.settle()
+	t.late = t.settleLatePackets(last)
 	t.conclude()
 	if err := t.ctx.Err(); err != nil {
 		return nil, err
@@ -251,11 +253,15 @@ func (t *trial) conclude() {
 	}
 	r.Service, r.End, r.Total, r.Protocols = t.actual, t.net.Now(), t.net.Tally(), t.protocolResults()
 	r.LastArrival = t.net.LastArrival()
+	t.takeServing()
 	t.takeUsage()
-	if t.record.Bound {
+	if t.record.Bound && !r.Halted {
 		r.Bound = t.bound()
 	}
 	t.closePhases()
+	if t.late != nil {
+		t.addLate(t.late)
+	}
 	watchers := t.detachWatchers()
 	t.closeRecoveries()
 	r.Shortfall = t.shortfall()

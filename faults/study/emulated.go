@@ -25,6 +25,7 @@ type emulatedResult struct {
 	failure      table.Estimate
 	partial      bool
 	jobs         *aggregate.JobFigures // nil without a workload
+	belowPaper   bool                  // some trial serves less than its faults allow
 }
 
 // emulateTrials runs the trials of all plans that are not nil.
@@ -71,7 +72,8 @@ func emulatedSeries(ctx context.Context, point int, p *faults.Plan, result *emul
 			result.partial = partial
 			if next == end && t != nil {
 				*result = emulatedResult{
-					campaignFields(p, t), phaseRows(p.Phased(), &t.Phases), t.Protocols, t.Findings, t.FindingCount, t.Trials, stats.Proportion(t.Trials-t.Survived, t.Trials), partial, nil,
+					campaignFields(p, t), phaseRows(p.Phased(), &t.Phases), t.Protocols, t.Findings, t.FindingCount, t.Trials, stats.Proportion(t.Trials-t.Survived, t.Trials), partial,
+					nil, t.BelowPaper > 0,
 				}
 				if p.HasWorkload() {
 					result.jobs = t.Jobs.Figures()
@@ -102,7 +104,7 @@ func (b *builder) addEmulated(ctx context.Context, point int, e emulatedResult, 
 	if !e.partial {
 		b.note(point, precisionNotes(p, e.failure, e.trials)...)
 	}
-	columns, err := b.withLifetime(ctx, point, e.trials, table.Join(e.columns, w.fields()))
+	columns, err := b.withLifetime(ctx, point, e, table.Join(e.columns, w.fields()))
 	if err != nil {
 		return err
 	}
@@ -138,10 +140,12 @@ func campaignFields(p *faults.Plan, t *aggregate.Totals) table.Fields {
 	row := table.Join(
 		dependability{
 			trials: t.Trials, failures: failures, failure: stats.Proportion(failures, t.Trials),
-			nodesServed: t.NodesServed.Within(0, nodes), performance: t.Performance.Within(0, processors),
+			nodesServed: t.NodesServed.Within(0, nodes), performance: t.Performance.Within(0, processors), belowPaper: t.BelowPaper > 0,
 		}.fields(p),
 		table.RecoveredTrials.Of(t.Recovered),
 		table.RecoveredShare.Of(stats.Proportion(t.Recovered, t.Trials)),
+		table.NoQuorum.Of(t.NoQuorum),
+		table.Halted.Of(t.Halted),
 		table.DeliveredShare.Of(damaged.Delivered.Within(0, 1)),
 		trafficFields(damaged.Figures()),
 		table.RelayShare.Of(damaged.Relay.Fraction()),
@@ -157,6 +161,9 @@ func campaignFields(p *faults.Plan, t *aggregate.Totals) table.Fields {
 		lossFields(packets),
 		table.FlitHops.Of(t.FlitHops),
 		table.LinkRetries.Of(t.LinkRetries),
+		table.Detoured.Of(t.Detoured),
+		table.ControlFlits.Of(t.ControlFlits),
+		spanFields(t.Spans),
 	)
 	switch {
 	case p.Blind():
@@ -167,6 +174,9 @@ func campaignFields(p *faults.Plan, t *aggregate.Totals) table.Fields {
 		row.Show(table.PerformanceMean, table.RecoveredTrials, table.Survival)
 	default:
 		row.Show(table.PerformanceMean, table.RecoveredTrials).ShowBounds(table.Survival)
+	}
+	if t.NoQuorum > 0 {
+		row.Show(table.NoQuorum)
 	}
 	if t.Deadlocked > 0 {
 		row.Show(table.DeadlockedShare)

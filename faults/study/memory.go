@@ -39,7 +39,7 @@ func JobOf(command, asked string) faults.Job {
 			return memory.Demand{Emulation: true, Cells: runCells(e, x)}
 		},
 		"campaign": func(e *faults.Experiment, _ virtualnode.Extent) memory.Demand {
-			d := memory.Demand{Emulation: e.Campaign.Method != faults.Structural, Cells: summary}
+			d := memory.Demand{Emulation: e.Campaign.Method != faults.Structural, RandomFaults: true, Cells: summary}
 			if d.Emulation && e.HasWorkload() { // a completion time takes a fifth of a cell
 				d.Cells += summary + int(min(max(e.Campaign.Trials, e.Campaign.MaxTrials), int64(faults.MaxJobCycles))/5)
 			}

@@ -155,7 +155,7 @@ func (b *builder) addRun(point int, e emulation, parts []partTable) {
 		b.add(table.DeadlockTable, point, channelFields(p.Machine, c))
 	}
 	for a, flow := range e.Flows {
-		b.add(table.NodesTable, point, b.nodeFields(p, switchnet.Address(a), e.healthy, e.Service), table.NodeSent.Of(flow.Sent), table.NodeReceived.Of(flow.Received))
+		b.add(table.NodesTable, point, b.nodeFields(p, switchnet.Address(a), e.healthy, e.Serving), table.NodeSent.Of(flow.Sent), table.NodeReceived.Of(flow.Received))
 	}
 	b.declare(table.RecoveryTable, point, recoveryFields(p, faults.Recovery{}))
 	for _, recovery := range e.Recoveries {
@@ -176,7 +176,7 @@ func (b *builder) addRun(point int, e emulation, parts []partTable) {
 }
 
 func recoveryFields(p *faults.Plan, r faults.Recovery) table.Fields {
-	return table.Join(
+	row := table.Join(
 		table.EventAt.Of(int64(r.At)),
 		table.DetectedCycles.Of(int64(r.Detected)).If(r.Detected != faults.NotYet),
 		table.ReroutedCycles.Of(int64(r.Rerouted)).If(r.Rerouted != faults.NotYet),
@@ -184,9 +184,15 @@ func recoveryFields(p *faults.Plan, r faults.Recovery) table.Fields {
 		table.EventDropped.Of(r.Dropped),
 		table.EventResent.Of(r.Resent),
 		table.EventLost.Of(r.Lost),
+		table.Detoured.Of(r.Detoured),
+		table.ControlFlits.Of(r.ControlFlits),
 		table.FailedParts.Of(p.Names(r.Fail)),
 		table.RepairedParts.Of(p.Names(r.Repair)),
 	)
+	if len(r.Repair) > 0 {
+		row.Show(table.RepairedParts)
+	}
+	return row
 }
 
 func windowFields(p *faults.Plan, w faults.Window) table.Fields {
