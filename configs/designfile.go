@@ -26,6 +26,9 @@ func (p *Plan) DesignFile(d study.Design, folder string) ([]byte, error) {
 		if in.Path == p.tracePaths[d.Point] {
 			s.shownTrace = in.Name
 		}
+		if in.Path == s.Workload.Path {
+			s.shownSchedule = in.Name
+		}
 	}
 	r := p.reader.fresh()
 	written := everyKey(&s, r.catalogue)

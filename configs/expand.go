@@ -138,7 +138,10 @@ func (p *Plan) expand() error {
 	if err := p.checkTraceSizes(); err != nil {
 		return err
 	}
-	return p.eachPoint(p.attachTrace)
+	if err := p.eachPoint(p.attachTrace); err != nil {
+		return err
+	}
+	return p.attachSchedules()
 }
 
 // eachPoint explains the first error of a step.

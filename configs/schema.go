@@ -13,8 +13,8 @@ import (
 // settings is what the keys of one point give.
 type settings struct {
 	faults.Experiment
-	tracePath              string // or that of the flows
-	shownGraph, shownTrace string // the paths, for the resolved configuration
+	tracePath                             string // or that of the flows
+	shownGraph, shownTrace, shownSchedule string // the paths, for the resolved configuration
 }
 
 // bareSchema is for looking up the names of keys.

@@ -28,24 +28,31 @@ func (p *Plan) fileKey(point int) string {
 // trafficFile is a file as one of those keys reads it.
 type trafficFile struct{ key, path string }
 
-// checkTraceSizes bounds the total size of the traces before any is read, since all are held in memory at once.
-func (p *Plan) checkTraceSizes() error {
+// checkTotalSize bounds the total size of the points' files before any is read, since all are held in memory at once.
+// A file counts for no more than its own limit, since reading it tells of that.
+func (p *Plan) checkTotalSize(pathOf func(point int) string, each, most int64, refuse func(point int) error) error {
 	seen, total := map[string]bool{"": true}, int64(0)
 	return p.eachPoint(func(point int) error {
-		if path := p.tracePaths[point]; !seen[path] {
+		if path := pathOf(point); !seen[path] {
 			if info, err := os.Stat(path); err == nil { // reading it will tell what is wrong
-				total += min(info.Size(), tracefile.MaxBytes)
+				total += min(info.Size(), each)
 			}
 			seen[path] = true
 		}
-		if total > MaxTraceBytes {
-			key, files := p.fileKey(point), "traces"
-			if key == keyFlows {
-				files = "tables of flows"
-			}
-			return topology.Refuse(key, "the %s together are past the limit of %d GiB; sweep fewer at a time", files, MaxTraceBytes>>30)
+		if total > most {
+			return refuse(point)
 		}
 		return nil
+	})
+}
+
+func (p *Plan) checkTraceSizes() error {
+	return p.checkTotalSize(func(point int) string { return p.tracePaths[point] }, tracefile.MaxBytes, MaxTraceBytes, func(point int) error {
+		key, files := p.fileKey(point), "traces"
+		if key == keyFlows {
+			files = "tables of flows"
+		}
+		return topology.Refuse(key, "the %s together are past the limit of %d GiB; sweep fewer at a time", files, MaxTraceBytes>>30)
 	})
 }
 

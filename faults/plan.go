@@ -193,6 +193,9 @@ func (job Job) point(e *Experiment, x virtualnode.Extent) memory.Point {
 	if e.HasWorkload() {
 		p.AnyLoad, p.Ranks, p.Messages = true, x.Processors, e.Workload.mostMessages(x.Processors)
 	}
+	if e.Workload.Kind == GOAL {
+		p.Schedule = e.Workload.Schedule
+	}
 	if job != nil {
 		p.Demand = job(e, x)
 	}

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/tritnet/tritnet/faults/internal/ranks"
+	"github.com/tritnet/tritnet/internal/goal"
 	"github.com/tritnet/tritnet/internal/program"
 	"github.com/tritnet/tritnet/internal/setting"
 	"github.com/tritnet/tritnet/switchnet"
@@ -17,9 +18,13 @@ type Workload struct {
 	Kind      WorkloadKind // empty for none
 	Algorithm Algorithm    // of AllReduce and AllGather
 	// Bytes is the whole vector of AllReduce and Broadcast, and otherwise what one rank sends to one other.
-	Bytes         int64
-	Dimensions    int // of Stencil
-	Ranks         int // 0 for one at each terminal
+	Bytes      int64
+	Dimensions int // of Stencil
+	Ranks      int // 0 for one at each terminal
+	// Schedule is what GOAL runs, and gives its ranks. Path is the file that package configs has read it from.
+	Schedule      *Schedule
+	Path          string
+	CycleNs       float64 // the nanoseconds of a cycle, for the times in the Schedule
 	Iterations    int64
 	ComputeCycles int64 // at the start of each iteration, at speed P
 	Placement     Placement
@@ -42,11 +47,12 @@ const (
 	AllGather WorkloadKind = "all-gather"
 	Broadcast WorkloadKind = "broadcast"
 	Stencil   WorkloadKind = "stencil"
+	GOAL      WorkloadKind = "goal"
 )
 
 // Choices lists the kinds.
 func (WorkloadKind) Choices() []WorkloadKind {
-	return []WorkloadKind{AllReduce, AllToAll, AllGather, Broadcast, Stencil}
+	return []WorkloadKind{AllReduce, AllToAll, AllGather, Broadcast, Stencil, GOAL}
 }
 
 // Algorithm says how a collective is carried out.
@@ -75,15 +81,16 @@ func (Placement) Choices() []Placement { return []Placement{LinearPlacement, Ran
 
 // Limits on a workload.
 const (
-	MaxJobCycles  switchnet.Cycle = 900_000_000 // which leaves the rest of switchnet.MaxCycle for settling
-	MaxIterations                 = 1_000_000
-	MaxBytes                      = 1 << 36
-	MaxDimensions                 = 6
+	MaxJobCycles           switchnet.Cycle = 900_000_000 // which leaves the rest of switchnet.MaxCycle for settling
+	MaxIterations                          = 1_000_000
+	MaxBytes                               = 1 << 36
+	MaxDimensions                          = 6
+	MinCycleNs, MaxCycleNs                 = 0.001, 1e9
 )
 
 // DefaultWorkload returns the defaults of the experiment file, which lack a Kind.
 func DefaultWorkload() Workload {
-	return Workload{Algorithm: Ring, Bytes: 65536, Dimensions: 2, Iterations: 1, Placement: LinearPlacement}
+	return Workload{Algorithm: Ring, Bytes: 65536, Dimensions: 2, CycleNs: 1, Iterations: 1, Placement: LinearPlacement}
 }
 
 // HasWorkload reports whether an application runs.
@@ -101,6 +108,7 @@ func (e *Experiment) checkWorkload() error {
 		setting.CheckWord("workload.placement", w.Placement),
 		setting.CheckRange("workload.bytes", w.Bytes, 0, MaxBytes),
 		setting.CheckRange("workload.dimensions", w.Dimensions, 1, MaxDimensions),
+		setting.CheckRange("workload.cycle_ns", w.CycleNs, MinCycleNs, MaxCycleNs),
 		setting.CheckRange("workload.iterations", w.Iterations, 1, MaxIterations),
 		setting.CheckRange("workload.compute_cycles", w.ComputeCycles, 0, longest),
 		setting.CheckRange("workload.checkpoint.every", w.Checkpoint.Every, 0, MaxIterations),
@@ -131,7 +139,11 @@ func (p *Plan) resolveWorkload() error {
 		return nil
 	}
 	w, terminals := &p.Workload, len(p.Machine.Hardware().Terminals)
-	if w.Ranks > terminals {
+	if w.Kind == GOAL {
+		if err := w.checkSchedule(terminals, p.Network); err != nil {
+			return err
+		}
+	} else if w.Ranks > terminals {
 		return topology.Refuse("workload.ranks", "the machine has room for %d ranks, one at each terminal, and not for %d; use fewer, or a larger machine",
 			terminals, w.Ranks)
 	}
@@ -156,6 +168,8 @@ func (w *Workload) mostMessages(ranks int) float64 {
 
 func (w *Workload) program(ranks int) program.Program {
 	switch doubling := w.Algorithm == RecursiveDoubling; {
+	case w.Kind == GOAL:
+		return goal.Program(w.Schedule, w.CycleNs)
 	case w.Kind == AllReduce && doubling:
 		return program.DoublingAllReduce(ranks, w.Bytes)
 	case w.Kind == AllReduce:

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tritnet/tritnet/internal/goal"
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
@@ -27,6 +28,7 @@ type Point struct {
 	Network   *switchnet.Config
 	Traffic   *switchnet.Traffic
 	Protocols []protocol.Spec
+	Schedule  *goal.Schedule
 	// Neighbours bounds the ordered pairs of neighbouring nodes, once the machine is built.
 	Neighbours int64
 	Cycles     switchnet.Cycle // in which traffic is offered
@@ -66,16 +68,17 @@ func total(uses []use) (bytes float64) {
 
 // Budget adds up the memory of a study before any is taken.
 type Budget struct {
-	limit                     float64
-	machines, results, traced float64
-	traces                    map[*switchnet.TracePacket]bool // by their first packets
-	flows                     map[*switchnet.Flow]bool
-	worker                    []use // for the most demanding experiment
+	limit                                float64
+	machines, results, traced, scheduled float64
+	traces                               map[*switchnet.TracePacket]bool // by their first packets
+	flows                                map[*switchnet.Flow]bool
+	schedules                            map[*goal.Schedule]bool
+	worker                               []use // for the most demanding experiment
 }
 
 // NewBudget returns an empty budget with a limit in bytes.
 func NewBudget(limit int64) *Budget {
-	return &Budget{limit: float64(limit), traces: map[*switchnet.TracePacket]bool{}, flows: map[*switchnet.Flow]bool{}}
+	return &Budget{limit: float64(limit), traces: map[*switchnet.TracePacket]bool{}, flows: map[*switchnet.Flow]bool{}, schedules: map[*goal.Schedule]bool{}}
 }
 
 // Peak returns the bytes of the study with one worker.
@@ -104,6 +107,14 @@ func (b *Budget) Add(p Point, points int, isNew bool) error {
 		b.traced += perTraced * float64(len(flows))
 	}
 	worker := []use{{machineBytes(x), "topology", "working on the machine", "use a smaller one"}}
+	if s := p.Schedule; s != nil {
+		shared, each := s.Memory()
+		if !b.schedules[s] {
+			b.schedules[s] = true
+			b.scheduled += float64(shared)
+		}
+		worker = append(worker, use{float64(each), "workload.path", "the state of the schedule", "use a shorter one"})
+	}
 	if d.Emulation {
 		if err := p.Network.CheckBuffers(x.Links); err != nil {
 			return err
@@ -127,6 +138,7 @@ func (b *Budget) Add(p Point, points int, isNew bool) error {
 		{b.machines, "topology", "the machines", "use smaller ones, or split the sweep"},
 		{b.results, "sweep", "the tables of the result", "split the sweep, or ask for fewer rows"},
 		{b.traced, "traffic", "the traces", "split the sweep"},
+		{b.scheduled, "workload.path", "the schedules", "use a shorter one, or split the sweep"},
 	}, b.worker...)
 	most := slices.MaxFunc(uses, func(a, b use) int { return cmp.Compare(a.bytes, b.bytes) })
 	return topology.Refuse(most.key, "this may need more than the limit of %.3g GiB of memory, mostly for %s; %s. On a computer with more, set GOMEMLIMIT, as in GOMEMLIMIT=60GiB",
@@ -134,7 +146,7 @@ func (b *Budget) Add(p Point, points int, isNew bool) error {
 }
 
 // room returns the bytes that are left for the workers.
-func (b *Budget) room() float64 { return b.limit - b.machines - b.results - b.traced }
+func (b *Budget) room() float64 { return b.limit - b.machines - b.results - b.traced - b.scheduled }
 
 func (p Point) emulationUses() []use {
 	x := p.Extent
