@@ -90,6 +90,26 @@ func TestAFarmOfManyNodesDoesNotSwampItsServers(t *testing.T) {
 	wantSpeed(t, "rank 6", workOf(t, e), "useful_performance", 729)
 }
 
+func TestShortTasksFillALargeMachine(t *testing.T) {
+	e := working(farm(2000))
+	e.Topology.Rank, e.Run.Warmup, e.Run.Cycles = 7, 1000, 6000
+	if f := workOf(t, e).Figure("useful_performance"); f.Sum/f.Per < 0.85*2187 || f.Sum/f.Per > 2187 {
+		t.Errorf("%vP of 2187P", f.Sum/f.Per)
+	}
+}
+
+func TestAFarmGoesOnWithThePartitionsThatAreLeft(t *testing.T) {
+	s := farm(2000)
+	s.Partitions, s.Servers = 2, []int{0, 3}
+	e := working(s)
+	e.Nodes.Backups.Auto, e.Script, e.Run.Cycles = false, []Event{fail(9000, "proc/3")}, 50_000
+	// Nodes -3, -1 and 1 are left to the first partition, and have 5P.
+	r := workOf(t, e)
+	if f := r.Figure("steady_performance"); f.Sum < 4.7 || f.Sum > 5 || r.Figure("status").Text != workload.StatusSpaceLost || !r.Excused {
+		t.Errorf("%+v", r)
+	}
+}
+
 func TestATaskOnADeadProcessorIsDoneAgain(t *testing.T) {
 	// The first two have a replacement. Without backups, the last loses its node.
 	for _, dies := range []string{"proc/-1(0)", "proc/-1(1)", "proc/3"} {
@@ -136,11 +156,15 @@ func TestTwoWorkloadsShareTheProcessors(t *testing.T) {
 	}
 }
 
-func TestAFarmToleratesFaultsRepairsAndPartitions(t *testing.T) {
+func TestAFarmToleratesFaultsRepairsAndPartitions(t *testing.T) { stressFarm(t, 1) }
+
+func TestAPartitionedFarmToleratesFaults(t *testing.T) { stressFarm(t, 2) }
+
+func stressFarm(t *testing.T, partitions int) {
 	repeats := 0
 	counts := stressTest(t, func(r *rand.Rand, c protocol.Channel) protocol.Spec {
 		s := farm(100 + r.Int64N(2000))
-		s.Channel, s.Replication = c, replicated.Schemes()[r.IntN(len(replicated.Schemes()))]
+		s.Partitions, s.Channel, s.Replication = partitions, c, replicated.Schemes()[r.IntN(len(replicated.Schemes()))]
 		s.Replicas, s.Heartbeat = 3+2*r.IntN(3), new(protocol.Cycle(200+r.IntN(1800)))
 		if r.IntN(2) == 0 {
 			s.Tasks = new(1 + 40_000/s.TaskCycles)

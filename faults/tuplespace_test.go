@@ -75,6 +75,15 @@ func spaceStress(r *rand.Rand, spec protocol.Spec, s *replicated.Settings, o *pr
 	return e
 }
 
+// divide gives a stressed space several partitions. Each has the servers of the one before, moved on by one node.
+func divide(s *replicated.Settings, partitions int) {
+	size := len(s.Servers)
+	for i := range size * (partitions - 1) {
+		s.Servers = append(s.Servers, (s.Servers[i]+4)%7-3)
+	}
+	s.Partitions = partitions
+}
+
 func runStressed(t *testing.T, e Experiment) *Result {
 	t.Helper()
 	plan, err := NewPlan(e)
@@ -275,21 +284,29 @@ var bags = (&porcupine.NondeterministicModel{
 
 func TestStrongSchemesAreLinearizableAndEnterpriseIsNot(t *testing.T) {
 	for _, scheme := range []replicated.Scheme{replicated.Active, replicated.Weighted, replicated.Enterprise} {
-		t.Run(string(scheme), func(t *testing.T) {
-			trials, rejected, operations := spaceTrials(15, 1000), 0, 0
-			for seed := range trials {
-				r := &recorder{Settings: replicated.DefaultSettings(), options: protocol.DefaultOptions()}
-				r.Replication = scheme
-				runStressed(t, spaceStress(rand.New(rand.NewPCG(seed, 4)), r, &r.Settings, &r.options))
-				operations += len(r.history)
-				if !porcupine.CheckOperations(bags, r.history) {
-					rejected++
+		for _, partitions := range []int{1, 3} {
+			t.Run(fmt.Sprint(scheme, "/", partitions), func(t *testing.T) {
+				trials, rejected, operations := spaceTrials(15, 1000), 0, 0
+				for seed := range trials {
+					r := &recorder{Settings: replicated.DefaultSettings(), options: protocol.DefaultOptions()}
+					r.Replication = scheme
+					e := spaceStress(rand.New(rand.NewPCG(seed, 4)), r, &r.Settings, &r.options)
+					divide(&r.Settings, partitions)
+					runStressed(t, e)
+					operations += len(r.history)
+					if !porcupine.CheckOperations(bags, r.history) {
+						rejected++
+					}
+					if rejected > 0 && partitions > 1 { // some of these histories take minutes to reject
+						trials = seed + 1
+						break
+					}
 				}
-			}
-			t.Logf("%d of %d histories are not linearizable; %d operations", rejected, trials, operations)
-			if rejected > 0 != (scheme == replicated.Enterprise) || operations < 50*int(trials) {
-				t.Fail()
-			}
-		})
+				t.Logf("%d of %d histories are not linearizable; %d operations", rejected, trials, operations)
+				if rejected > 0 != (scheme == replicated.Enterprise) || operations < 50*int(trials) {
+					t.Fail()
+				}
+			})
+		}
 	}
 }

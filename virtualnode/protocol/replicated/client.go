@@ -12,10 +12,12 @@ const MaxWeakWrites = 256
 
 const maxDoublings = 3 // of a client's time-out
 
+const noRoute = -1 // of an operation that is about to be refused
+
 // thread is one of a node's sequential clients.
 type thread struct {
 	busy, await bool
-	route       int
+	route       int   // or noRoute
 	ticket      int32 // counts its operations
 	kind        ts.OpKind
 	op          packed
@@ -49,6 +51,9 @@ func (e *Endpoint) Busy(thread int) bool { return e.threads[thread].busy }
 // Call begins an operation on a thread that is not Busy. The operation is repeated at one server after
 // another until it is answered, and takes effect once. On a space that does not exist yet, it waits.
 // The ID of op counts only for OpCancel and OpRemove. The node must be connected.
+//
+// On a partitioned space it goes to the partition that op fixes, and is answered with ErrNoPartition if
+// there is none. Under its Settings.PartitionName, a partition takes any operation.
 func (e *Endpoint) Call(env protocol.Env, thread int, space string, op ts.Op) {
 	e.begin(env, thread, space, &op, false)
 }
@@ -64,10 +69,16 @@ func (e *Endpoint) begin(env protocol.Env, i int, space string, op *ts.Op, await
 	if t.busy {
 		panic("replicated: an operation on a busy thread")
 	}
+	t.busy, t.ticket, t.timeouts, t.hops = true, t.ticket+1, 0, 0
+	space, fixed := e.cluster.partitionFor(space, op, await)
+	if !fixed {
+		t.route, t.server = noRoute, e.self
+		env.Set(threadTimer+protocol.Timer(i), 1)
+		return
+	}
 	c := protocol.Writer(t.op[:0])
 	op.Code(c)
-	t.busy, t.await, t.route, t.kind, t.op = true, await, e.routeTo(space), op.Kind, c.Bytes()
-	t.ticket, t.timeouts, t.hops = t.ticket+1, 0, 0
+	t.await, t.route, t.kind, t.op = await, e.routeTo(space), op.Kind, c.Bytes()
 	e.ask(env, i, false)
 	env.Set(threadTimer+protocol.Timer(i), 2*e.config.Timeout)
 }
@@ -76,9 +87,9 @@ func (e *Endpoint) routeTo(name string) int {
 	if i := slices.IndexFunc(e.routes, func(to route) bool { return to.name == name }); i >= 0 {
 		return i
 	}
-	to := route{name: name, id: SpaceID(slices.Index(e.config.Spaces, name) + 1), streams: make([]stream, len(e.threads))}
+	to := route{name: name, id: e.cluster.FirstID(name), streams: make([]stream, len(e.threads))}
 	if to.id != 0 {
-		e.chooseServer(&to, e.cluster.firstServers)
+		e.chooseServer(&to, e.cluster.firstServers[int(to.id-1)%e.config.partitions()])
 		if e.config.Replication.hasPrimary() {
 			to.next = 0
 		}
@@ -147,6 +158,11 @@ func (e *Endpoint) retry(env protocol.Env, i int) {
 func (e *Endpoint) expire(env protocol.Env, i int) {
 	t := &e.threads[i]
 	if !t.busy {
+		return
+	}
+	if t.route == noRoute {
+		t.busy = false
+		e.handler.Done(env, i, Result{Err: ErrNoPartition})
 		return
 	}
 	to, timeout := &e.routes[t.route], 2*e.config.Timeout

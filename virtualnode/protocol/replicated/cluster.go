@@ -7,13 +7,13 @@ import (
 	ts "github.com/tritnet/tritnet/virtualnode/protocol/tuplespace"
 )
 
-// FirstGroup is the name of the group that a cluster begins with.
+// FirstGroup is the name of the group that a cluster begins with. With several partitions, see Settings.PartitionName.
 const FirstGroup = "main"
 
 // Config describes a cluster. Its Settings have passed Check.
 type Config struct {
 	Settings
-	Spaces    []string                       // of the first group, all different
+	Spaces    []string                       // of the first group, all different; with Partitions, each has a partition in each first group
 	Initial   func(name string, s *ts.Space) // if set, gives each replica of those its first tuples and rights
 	Operators map[string]ts.Operator         // one may write tuples with the ids from op.ID to op.ID+65535
 	Threads   int                            // the operations that a node may have under way: 1 by default, up to MaxThreads
@@ -67,7 +67,8 @@ type Cluster struct {
 	config       Config
 	graph        *protocol.Graph
 	endpoints    []*Endpoint
-	firstServers []protocol.Node
+	names        []string          // of the first spaces' partitions
+	firstServers [][]protocol.Node // by partition
 
 	// Scratch, since one endpoint runs at a time.
 	in, out, part, replay protocol.Codec
@@ -86,7 +87,7 @@ func NewCluster(g *protocol.Graph, c Config) *Cluster {
 	if c.Threads > MaxThreads {
 		panic("replicated: more than MaxThreads threads")
 	}
-	return &Cluster{config: c, graph: g, endpoints: make([]*Endpoint, len(g.Numbers)), custom: make([]unpacked, len(g.Numbers))}
+	return &Cluster{config: c, graph: g, names: c.partitionNames(), endpoints: make([]*Endpoint, len(g.Numbers)), custom: make([]unpacked, len(g.Numbers))}
 }
 
 // Endpoint makes a node's endpoint.
@@ -95,49 +96,23 @@ func (c *Cluster) Endpoint(n protocol.Node, h Handler) *Endpoint {
 	return c.endpoints[n]
 }
 
-// Begin founds the first group. It is, or belongs in, the protocol.System's Begin.
+// Begin founds the first group of each partition. It is, or belongs in, the protocol.System's Begin.
 func (c *Cluster) Begin(served []bool) {
 	c.chooseFirstServers(served)
-	first := slices.IndexFunc(c.firstServers, func(n protocol.Node) bool { return served[n] })
-	for _, n := range c.firstServers {
-		if !served[n] {
-			continue
-		}
-		r := c.endpoints[n].addReplica(firstGroupID)
-		r.bootstrap(FirstGroup, c.firstServers, c.config.Weights, 0)
-		for i, name := range c.config.Spaces {
-			s := c.newSpace(SpaceID(i+1), name, c.firstServers[first])
-			r.spaces = append(r.spaces, s)
-			if c.config.Initial != nil {
-				c.config.Initial(name, &s.tuples)
-				for e := range s.tuples.All() {
-					s.serial = e.ID >> idBits
-				}
+	for p, servers := range c.firstServers {
+		first := slices.IndexFunc(servers, func(n protocol.Node) bool { return served[n] })
+		for _, n := range servers {
+			if !served[n] {
+				continue
+			}
+			r := c.endpoints[n].addReplica(firstGroupID + groupID(p))
+			r.bootstrap(c.config.PartitionName(FirstGroup, p), servers, c.config.Weights, 0)
+			for i := range c.config.Spaces {
+				r.spaces = append(r.spaces, c.firstSpace(i, p, servers[first]))
+			}
+			if c.config.Replication.hasLeader() {
+				r.promised, r.round, r.holder, r.leading, r.followed = 1, 1, servers[first], n == servers[first], true
 			}
 		}
-		if c.config.Replication.hasLeader() {
-			r.promised, r.round, r.holder, r.leading, r.followed = 1, 1, c.firstServers[first], n == c.firstServers[first], true
-		}
-	}
-}
-
-func (c *Cluster) chooseFirstServers(served []bool) {
-	c.firstServers = c.firstServers[:0]
-	for _, number := range c.config.Servers {
-		n, _ := c.graph.Find(number)
-		c.firstServers = append(c.firstServers, n)
-	}
-	if len(c.firstServers) > 0 {
-		return
-	}
-	var nodes []protocol.Node
-	for n, is := range served {
-		if is {
-			nodes = append(nodes, protocol.Node(n))
-		}
-	}
-	count := min(c.config.Replicas, len(nodes))
-	for i := range count {
-		c.firstServers = append(c.firstServers, nodes[(2*i+1)*len(nodes)/(2*count)])
 	}
 }

@@ -10,5 +10,6 @@
 // voted its new life in, so the votes that it has forgotten can never be contradicted.
 //
 // client.go and server.go handle an operation, and vote.go and replica.go a step. change.go and
-// prevote.go carry out an administrator's orders. copy.go is for observers.
+// prevote.go carry out an administrator's orders. partition.go divides a space among groups.
+// copy.go is for observers.
 package replicated

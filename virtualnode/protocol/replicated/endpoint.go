@@ -44,7 +44,7 @@ const (
 
 // Handler takes the answers to a node's operations.
 type Handler interface {
-	// Done is called within Endpoint.Receive. The thread is free again.
+	// Done is called within Endpoint.Receive, or within Timeout for ErrNoPartition. The thread is free again.
 	Done(env protocol.Env, thread int, r Result)
 }
 
@@ -210,7 +210,7 @@ func (e *Endpoint) fresh() int64 {
 
 // unique returns a number that no other group or space has.
 func (e *Endpoint) unique() int64 {
-	return int64(len(e.config.Spaces)+1) + e.fresh()*int64(len(e.cluster.endpoints)) + int64(e.self)
+	return int64(len(e.cluster.names)+1) + e.fresh()*int64(len(e.cluster.endpoints)) + int64(e.self)
 }
 
 func (e *Endpoint) replica(id groupID) *replica {

@@ -8,6 +8,7 @@ import (
 
 type groupID int64
 
+// firstGroupID is that of the first partition's group. Those of the others follow it.
 const firstGroupID groupID = 1
 
 // group is what all members agree on after a step.

@@ -45,6 +45,7 @@ func TestTheWorkloadsObserverCatchesEachDefect(t *testing.T) {
 	partition := func(s *workload.Tuplespace) {
 		s.Channel = protocol.Channel{Kind: protocol.Partitioned, Groups: [][]int{seven.Numbers[:2]}, From: 1000, Until: 4000}
 	}
+	divide := func(s *workload.Tuplespace) { s.Partitions = 2 }
 	for _, c := range []struct {
 		defect replicated.Defect
 		adjust func(*workload.Tuplespace)
@@ -60,6 +61,9 @@ func TestTheWorkloadsObserverCatchesEachDefect(t *testing.T) {
 			s.Operations, s.Clients, s.Pause = []workload.Operation{"write"}, seven.Numbers[:1], 20
 		}, "violated: each client's order"},
 		{replicated.Stray(3), func(*workload.Tuplespace) {}, "violated: replicas agree"},
+		{replicated.KeepTuple(keyed(1, 0)), divide, "violated: no tuple is taken twice"},
+		{replicated.DropTuple(keyed(1, 7)), divide, "violated: no tuple is lost"},
+		{replicated.Stray(6), divide, "violated: replicas agree"}, // which serves the second partition alone
 		{replicated.NeverFetch, partition, "not finished"},
 	} {
 		s := workload.NewTuplespace()

@@ -126,16 +126,17 @@ func (e *Endpoint) ageTasks() {
 	}
 	e.locks = slices.DeleteFunc(e.locks, func(l nameLock) bool { return l.ticks == 0 })
 	if len(e.tasks) == 0 {
-		e.planReplacement()
+		for _, r := range e.replicas {
+			e.planReplacement(r)
+		}
 	} else if t := &e.tasks[0]; t.asked {
 		t.asked, t.ticks = false, t.ticks+1
 	}
 }
 
-// planReplacement has the first live member of the first group replace the lost ones.
-func (e *Endpoint) planReplacement() {
-	r := e.replica(firstGroupID)
-	if !e.config.Replace || r == nil || !r.votes() || r.live()&(1<<r.place-1) != 0 {
+// planReplacement has the first live member of a first group replace the lost ones.
+func (e *Endpoint) planReplacement(r *replica) {
+	if !e.config.Replace || r.id >= firstGroupID+groupID(e.config.partitions()) || !r.votes() || r.live()&(1<<r.place-1) != 0 {
 		return
 	}
 	change := Change{Verb: RemoveServer, Group: r.name}

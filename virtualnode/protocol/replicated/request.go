@@ -98,7 +98,7 @@ type Result struct {
 	ID      ts.ID      // of a new subscription
 	Events  []ts.Event // of an Await
 	Missed  int32      // the events before those that were dropped, since over MaxEvents waited
-	// Err is one of package tuplespace, or has the text of an operator's own.
+	// Err is ErrNoPartition or one of package tuplespace, or has the text of an operator's own.
 	Err error
 }
 

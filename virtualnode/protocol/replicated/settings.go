@@ -2,6 +2,7 @@ package replicated
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 )
@@ -36,20 +37,21 @@ const (
 	MaxThreads = 8
 )
 
-// Settings are the keys of the first group. Embed them in a Spec with the tag `yaml:",inline"`.
+// Settings are the keys of the first groups, one for each partition. Embed them in a Spec with the tag `yaml:",inline"`.
 type Settings struct {
 	Replication Scheme         `yaml:"replication" help:"the scheme that keeps replicas equal: enterprise, primary-copy, active, weighted or state"`
-	Replicas    int            `yaml:"replicas" help:"the servers, up to 32, spread evenly over the nodes that are served at start"`
-	Servers     []int          `yaml:"servers" help:"the node numbers of the servers, in place of replicas"`
-	Weights     []int          `yaml:"weights" only:"replication=weighted" help:"the votes of each server, up to 1,000; those left out have one"`
+	Partitions  int            `yaml:"partitions" help:"the parts of the space, each with servers of its own; 0 gives one for every 32 nodes if there are over 64, and otherwise one"`
+	Replicas    int            `yaml:"replicas" help:"the servers of each partition, up to 32, spread evenly over the nodes that are served at start"`
+	Servers     []int          `yaml:"servers" help:"the node numbers of the servers, in place of replicas; equally many for each partition, one partition after another"`
+	Weights     []int          `yaml:"weights" only:"replication=weighted" help:"the votes of each server of a partition, up to 1,000; those left out have one"`
 	Replace     bool           `yaml:"replace" help:"vote a lost server out, and a served node in, whenever the group is below its first size"`
 	Timeout     protocol.Cycle `yaml:"timeout" help:"cycles between heartbeats, and before a vote is tried again; 0 scales it to the machine"`
 	Backoff     protocol.Cycle `yaml:"backoff" help:"the longest first wait in cycles after a lost vote; it doubles with each failure, up to 16 times as long"`
 }
 
-// DefaultSettings returns three replicas under Enterprise.
+// DefaultSettings returns one partition with three replicas under Enterprise.
 func DefaultSettings() Settings {
-	return Settings{Replication: Enterprise, Replicas: 3, Timeout: 400, Backoff: 50}
+	return Settings{Replication: Enterprise, Partitions: 1, Replicas: 3, Timeout: 400, Backoff: 50}
 }
 
 // ScaledTimeout returns cycles times nodes, but no less than least and no more than protocol.MaxPause.
@@ -57,28 +59,41 @@ func ScaledTimeout(nodes, cycles int, least protocol.Cycle) protocol.Cycle {
 	return max(least, protocol.Cycle(min(cycles*nodes, int(protocol.MaxPause))))
 }
 
-// Size returns the number of servers that are asked for.
-func (s *Settings) Size() int { return cmp.Or(len(s.Servers), s.Replicas) }
+// Size returns the number of servers that are asked for in each partition.
+func (s *Settings) Size() int { return cmp.Or(len(s.Servers)/s.partitions(), s.Replicas) }
 
 // Check returns a *protocol.KeyError for the first setting that cannot be used.
 func (s *Settings) Check(g *protocol.Graph) error {
 	switch err := protocol.CheckWord("replication", s.Replication); {
 	case err != nil:
 		return err
-	case len(s.Servers) > MaxServers:
-		return protocol.Refuse("servers", "%d are too many; list at most %d", len(s.Servers), MaxServers)
+	case len(s.Servers)%s.partitions() != 0:
+		return protocol.Refuse("servers", "%d do not divide among %d partitions; list equally many for each", len(s.Servers), s.Partitions)
+	case len(s.Servers)/s.partitions() > MaxServers:
+		return protocol.Refuse("servers", "%d are too many; list at most %d", len(s.Servers), MaxServers*s.partitions())
 	case len(s.Weights) > s.Size():
 		return protocol.Refuse("weights", "there are %d weights for %d servers; give one for each", len(s.Weights), s.Size())
 	case len(s.Weights) > 0 && s.Replication != Weighted:
 		return protocol.Refuse("weights", "only `replication: weighted` has weights; remove them")
 	}
 	err := cmp.Or(
-		protocol.CheckNodes("servers", g, s.Servers...), protocol.CheckRange("replicas", s.Size(), 1, min(MaxServers, len(g.Numbers))),
+		s.checkServers(g),
 		protocol.CheckRange("timeout", s.Timeout, 50, protocol.MaxPause), protocol.CheckRange("backoff", s.Backoff, 10, protocol.MaxPause))
 	for _, w := range s.Weights {
 		err = cmp.Or(err, protocol.CheckRange("weights", w, 1, MaxWeight))
 	}
 	return err
+}
+
+// checkServers leaves each partition a client, and each of a node's groups a timer.
+func (s *Settings) checkServers(g *protocol.Graph) error {
+	nodes, size := len(g.Numbers), max(s.Size(), 1)
+	var err error
+	for servers := range slices.Chunk(s.Servers, size) {
+		err = cmp.Or(err, protocol.CheckNodes("servers", g, servers...))
+	}
+	return cmp.Or(err, protocol.CheckRange("replicas", s.Size(), 1, min(MaxServers, nodes)),
+		protocol.CheckRange("partitions", s.Partitions, 0, min(nodes, voteTimers*nodes/size)))
 }
 
 // An endpoint's timers.

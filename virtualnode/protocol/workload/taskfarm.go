@@ -3,6 +3,7 @@ package workload
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 	"github.com/tritnet/tritnet/virtualnode/protocol/replicated"
@@ -36,7 +37,7 @@ type TaskFarm struct {
 // More replicas, or a shorter time-out, would burden processors that relay with their heartbeats.
 func NewTaskFarm() *TaskFarm {
 	s := &TaskFarm{TaskCycles: 20_000, Settings: replicated.DefaultSettings(), Options: protocol.DefaultOptions()}
-	s.Replicas, s.Replace, s.Timeout = 5, true, 0
+	s.Partitions, s.Replicas, s.Replace, s.Timeout = 0, 5, true, 0
 	return s
 }
 
@@ -44,7 +45,7 @@ func NewTaskFarm() *TaskFarm {
 // node at once: with a shorter one, repeated requests can swamp the servers for good.
 func (s *TaskFarm) space(g *protocol.Graph) replicated.Settings {
 	space := s.Settings
-	space.Replicas = min(space.Replicas, len(g.Numbers))
+	space.Partitions, space.Replicas = partitionsOf(&space, g), min(space.Replicas, len(g.Numbers))
 	if space.Timeout == 0 {
 		space.Timeout = replicated.ScaledTimeout(len(g.Numbers), 25, 1000)
 	}
@@ -72,7 +73,13 @@ func (s *TaskFarm) heartbeat(g *protocol.Graph) protocol.Cycle {
 	return replicated.ScaledTimeout(len(g.Numbers), 250, 2000)
 }
 
-func (s *TaskFarm) tasks() int64 { return *cmp.Or(s.Tasks, new(int64(math.MaxInt64))) }
+// tasks returns the share of one of n partitions. Each numbers its own from 0.
+func (s *TaskFarm) tasks(p, n int) int64 {
+	if s.Tasks == nil {
+		return math.MaxInt64
+	}
+	return shareOf(*s.Tasks, p, n)
+}
 
 // Needs are those of the space, with two more timers.
 func (s *TaskFarm) Needs() protocol.Needs {
@@ -82,17 +89,24 @@ func (s *TaskFarm) Needs() protocol.Needs {
 }
 
 // Build makes a worker for each node, and their observer.
-func (s *TaskFarm) Build(g *protocol.Graph) protocol.System { return s.build(g, exchange(s.tasks())) }
+func (s *TaskFarm) Build(g *protocol.Graph) protocol.System { return s.build(g, exchange) }
 
-func (s *TaskFarm) build(g *protocol.Graph, exchange ts.Operator) protocol.System {
-	cluster := replicated.NewCluster(g, replicated.Config{
-		Settings: s.space(g), Spaces: []string{farmSpace}, Operators: map[string]ts.Operator{operator: exchange}, Threads: 1,
-	})
+// bagNames are those of one partition's space and operator.
+type bagNames struct{ space, operator string }
+
+func (s *TaskFarm) build(g *protocol.Graph, exchange func(tasks int64) ts.Operator) protocol.System {
+	config := replicated.Config{Settings: s.space(g), Spaces: []string{farmSpace}, Operators: map[string]ts.Operator{}, Threads: 1}
+	bags := make([]bagNames, config.Partitions)
+	for p := range bags {
+		bags[p] = bagNames{config.PartitionName(farmSpace, p), config.PartitionName(operator, p)}
+		config.Operators[bags[p].operator] = exchange(s.tasks(p, len(bags)))
+	}
+	cluster := replicated.NewCluster(g, config)
 	workers := make([]worker, len(g.Numbers))
-	system := protocol.System{Begin: cluster.Begin, Observer: newFarmObserver(s, g, cluster, workers)}
+	system := protocol.System{Begin: cluster.Begin, Observer: newFarmObserver(s, g, cluster, bags, workers)}
 	for n := range protocol.Node(len(workers)) {
 		w := &workers[n]
-		*w = worker{Endpoint: cluster.Endpoint(n, w), node: n, taskCycles: s.TaskCycles, heartbeat: s.heartbeat(g)}
+		*w = worker{Endpoint: cluster.Endpoint(n, w), node: n, bags: bags, taskCycles: s.TaskCycles, heartbeat: s.heartbeat(g)}
 		system.Automata = append(system.Automata, w)
 	}
 	return system
@@ -116,6 +130,9 @@ const (
 )
 
 // worker takes a task for each of its node's servers, computes them, and swaps their results for more.
+//
+// It stays with one partition while that has tasks to give, and then tries the others in turn. If none has
+// any, it waits a heartbeat at the last. That is another one each time, so the claims in all of them age.
 type worker struct {
 	*replicated.Endpoint
 
@@ -126,7 +143,12 @@ type worker struct {
 	answers int64    // in this life
 	refused ts.Tuple // by the latest answer
 
+	partition int
+	tried     int   // the partitions that it has left empty-handed since it last had a task or waited
+	closed    []int // those whose tasks are all done
+
 	node       protocol.Node
+	bags       []bagNames
 	taskCycles int64
 	heartbeat  protocol.Cycle
 	message    ts.Tuple // scratch
@@ -135,6 +157,7 @@ type worker struct {
 func (w *worker) Reset() {
 	w.Endpoint.Reset()
 	w.stage, w.life, w.epoch, w.batch, w.answers, w.refused = notStarted, 0, -1, nil, 0, nil
+	w.partition, w.tried, w.closed = int(w.node)%len(w.bags), 0, nil
 }
 
 func (w *worker) Connect(env protocol.Env, neighbours []protocol.Node) {
@@ -170,7 +193,18 @@ func (w *worker) ask(env protocol.Env) {
 		q.wants = int64(protocol.ComputerOf(env).Servers())
 	}
 	w.message = q.tuple(w.message[:0])
-	w.Call(env, 0, farmSpace, ts.Op{Kind: ts.OpCustom, Name: operator, Tuple: w.message})
+	names := w.bags[w.partition]
+	w.Call(env, 0, names.space, ts.Op{Kind: ts.OpCustom, Name: names.operator, Tuple: w.message})
+}
+
+// moveOn asks the next partition that has tasks left to do.
+func (w *worker) moveOn(env protocol.Env) {
+	w.partition = (w.partition + 1) % len(w.bags)
+	for slices.Contains(w.closed, w.partition) {
+		w.partition = (w.partition + 1) % len(w.bags)
+	}
+	w.stage, w.epoch = idle, -1
+	w.ask(env)
 }
 
 // Done takes the answer to a request.
@@ -182,17 +216,28 @@ func (w *worker) Done(env protocol.Env, _ int, r replicated.Result) {
 	w.answers, w.refused = w.answers+1, append(w.refused[:0], a.refused...)
 	switch {
 	case len(a.taken) > 0:
-		w.stage, w.batch = farmComputing, append(w.batch[:0], a.taken...)
+		w.stage, w.batch, w.tried = farmComputing, append(w.batch[:0], a.taken...), 0
 		protocol.ComputerOf(env).Compute(workTimer, w.taskCycles*int64(len(a.taken)))
 	case a.epoch < 0:
 		if w.stage != reporting { // others have done any tasks that it has
 			w.refused = append(w.refused[:0], w.batch...)
 			env.Set(workTimer, 1)
 		}
-		w.stage, w.batch = retired, nil
+		w.stage, w.batch, w.closed = retired, nil, append(w.closed, w.partition)
+		if len(w.closed) < len(w.bags) {
+			w.moveOn(env)
+		}
 		return
 	case w.stage == reporting:
 		w.stage, w.batch = idle, nil
+	}
+	if w.stage == idle {
+		w.tried++
+		if w.tried < len(w.bags)-len(w.closed) {
+			w.moveOn(env)
+			return
+		}
+		w.tried = 0
 	}
 	if a.epoch != w.epoch {
 		w.epoch = a.epoch
@@ -208,6 +253,10 @@ func (w *worker) code(c *protocol.Codec) []byte {
 	protocol.Int(c, &w.life)
 	protocol.Int(c, &w.epoch, &w.answers)
 	w.batch.Code(c)
+	if len(w.bags) > 1 {
+		protocol.Int(c, &w.partition, &w.tried)
+		protocol.Ints(c, &w.closed)
+	}
 	return c.Bytes()
 }
 

@@ -2,7 +2,7 @@ package workload
 
 import ts "github.com/tritnet/tritnet/virtualnode/protocol/tuplespace"
 
-// The space holds these tuples. A task below next that has neither of the last two is done.
+// Each partition of the space holds these tuples. A task below next that has neither of the last two is done.
 //
 //	("farm", next, done, back, epoch)    the tasks from next on have never been taken
 //	("task", task)                       one that has come back; there are back of them
@@ -70,7 +70,7 @@ func requestOf(t ts.Tuple) request {
 
 // answer is sent as the epoch, the number of results refused, those tasks, and then the ones taken.
 type answer struct {
-	epoch          int64 // or -1 once every task is done
+	epoch          int64 // or -1 once every task of the partition is done
 	refused, taken ts.Tuple
 }
 

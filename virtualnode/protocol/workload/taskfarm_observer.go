@@ -11,18 +11,19 @@ import (
 // farmObserver follows every attempt at a task on the workers, and checks it against the space.
 //
 // The required tasks must be done before a trial ends: all of a finite bag, or else those
-// up to the last that was begun before the measured cycles ended.
+// up to the last of each partition that was begun before the measured cycles ended.
 type farmObserver struct {
 	spec      *TaskFarm
 	heartbeat protocol.Cycle
 	cluster   *replicated.Cluster
+	bags      []bagNames
 	workers   []worker
 
 	started  bool
 	start    protocol.Cycle
-	required int64
+	required []int64        // by partition
 	seen     []workerRecord // by node
-	counted  taskSet        // as the workers were told
+	counted  []taskSet      // by partition, as the workers were told
 	// unconfirmed holds finished attempts whose workers died before they heard whether they count.
 	unconfirmed []attempt
 	totals      workTotals
@@ -37,17 +38,20 @@ type workerRecord struct {
 	ready   []attempt      // finished, and not yet answered
 }
 
-func newFarmObserver(s *TaskFarm, g *protocol.Graph, c *replicated.Cluster, workers []worker) *farmObserver {
-	return &farmObserver{spec: s, heartbeat: s.heartbeat(g), cluster: c, workers: workers, seen: make([]workerRecord, len(workers))}
+func newFarmObserver(s *TaskFarm, g *protocol.Graph, c *replicated.Cluster, bags []bagNames, workers []worker) *farmObserver {
+	return &farmObserver{spec: s, heartbeat: s.heartbeat(g), cluster: c, bags: bags, workers: workers, seen: make([]workerRecord, len(workers))}
 }
 
 func (o *farmObserver) Reset() {
 	for n := range o.seen {
 		o.seen[n] = workerRecord{life: -1}
 	}
-	o.started, o.required, o.counted, o.unconfirmed, o.totals, o.twice = false, 0, taskSet{}, nil, workTotals{}, 0
+	o.started, o.unconfirmed, o.totals, o.twice = false, nil, workTotals{}, 0
+	o.required, o.counted = make([]int64, len(o.bags)), make([]taskSet, len(o.bags))
 	if o.spec.Tasks != nil {
-		o.required = *o.spec.Tasks
+		for p := range o.bags {
+			o.required[p] = o.spec.tasks(p, len(o.bags))
+		}
 	}
 }
 
@@ -75,7 +79,7 @@ func (o *farmObserver) Observe(w protocol.World, n protocol.Node, _ protocol.Act
 		}
 	}
 	if len(seen.ready) == 0 && (wk.stage == farmFinished || wk.stage == reporting) {
-		seen.ready = attemptsOf(w, n, wk.batch, seen.ready)
+		seen.ready = attemptsOf(w, wk, seen.ready)
 	}
 }
 
@@ -86,18 +90,18 @@ func (o *farmObserver) answered(w protocol.World, n protocol.Node) {
 		switch {
 		case slices.Contains(wk.refused, ts.Int(a.task)):
 			o.totals.repeated += a.work.All
-		case o.counted.has(a.task):
+		case o.counted[a.partition].has(a.task):
 			o.twice++
 			w.Note(protocol.Violation, n)
 		default:
-			o.counted.add(a.task)
-			o.totals.count(a, o.required)
+			o.counted[a.partition].add(a.task)
+			o.totals.count(a, o.required[a.partition])
 		}
 	}
 	seen.ready = seen.ready[:0]
 	if wk.stage == farmComputing && w.Now() < protocol.MeterOf(w).Span().Until {
 		for _, task := range wk.batch {
-			o.required = max(o.required, task.Int()+1)
+			o.required[wk.partition] = max(o.required[wk.partition], task.Int()+1)
 		}
 	}
 }
@@ -108,19 +112,28 @@ func (o *farmObserver) inTouch(w protocol.World, n protocol.Node) bool {
 	return seen.answers > 0 && (o.workers[n].stage == retired || w.Now()-seen.heard <= leaseEpochs*o.heartbeat)
 }
 
-// contents is what the space says of the tasks.
+// contents is what a partition says of its tasks.
 type contents struct {
 	bagHeader
-	open map[int64]claim // taken once, and not done; one that has come back has node -1
+	open     map[int64]claim // taken once, and not done; one that has come back has node -1
+	survives bool            // its majority
 }
 
-func (o *farmObserver) contents(w protocol.World) (c contents) {
-	newest, ok := o.cluster.Newest(w, farmSpace)
+// contents returns those of each partition.
+func (o *farmObserver) contents(w protocol.World) (all []contents) {
+	for _, names := range o.bags {
+		all = append(all, o.contentsOf(w, names.space))
+	}
+	return all
+}
+
+func (o *farmObserver) contentsOf(w protocol.World, space string) (c contents) {
+	newest, ok := o.cluster.Newest(w, space)
 	if !ok {
 		return c
 	}
 	s := newest.Tuples
-	c = contents{bagHeaderOf(s), map[int64]claim{}}
+	c = contents{bagHeaderOf(s), map[int64]claim{}, o.cluster.Survives(w, space)}
 	for e := range s.Matches(claims(anyInt, anyInt)) {
 		c.open[claimOf(e.Tuple).task] = claimOf(e.Tuple)
 	}
@@ -135,15 +148,28 @@ func (c contents) isDone(task int64) bool {
 	return task < c.next && !open
 }
 
+// reaches reports whether the tasks below a number are all done.
+func (c contents) reaches(required int64) bool {
+	for task := range c.open {
+		if task < required {
+			return false
+		}
+	}
+	return c.next >= required
+}
+
 // close returns the totals with every unanswered and unfinished attempt entered, and the number of
 // tasks that the space has as done although nobody finished them.
-func (o *farmObserver) close(w protocol.World, c contents, lives bool) (b workTotals, skipped int64) {
-	b, counted := o.totals, taskSet{o.counted.floor, slices.Clone(o.counted.above)}
+func (o *farmObserver) close(w protocol.World, all []contents, lives bool) (b workTotals, skipped int64) {
+	b, counted := o.totals, slices.Clone(o.counted)
+	for p := range counted {
+		counted[p].above = slices.Clone(counted[p].above)
+	}
 	enter := func(a attempt, ready, held bool) {
 		switch {
-		case ready && c.isDone(a.task) && !counted.has(a.task):
-			counted.add(a.task)
-			b.count(a, o.required)
+		case ready && all[a.partition].isDone(a.task) && !counted[a.partition].has(a.task):
+			counted[a.partition].add(a.task)
+			b.count(a, o.required[a.partition])
 		case held:
 			b.use(a)
 		default:
@@ -153,19 +179,22 @@ func (o *farmObserver) close(w protocol.World, c contents, lives bool) (b workTo
 	for n := range protocol.Node(len(o.workers)) {
 		wk, attempts := &o.workers[n], o.seen[n].ready
 		if wk.stage == farmComputing {
-			attempts = attemptsOf(w, n, wk.batch, nil)
+			attempts = attemptsOf(w, wk, nil)
 		}
 		for _, a := range attempts {
+			c := all[a.partition]
 			holder, open := c.open[a.task]
-			enter(a, wk.stage != farmComputing, lives && open && holder.node == int64(n) && o.inTouch(w, n))
+			enter(a, wk.stage != farmComputing, lives && c.survives && open && holder.node == int64(n) && o.inTouch(w, n))
 		}
 	}
 	for _, a := range slices.Backward(o.unconfirmed) { // a task is done again only if the earlier result did not count
 		enter(a, true, false)
 	}
-	for task := counted.floor; task < c.next; task++ {
-		if c.isDone(task) && !counted.has(task) {
-			skipped++
+	for p, c := range all {
+		for task := counted[p].floor; task < c.next; task++ {
+			if c.isDone(task) && !counted[p].has(task) {
+				skipped++
+			}
 		}
 	}
 	return b, skipped
@@ -173,20 +202,21 @@ func (o *farmObserver) close(w protocol.World, c contents, lives bool) (b workTo
 
 // attempt is one computation of one task.
 type attempt struct {
-	task   int64
-	work   protocol.Work
-	steady protocol.Cycle // Span.Steady when the work was read
-	at     protocol.Cycle // when its result was ready, or was known to count
+	partition int
+	task      int64
+	work      protocol.Work
+	steady    protocol.Cycle // Span.Steady when the work was read
+	at        protocol.Cycle // when its result was ready, or was known to count
 }
 
 // attemptsOf divides a node's latest computation among the tasks of its batch, and appends them.
-func attemptsOf(w protocol.World, n protocol.Node, batch ts.Tuple, attempts []attempt) []attempt {
-	meter, k := protocol.MeterOf(w), float64(len(batch))
-	work, _ := meter.Progress(n, workTimer)
+func attemptsOf(w protocol.World, wk *worker, attempts []attempt) []attempt {
+	meter, k := protocol.MeterOf(w), float64(len(wk.batch))
+	work, _ := meter.Progress(wk.node, workTimer)
 	work = protocol.Work{All: work.All / k, Measured: work.Measured / k, Steady: work.Steady / k}
 	steady, now := meter.Span().Steady, w.Now()
-	for _, task := range batch {
-		attempts = append(attempts, attempt{task.Int(), work, steady, now})
+	for _, task := range wk.batch {
+		attempts = append(attempts, attempt{wk.partition, task.Int(), work, steady, now})
 	}
 	return attempts
 }
@@ -247,38 +277,56 @@ func (s *taskSet) add(task int64) {
 const (
 	StatusWorking   = "working"
 	StatusSpaceLost = protocol.StatusStalled + "tuplespace lost"
+	StatusNoWorker  = protocol.StatusStalled + "a partition has no worker"
 	StatusTwice     = protocol.StatusViolated + "counted twice"
 	StatusSkipped   = protocol.StatusViolated + "task not done"
 )
 
 // state returns how the farm stands, violations apart, and whether a trial need not wait for more.
-func (o *farmObserver) state(w protocol.World, c contents) (v protocol.Verdict, status string, final bool) {
+func (o *farmObserver) state(w protocol.World, all []contents) (v protocol.Verdict, status string, final bool) {
 	if !o.started {
 		return protocol.Undecided, protocol.StatusUnfinished, false
 	}
 	cut := o.spec.Channel.PermanentLoss() != 0 // for good
 	span, endless := protocol.MeterOf(w).Span(), o.spec.Tasks == nil
-	complete := o.required > 0 && c.next >= o.required && (!endless || w.Now() >= span.Until)
-	working := endless && o.required > 0
-	for task, held := range c.open {
-		complete = complete && task >= o.required
-		working = working && (held.node < 0 || int64(o.seen[held.node].life) == held.life)
-	}
+	begun, over := slices.Max(o.required) > 0, !endless || w.Now() >= span.Until
+	complete, working, counted := begun && over, endless && begun, !endless
+	staffed := make([]bool, len(all))
 	for n := range protocol.Node(len(o.seen)) {
 		if seen := &o.seen[n]; w.Presence(n) != protocol.Lost {
+			staffed[o.workers[n].partition] = true
 			working = working && o.inTouch(w, n)
-			complete = complete && (cut || seen.answers > 0 && (len(seen.ready) == 0 || seen.ready[0].task >= o.required))
+			owes := len(seen.ready) > 0 && seen.ready[0].task < o.required[seen.ready[0].partition]
+			complete = complete && (cut || seen.answers > 0 && !owes)
+		}
+	}
+	lost, deserted, busy := false, false, false // some partition is
+	for p, c := range all {
+		done := c.reaches(o.required[p])
+		complete, counted = complete && done, counted && o.counted[p].floor >= o.required[p]
+		for _, held := range c.open {
+			working = working && (held.node < 0 || int64(o.seen[held.node].life) == held.life)
+		}
+		switch {
+		case !c.survives:
+			lost = true
+		case endless && !staffed[p]: // workers leave only a partition that runs out of tasks
+			deserted = deserted || !done
+		default:
+			busy = busy || !done || !over
 		}
 	}
 	// A tenth of the time for settling is left for whatever else the trial waits for.
 	late := w.Now() >= span.Limit-(span.Limit-span.Until)/10
 	switch {
-	case complete || !endless && o.counted.floor >= o.required:
+	case complete || counted:
 		return protocol.Holds, protocol.StatusFinished, true
 	case w.Halted() != 0:
 		return protocol.Stalled, protocol.StatusStalled + w.Halted().String(), true
-	case !o.cluster.Survives(w, farmSpace):
-		return protocol.Stalled, StatusSpaceLost, true
+	case lost:
+		return protocol.Stalled, StatusSpaceLost, late || !busy
+	case deserted:
+		return protocol.Stalled, StatusNoWorker, late || !busy
 	case working:
 		return protocol.Holds, StatusWorking, late
 	case cut:
@@ -293,10 +341,13 @@ func (o *farmObserver) Settled(w protocol.World) bool {
 }
 
 func (o *farmObserver) Result(w protocol.World) protocol.Result {
-	c, span := o.contents(w), protocol.MeterOf(w).Span()
-	verdict, status, _ := o.state(w, c)
-	b, skipped := o.close(w, c, o.started && w.Halted() == 0 && o.cluster.Survives(w, farmSpace))
-	twice := o.twice + max(0, c.done-(c.next-int64(len(c.open))))
+	all, span := o.contents(w), protocol.MeterOf(w).Span()
+	verdict, status, _ := o.state(w, all)
+	b, skipped := o.close(w, all, o.started && w.Halted() == 0)
+	twice := o.twice
+	for _, c := range all {
+		twice += max(0, c.done-(c.next-int64(len(c.open))))
+	}
 	r := protocol.Result{Kind: farmKind, Verdict: verdict, Violations: twice + skipped, Excused: verdict == protocol.Stalled}
 	if r.Violations > 0 {
 		r.Verdict, r.Excused, status = protocol.Broken, false, StatusSkipped

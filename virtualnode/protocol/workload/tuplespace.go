@@ -45,13 +45,14 @@ type Tuplespace struct {
 
 // Change is an order in the administrator's script.
 type Change struct {
-	At     protocol.Cycle  `yaml:"at" help:"the cycle at which the change begins, or later if the one before it has not ended"`
-	Do     replicated.Verb `yaml:"do" help:"the change to make, such as add-server or remove-space"`
-	By     *int            `yaml:"by" help:"the server that gets the order; if left out, the first working server of the clients' space"`
-	Group  string          `yaml:"group" help:"the name of the group; if left out, the first group"`
-	Space  string          `yaml:"space" help:"the name of the space; if left out, the clients' space"`
-	Server *int            `yaml:"server" help:"the node to add or remove"`
-	Weight int             `yaml:"weight" help:"the votes of an added server under weighted replication"`
+	At        protocol.Cycle  `yaml:"at" help:"the cycle at which the change begins, or later if the one before it has not ended"`
+	Do        replicated.Verb `yaml:"do" help:"the change to make, such as add-server or remove-space"`
+	By        *int            `yaml:"by" help:"the server that gets the order; if left out, the first working server of the clients' space"`
+	Partition int             `yaml:"partition" help:"the partition, from 0, whose group and space are meant where those are left out"`
+	Group     string          `yaml:"group" help:"the name of the group; if left out, the first group"`
+	Space     string          `yaml:"space" help:"the name of the space; if left out, the clients' space"`
+	Server    *int            `yaml:"server" help:"the node to add or remove"`
+	Weight    int             `yaml:"weight" help:"the votes of an added server under weighted replication"`
 }
 
 // NewTuplespace returns the default settings.
@@ -68,6 +69,7 @@ func NewTuplespace() *Tuplespace {
 // repeated requests can swamp the servers.
 func (s *Tuplespace) space(g *protocol.Graph) replicated.Settings {
 	space := s.Settings
+	space.Partitions = partitionsOf(&space, g)
 	if space.Timeout == 0 {
 		space.Timeout = replicated.ScaledTimeout(cmp.Or(len(s.Clients), len(g.Numbers)), 4*s.Size(), replicated.DefaultSettings().Timeout)
 	}
@@ -87,7 +89,7 @@ func (s *Tuplespace) Check(g *protocol.Graph) error {
 		protocol.CheckRange("pause", s.Pause, 1, protocol.MaxPause), protocol.CheckRange("cycles", *cmp.Or(s.Cycles, new(protocol.Cycle(1))), 1, protocol.MaxCycle),
 		protocol.CheckRange("tuples", s.Tuples, 0, maxTuples), protocol.CheckRange("deadline", s.Deadline, 1, protocol.MaxCycle))
 	// A tuple takes about half a flit, and the primary sends the copies one after another.
-	if cycles := s.Tuples * (s.Size() - 1) / 2; err == nil && s.Replication == replicated.State && cycles > int(space.Timeout) {
+	if cycles := s.Tuples * (s.Size() - 1) / 2 / space.Partitions; err == nil && s.Replication == replicated.State && cycles > int(space.Timeout) {
 		return protocol.Refuse("timeout", "sending the state takes about %d cycles, so the primary would seem dead; raise it to that, or lower tuples", cycles)
 	}
 	for i := range s.Changes {
@@ -145,7 +147,7 @@ func (s *Tuplespace) checkChange(i int, g *protocol.Graph) error {
 		return protocol.Refuse(key("at"), "%d is before the change above it; list the changes in order", c.At)
 	}
 	return cmp.Or(protocol.CheckRange(key("at"), c.At, 0, protocol.MaxCycle), node("by", c.By), node("server", c.Server),
-		protocol.CheckRange(key("weight"), c.Weight, 0, replicated.MaxWeight))
+		protocol.CheckRange(key("partition"), c.Partition, 0, partitionsOf(&s.Settings, g)-1), protocol.CheckRange(key("weight"), c.Weight, 0, replicated.MaxWeight))
 }
 
 // Needs tolerates every mishap but corruption.
@@ -157,15 +159,16 @@ func (s *Tuplespace) Needs() protocol.Needs {
 
 // Build makes a node for each of the graph's, and their observer.
 func (s *Tuplespace) Build(g *protocol.Graph) protocol.System {
-	o := &tupleObserver{Tuplespace: s, graph: g, nodes: make([]tupleNode, len(g.Numbers)), sides: s.Channel.Sides(g)}
+	o := &tupleObserver{Tuplespace: s, settings: s.space(g), graph: g, nodes: make([]tupleNode, len(g.Numbers)), sides: s.Channel.Sides(g)}
 	for _, name := range s.Operations {
 		o.routine = append(o.routine, name.kind())
 	}
 	o.cluster = replicated.NewCluster(g, replicated.Config{
-		Settings: s.space(g), Spaces: []string{Space}, Trace: o.trace,
+		Settings: o.settings, Spaces: []string{Space}, Trace: o.trace,
 		Initial: func(_ string, space *ts.Space) {
 			for id := range int64(s.Tuples) {
-				space.Write(ts.ID(id+1), ts.Tuple{ts.Int(id)})
+				n := int64(o.settings.Partitions)
+				space.Write(ts.ID(id+1), o.tupleOf(nil, int(id%n), id/n))
 			}
 		},
 	})

@@ -9,10 +9,17 @@ import (
 	ts "github.com/tritnet/tritnet/virtualnode/protocol/tuplespace"
 )
 
-const (
-	auditCycles = 1000 // between audits, besides those at each fault; more for a large space
-	firstSpace  = replicated.SpaceID(1)
-)
+const auditCycles = 1000 // between audits, besides those at each fault; more for a large space
+
+// partitionObserver audits the replicas of one partition.
+type partitionObserver struct {
+	*tupleObserver
+	name      string
+	id        replicated.SpaceID
+	template  ts.Template // of all its tuples
+	converged bool        // as of the last change
+	spaceHistory
+}
 
 // spaceHistory accounts for every tuple that has been written and not taken.
 type spaceHistory struct {
@@ -96,16 +103,13 @@ func (l *spaceHistory) forget(n protocol.Node) {
 
 func digest(entries []ts.Entry) (sum uint64) {
 	for _, e := range entries {
-		sum = sum*0x9e3779b97f4a7c15 + uint64(e.Tuple[0].Int()) + 1
+		sum = sum*0x9e3779b97f4a7c15 + uint64(numberOf(e.Tuple)) + 1
 	}
 	return sum
 }
 
-// trace checks the order of operations at each server, and records a take where it is first applied.
-func (o *tupleObserver) trace(u *replicated.Update) {
-	if u.Space != firstSpace {
-		return
-	}
+// follow checks the order of operations at each server, and records a take where it is first applied.
+func (o *partitionObserver) follow(u *replicated.Update) {
 	o.converged = false
 	if o.progress[u.Server] == nil {
 		o.progress[u.Server] = make([][]progress, len(o.nodes))
@@ -133,10 +137,10 @@ func (o *tupleObserver) trace(u *replicated.Update) {
 		entries := u.Entries()
 		s.took = digest(entries)
 		for _, e := range entries {
-			r := o.tuples[e.Tuple[0].Int()]
+			r := o.tuples[numberOf(e.Tuple)]
 			o.flag(takenOnce, r == nil)
 			if r != nil {
-				delete(o.tuples, e.Tuple[0].Int())
+				delete(o.tuples, numberOf(e.Tuple))
 				o.spare = append(o.spare, r)
 			}
 		}
@@ -159,28 +163,28 @@ func (l *spaceHistory) hasAll(server protocol.Node) bool {
 
 // audit looks into every replica. Those at one step must agree. No tuple may be there without its
 // writer's earlier ones, and none that was safe may be missing from all.
-func (o *tupleObserver) audit() {
+func (o *partitionObserver) audit() {
 	o.compare()
 	o.audits++
 	o.nextAudit = o.world.Now() + protocol.Cycle(max(auditCycles, 10*len(o.tuples)))
 	latest := make([]int64, len(o.nodes)) // by writer, its last tuple at one replica
-	for c := range o.cluster.Copies(o.world, Space) {
-		if c.ID != firstSpace {
+	for c := range o.cluster.Copies(o.world, o.name) {
+		if c.ID != o.id {
 			continue
 		}
 		clear(latest)
 		note := func(t ts.Tuple) {
-			if r := o.tuples[t[0].Int()]; r != nil {
+			if r := o.tuples[numberOf(t)]; r != nil {
 				if r.audit != o.audits {
 					r.audit, r.holders = o.audits, r.holders[:0]
 				}
 				r.holders = append(r.holders, c.Server)
 				if r.writer >= 0 {
-					latest[r.writer] = max(latest[r.writer], t[0].Int())
+					latest[r.writer] = max(latest[r.writer], numberOf(t))
 				}
 			}
 		}
-		for e := range c.Tuples.Matches(anyTuple) {
+		for e := range c.Tuples.Matches(o.template) {
 			note(e.Tuple)
 		}
 		for t := range c.Weak() {
@@ -190,8 +194,8 @@ func (o *tupleObserver) audit() {
 			o.flag(inOrder, r.writer >= 0 && id < latest[r.writer] && r.life == o.tuples[latest[r.writer]].life && !o.holds(c.Server, r))
 		}
 	}
-	newest, ok := o.cluster.Newest(o.world, Space)
-	if !ok || newest.ID != firstSpace || !o.cluster.Survives(o.world, Space) {
+	newest, ok := o.cluster.Newest(o.world, o.name)
+	if !ok || newest.ID != o.id || !o.cluster.Survives(o.world, o.name) {
 		return
 	}
 	// A server that is behind may hold a tuple only in a batch that it has accepted.
@@ -220,14 +224,14 @@ func (l *spaceHistory) awaited() bool {
 }
 
 // weakWritesLost counts the acknowledged writes that no majority held, and no node has any more.
-func (o *tupleObserver) weakWritesLost() (lost int64) {
+func (o *partitionObserver) weakWritesLost() (lost int64) {
 	held := map[int64]bool{}
-	for c := range o.cluster.Copies(o.world, Space) {
-		for e := range c.Tuples.Matches(anyTuple) {
-			held[e.Tuple[0].Int()] = true
+	for c := range o.cluster.Copies(o.world, o.name) {
+		for e := range c.Tuples.Matches(o.template) {
+			held[numberOf(e.Tuple)] = true
 		}
 		for t := range c.Weak() {
-			held[t[0].Int()] = true
+			held[numberOf(t)] = true
 		}
 	}
 	for id, r := range o.tuples {
@@ -239,9 +243,9 @@ func (o *tupleObserver) weakWritesLost() (lost int64) {
 }
 
 // inStep reports whether every served member has rejoined, and has every operation.
-func (o *tupleObserver) inStep() bool {
-	newest, ok := o.cluster.Newest(o.world, Space)
-	if !ok || newest.ID != firstSpace || newest.Leaving || !o.cluster.Survives(o.world, Space) {
+func (o *partitionObserver) inStep() bool {
+	newest, ok := o.cluster.Newest(o.world, o.name)
+	if !ok || newest.ID != o.id || newest.Leaving || !o.cluster.Survives(o.world, o.name) {
 		return false
 	}
 	owed := 0
@@ -250,8 +254,8 @@ func (o *tupleObserver) inStep() bool {
 			owed++
 		}
 	}
-	for c := range o.cluster.Copies(o.world, Space) {
-		if c.ID != firstSpace {
+	for c := range o.cluster.Copies(o.world, o.name) {
+		if c.ID != o.id {
 			continue
 		}
 		for range c.Weak() {
@@ -265,8 +269,8 @@ func (o *tupleObserver) inStep() bool {
 }
 
 // compare checks that replicas at one step are equal. That holds at every moment, whether or not they ever converge.
-func (o *tupleObserver) compare() {
-	copies := slices.Collect(o.cluster.Copies(o.world, Space))
+func (o *partitionObserver) compare() {
+	copies := slices.Collect(o.cluster.Copies(o.world, o.name))
 	for i, c := range copies {
 		if first := slices.IndexFunc(copies[:i], c.Mirrors); first >= 0 {
 			o.states[0], o.states[1] = copies[first].Checkpoint(o.states[0][:0]), c.Checkpoint(o.states[1][:0])
@@ -276,10 +280,10 @@ func (o *tupleObserver) compare() {
 }
 
 // findTaken checks that a replica that has applied every take holds no tuple that was taken, and none twice.
-func (o *tupleObserver) findTaken(c replicated.Copy) {
+func (o *partitionObserver) findTaken(c replicated.Copy) {
 	seen := map[int64]bool{}
-	for e := range c.Tuples.Matches(anyTuple) {
-		id := e.Tuple[0].Int()
+	for e := range c.Tuples.Matches(o.template) {
+		id := numberOf(e.Tuple)
 		o.flag(takenOnce, o.tuples[id] == nil || seen[id])
 		seen[id] = true
 	}

@@ -18,7 +18,22 @@ const (
 // scriptCycles is how often the servers look for the administrator's next order, once it is due.
 const scriptCycles = 50
 
-var anyTuple = ts.Template{ts.Any(ts.IntType)}
+// tupleOf appends the fields of a tuple: its number, and before that its partition if there are several.
+func (o *tupleObserver) tupleOf(t ts.Tuple, partition int, number int64) ts.Tuple {
+	if o.settings.Partitions > 1 {
+		t = append(t, ts.Int(int64(partition)))
+	}
+	return append(t, ts.Int(number))
+}
+
+func numberOf(t ts.Tuple) int64 { return t[len(t)-1].Int() }
+
+// templateOf matches every tuple of a partition.
+func (o *tupleObserver) templateOf(partition int) ts.Template {
+	template := ts.Exactly(o.tupleOf(nil, partition, 0))
+	template[len(template)-1] = anyInt
+	return template
+}
 
 // tupleNode is an endpoint and its client. Like a traffic source, the client is outside the emulated machine:
 // it reads the observer's clock, and reports its operations to the observer.
@@ -27,16 +42,17 @@ type tupleNode struct {
 	o        *tupleObserver
 	self     protocol.Node
 	isClient bool
-	tuple    [1]ts.Value // scratch
+	tuple    [2]ts.Value // scratch
 
-	begun bool
-	next  int // in the routine
+	begun     bool
+	next      int // in the routine
+	partition int // which is drawn for each round of the routine
 }
 
 func (n *tupleNode) Reset() {
 	n.o.wiped(n.self)
 	n.Endpoint.Reset()
-	n.begun, n.next = false, 0
+	n.begun, n.next, n.partition = false, 0, 0
 }
 
 func (n *tupleNode) Connect(env protocol.Env, others []protocol.Node) {
@@ -62,10 +78,12 @@ func (n *tupleNode) Timeout(env protocol.Env, t protocol.Timer) {
 	case t != pauseTimer:
 		n.Endpoint.Timeout(env, t)
 	case o.world.Now() < o.end:
-		op := ts.Op{Kind: o.routine[n.next], Template: anyTuple}
-		if id := o.invoked(n.self, op.Kind); op.Kind == ts.OpWrite {
-			n.tuple[0] = ts.Int(id)
-			op.Tuple = n.tuple[:]
+		if n.next == 0 && len(o.partitions) > 1 {
+			n.partition = env.Rand().IntN(len(o.partitions))
+		}
+		op := ts.Op{Kind: o.routine[n.next], Template: o.partitions[n.partition].template}
+		if id := o.invoked(n.self, n.partition, op.Kind); op.Kind == ts.OpWrite {
+			op.Tuple = o.tupleOf(n.tuple[:0], n.partition, id)
 		}
 		n.next = (n.next + 1) % len(o.routine)
 		n.Call(env, 0, Space, op)
@@ -99,7 +117,9 @@ func (n *tupleNode) followScript(env protocol.Env) {
 	case !ok:
 		s.ended(replicated.Outcome{Err: errServerLost})
 	case by == n.self:
-		order := replicated.Change{Verb: c.Do, Group: cmp.Or(c.Group, replicated.FirstGroup), Space: cmp.Or(c.Space, Space), Weight: c.Weight}
+		order := replicated.Change{Verb: c.Do, Weight: c.Weight}
+		order.Group = cmp.Or(c.Group, o.settings.PartitionName(replicated.FirstGroup, c.Partition))
+		order.Space = cmp.Or(c.Space, o.partitions[c.Partition].name)
 		if c.Server != nil {
 			order.Server, _ = o.graph.Find(*c.Server)
 		}
@@ -116,6 +136,9 @@ func (n *tupleNode) code(c *protocol.Codec) []byte {
 	n.Code(c)
 	protocol.Bool(c, &n.begun)
 	protocol.Int(c, &n.next)
+	if n.o.settings.Partitions > 1 {
+		protocol.Int(c, &n.partition)
+	}
 	return c.Bytes()
 }
 
@@ -159,7 +182,7 @@ func (o *tupleObserver) serverFor(c *Change) (protocol.Node, bool) {
 		n, _ := o.graph.Find(*c.By)
 		return n, o.world.Presence(n) != protocol.Lost
 	}
-	if newest, ok := o.cluster.Newest(o.world, Space); ok {
+	if newest, ok := o.cluster.Newest(o.world, o.partitions[c.Partition].name); ok {
 		for _, n := range newest.Servers().Members {
 			if newest.Intact(o.world, n) {
 				return n, true

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 
@@ -36,28 +37,28 @@ const (
 // tupleObserver follows the clients and the replicas.
 type tupleObserver struct {
 	*Tuplespace
-	graph   *protocol.Graph
-	cluster *replicated.Cluster
-	nodes   []tupleNode
-	sides   []int
-	routine []ts.OpKind
-	states  [2][]byte // scratch
+	settings replicated.Settings // as they are on this machine
+	graph    *protocol.Graph
+	cluster  *replicated.Cluster
+	nodes    []tupleNode
+	sides    []int
+	routine  []ts.OpKind
+	states   [2][]byte // scratch
 	tupleRun
 }
 
 // tupleRun is what the observer knows of one run.
 type tupleRun struct {
-	world     protocol.World // nil until it has begun
-	from, end protocol.Cycle // of the figures, and of the clients' work
-	broken    [properties]bool
-	script    script
-	spaceHistory
+	world      protocol.World // nil until it has begun
+	from, end  protocol.Cycle // of the figures, and of the clients' work
+	broken     [properties]bool
+	script     script
+	partitions []partitionObserver
 
 	users       []clientRecord
 	busy        int
 	disturbedAt protocol.Cycle
 	mishaps     bool // a node has been lost or has restarted
-	converged   bool // as of the last change
 
 	latency, answered [classes]int64
 	present, outage   int64 // cycles, summed over the clients
@@ -70,13 +71,32 @@ type clientRecord struct {
 	present, busy bool
 	since, began  protocol.Cycle // when it was last served again, and when its operation began
 	kind          ts.OpKind
+	partition     *partitionObserver
 	tuple         int64
 	inMinority    bool // no majority was within its reach when it began
 }
 
 func (o *tupleObserver) prepare(*rand.Rand) {
 	o.tupleRun = tupleRun{users: make([]clientRecord, len(o.nodes))}
-	o.reset(len(o.nodes), o.Tuples)
+	n := o.settings.Partitions
+	for p := range n {
+		name := o.settings.PartitionName(Space, p)
+		o.partitions = append(o.partitions, partitionObserver{tupleObserver: o, name: name, id: o.cluster.FirstID(name), template: o.templateOf(p)})
+		o.partitions[p].reset(len(o.nodes), int(shareOf(int64(o.Tuples), p, n)))
+	}
+}
+
+// trace passes an update to its partition's observer. Spaces that the administrator creates have none.
+func (o *tupleObserver) trace(u *replicated.Update) {
+	if p := int(u.Space - o.partitions[0].id); p < len(o.partitions) {
+		o.partitions[p].follow(u)
+	}
+}
+
+func (o *tupleObserver) auditAll() {
+	for p := range o.partitions {
+		o.partitions[p].audit()
+	}
 }
 
 // tupleWatcher adds the observer's own work to that of a Watch, and hides it from the checker, which has no clock.
@@ -101,7 +121,7 @@ func (w tupleWatcher) Observe(world protocol.World, n protocol.Node, a protocol.
 // It leaves out two figures that only follow from the length of the clients' work.
 func (w tupleWatcher) Result(world protocol.World) protocol.Result {
 	if w.o.world != nil {
-		w.o.audit()
+		w.o.auditAll()
 	}
 	if w.o.broken != [properties]bool{} { // no action may follow that would bring it before the monitors
 		w.Observer.Observe(world, 0, protocol.TimedOut)
@@ -144,8 +164,11 @@ func (o *tupleObserver) disturb(w protocol.World) {
 	if o.world == nil {
 		o.begin(w)
 	}
-	o.disturbedAt, o.converged = w.Now(), false
-	o.audit()
+	o.disturbedAt = w.Now()
+	for p := range o.partitions {
+		o.partitions[p].converged = false
+	}
+	o.auditAll()
 	for i := range o.users {
 		u, n := &o.users[i], protocol.Node(i)
 		if lost := w.Presence(n) == protocol.Lost; lost {
@@ -159,7 +182,7 @@ func (o *tupleObserver) disturb(w protocol.World) {
 // wiped comes just before a node's memory is emptied.
 func (o *tupleObserver) wiped(n protocol.Node) {
 	if o.world != nil {
-		o.audit()
+		o.auditAll()
 		o.gone(n)
 	}
 }
@@ -176,7 +199,9 @@ func (o *tupleObserver) gone(n protocol.Node) {
 	if o.script.given && o.script.by == n {
 		o.script.ended(replicated.Outcome{Err: errServerLost})
 	}
-	o.forget(n)
+	for p := range o.partitions {
+		o.partitions[p].forget(n)
+	}
 }
 
 // open returns the cycles for which a client has been present, and its present outage. An operation
@@ -194,18 +219,18 @@ func (o *tupleObserver) open(u *clientRecord, stalled bool) (present, outage int
 }
 
 // invoked notes the start of an operation, and returns the tuple of a write.
-func (o *tupleObserver) invoked(n protocol.Node, k ts.OpKind) int64 {
-	u := &o.users[n]
-	u.busy, u.began, u.kind, u.inMinority = true, o.world.Now(), k, takes(k) && o.inMinority(n)
+func (o *tupleObserver) invoked(n protocol.Node, partition int, k ts.OpKind) int64 {
+	u, p := &o.users[n], &o.partitions[partition]
+	u.busy, u.began, u.kind, u.partition, u.inMinority = true, o.world.Now(), k, p, takes(k) && p.inMinority(n)
 	o.busy++
 	if k == ts.OpWrite {
-		u.tuple = o.issue(n, o.nodes[n].Life())
+		u.tuple = p.issue(n, o.nodes[n].Life())
 	}
 	if u.began >= o.from && !o.measuring {
 		o.measuring, o.sentBefore = true, o.world.Sent()
 	}
-	if u.began >= o.nextAudit {
-		o.audit()
+	if u.began >= p.nextAudit {
+		p.audit()
 	}
 	return u.tuple
 }
@@ -215,12 +240,12 @@ func (o *tupleObserver) returned(n protocol.Node, entries []ts.Entry) {
 	switch {
 	case u.kind == ts.OpWrite:
 		class = writing
-		o.acknowledge(u.tuple, o.Replication != replicated.Enterprise)
+		u.partition.acknowledge(u.tuple, o.Replication != replicated.Enterprise)
 	case takes(u.kind):
 		class = taking
-		o.flag(takenOnce, o.session(n, o.nodes[n].Life()).took != digest(entries))
+		o.flag(takenOnce, u.partition.session(n, o.nodes[n].Life()).took != digest(entries))
 		undisturbed := u.began > o.disturbedAt && o.cut(u.began) == o.cut(o.world.Now())
-		o.flag(minorityIdle, u.inMinority && undisturbed && o.inMinority(n))
+		o.flag(minorityIdle, u.inMinority && undisturbed && u.partition.inMinority(n))
 	}
 	_, outage := o.open(u, false)
 	if u.began >= o.from {
@@ -243,12 +268,12 @@ func (o *tupleObserver) cut(at protocol.Cycle) bool {
 }
 
 // inMinority reports whether a node cannot reach a majority that has its memory.
-func (o *tupleObserver) inMinority(n protocol.Node) bool {
+func (o *partitionObserver) inMinority(n protocol.Node) bool {
 	cut := o.cut(o.world.Now())
 	if !cut && !o.mishaps {
 		return false
 	}
-	newest, ok := o.cluster.Newest(o.world, Space)
+	newest, ok := o.cluster.Newest(o.world, o.name)
 	return !ok || !newest.MayDecide(o.world, func(m protocol.Node) bool { return !cut || o.sides[m] == o.sides[n] })
 }
 
@@ -263,6 +288,14 @@ func (o *tupleObserver) finished(w protocol.World, _ []int64) bool {
 	if o.busy > 0 || w.Now() < o.end || o.script.next < len(o.Changes) {
 		return false
 	}
+	converged := true
+	for p := range o.partitions {
+		converged = o.partitions[p].converges() && converged
+	}
+	return converged && o.broken == [properties]bool{}
+}
+
+func (o *partitionObserver) converges() bool {
 	if !o.converged {
 		o.converged = o.inStep()
 		if o.converged {
@@ -270,16 +303,33 @@ func (o *tupleObserver) finished(w protocol.World, _ []int64) bool {
 			o.converged = !o.awaited()
 		}
 	}
-	return o.converged && o.broken == [properties]bool{}
+	return o.converged
 }
 
-func (o *tupleObserver) excuse(w protocol.World) string {
+// excuse gives the reason of the first partition that is stalled, once the others have answered their clients.
+func (o *tupleObserver) excuse(w protocol.World) (first string) {
 	if w.Now() < o.end && !w.Idle() || o.broken != [properties]bool{} && !w.Idle() {
 		return ""
 	}
-	newest, _ := o.cluster.Newest(w, Space)
+	for i := range o.partitions {
+		p := &o.partitions[i]
+		reason := p.stall(w)
+		if reason == "" && slices.ContainsFunc(o.users, p.owes) {
+			return ""
+		}
+		first = cmp.Or(first, reason)
+	}
+	return first
+}
+
+// owes reports whether a client waits for the partition.
+func (o *partitionObserver) owes(u clientRecord) bool { return u.busy && u.partition == o }
+
+// stall returns why the partition cannot go on, if it has an excuse.
+func (o *partitionObserver) stall(w protocol.World) string {
+	newest, _ := o.cluster.Newest(w, o.name)
 	switch s := &o.script; {
-	case !o.cluster.Survives(w, Space):
+	case !o.cluster.Survives(w, o.name):
 		return noMajority
 	case newest.Stuck(w), s.given && o.nodes[s.by].Stuck(w):
 		return changeStuck
@@ -288,7 +338,7 @@ func (o *tupleObserver) excuse(w protocol.World) string {
 	}
 	for n := range o.users { // the side that has a majority must still do its work
 		reached := func(m protocol.Node) bool { return o.sides[m] == o.sides[n] }
-		if o.users[n].busy && !newest.Leaving && newest.Majority(w, reached) && len(o.Changes) == 0 {
+		if o.owes(o.users[n]) && !newest.Leaving && newest.Majority(w, reached) && len(o.Changes) == 0 {
 			return ""
 		}
 	}
@@ -303,7 +353,9 @@ func (o *tupleObserver) figures(w protocol.World) []protocol.Figure {
 			p, out := o.open(&o.users[i], stalled)
 			present, outage = present+p, outage+out
 		}
-		lost = o.weakWritesLost()
+		for p := range o.partitions {
+			lost += o.partitions[p].weakWritesLost()
+		}
 	}
 	mean := func(c protocol.Column, sum, per int64) protocol.Figure { return c.Ratio(float64(sum), float64(per)) }
 	return []protocol.Figure{

@@ -76,7 +76,7 @@ func shake(n *protocoltest.Network, r *rand.Rand) {
 	}
 }
 
-func shaken(scheme replicated.Scheme, seed uint64) protocol.Result {
+func shaken(scheme replicated.Scheme, partitions int, seed uint64) protocol.Result {
 	g := protocoltest.Complete(7)
 	r := rand.New(rand.NewPCG(seed, 0))
 	s := randomSpec(r, scheme, g.Numbers[0])
@@ -88,6 +88,10 @@ func shaken(scheme replicated.Scheme, seed uint64) protocol.Result {
 	if seed%3 == 0 {
 		s.Changes = randomScript(r, g.Numbers[0])
 	}
+	s.Partitions = partitions
+	for i := range s.Changes {
+		s.Changes[i].Partition = i / 4 % partitions
+	}
 	n := protocoltest.New(s, g)
 	n.Start(seed)
 	shake(n, r)
@@ -97,17 +101,21 @@ func shaken(scheme replicated.Scheme, seed uint64) protocol.Result {
 // In these runs a restarted server fetches a checkpoint from a lagging member of a group that has been destroyed.
 func TestTuplespace_AnOutdatedCopyBesideANewOneIsHarmless(t *testing.T) {
 	for scheme, seed := range map[replicated.Scheme]uint64{replicated.PrimaryCopy: 1479, replicated.Active: 1491, replicated.Weighted: 159} {
-		if result := shaken(scheme, seed); result.Verdict != protocol.Holds && !result.Excused {
+		if result := shaken(scheme, 1, seed); result.Verdict != protocol.Holds && !result.Excused {
 			t.Errorf("%s: %s", scheme, result.Figure("status").Text)
 		}
 	}
 }
 
-func TestTuplespace_EverySchemeUnderRandomSchedules(t *testing.T) {
+func TestTuplespace_EverySchemeUnderRandomSchedules(t *testing.T) { shakeEveryScheme(t, 1) }
+
+func TestTuplespace_PartitionsUnderRandomSchedules(t *testing.T) { shakeEveryScheme(t, 3) }
+
+func shakeEveryScheme(t *testing.T, partitions int) {
 	for _, scheme := range replicated.Schemes() {
 		statuses := map[string]int{}
 		for seed := range seeds(30) {
-			result := shaken(scheme, seed)
+			result := shaken(scheme, partitions, seed)
 			if result.Verdict != protocol.Holds && !result.Excused {
 				t.Errorf("%s, seed %d: %s", scheme, seed, result.Figure("status").Text)
 			}
@@ -117,5 +125,18 @@ func TestTuplespace_EverySchemeUnderRandomSchedules(t *testing.T) {
 		if 3*statuses[protocol.StatusFinished] < int(seeds(30)) {
 			t.Errorf("%s: too few runs came to an end", scheme)
 		}
+	}
+}
+
+func TestTuplespace_APartitionWithoutAMajorityStallsOnlyItsOwnOperations(t *testing.T) {
+	g, s := protocoltest.Complete(7), workload.NewTuplespace()
+	s.Partitions, s.Servers, s.Cycles = 2, g.Numbers[:6], new(protocol.Cycle(20_000))
+	n := protocoltest.New(s, g)
+	n.Start(1)
+	n.Lose(4)
+	n.Lose(5)
+	r := n.Settle(100_000)
+	if r.Figure("status").Text != "stalled: no majority" || !r.Excused || r.Figure("take_cycles").Per == 0 {
+		t.Errorf("%+v", r)
 	}
 }
