@@ -26,6 +26,9 @@ func (s *space) search(c Client) (int, bool) {
 
 var noSession session
 
+// hintedNodes bounds the hints for each session, since a partition of a large machine has few of its nodes as clients.
+const hintedNodes = 8
+
 // session returns a client's session, which must not be changed.
 func (s *space) session(c Client) *session {
 	slot := int(c.Node)*MaxThreads + int(c.Thread)
@@ -36,8 +39,10 @@ func (s *space) session(c Client) *session {
 	if !ok {
 		return &noSession
 	}
-	s.hints = append(s.hints, make([]int32, max(0, slot+1-len(s.hints)))...)
-	s.hints[slot] = int32(i)
+	if int(c.Node) < hintedNodes*len(s.sessions) {
+		s.hints = append(s.hints, make([]int32, max(0, slot+1-len(s.hints)))...)
+		s.hints[slot] = int32(i)
+	}
 	return &s.sessions[i]
 }
 

@@ -129,6 +129,10 @@ const (
 	retired      // every task is done
 )
 
+// maxTries is the most partitions that a worker asks in vain before it waits a heartbeat. Otherwise a
+// farm would end with every node asking every partition.
+const maxTries = 8
+
 // worker takes a task for each of its node's servers, computes them, and swaps their results for more.
 //
 // It stays with one partition while that has tasks to give, and then tries the others in turn. If none has
@@ -197,14 +201,13 @@ func (w *worker) ask(env protocol.Env) {
 	w.Call(env, 0, names.space, ts.Op{Kind: ts.OpCustom, Name: names.operator, Tuple: w.message})
 }
 
-// moveOn asks the next partition that has tasks left to do.
-func (w *worker) moveOn(env protocol.Env) {
+// moveOn turns to the next partition that may have tasks left to do.
+func (w *worker) moveOn() {
 	w.partition = (w.partition + 1) % len(w.bags)
 	for slices.Contains(w.closed, w.partition) {
 		w.partition = (w.partition + 1) % len(w.bags)
 	}
 	w.stage, w.epoch = idle, -1
-	w.ask(env)
 }
 
 // Done takes the answer to a request.
@@ -224,8 +227,14 @@ func (w *worker) Done(env protocol.Env, _ int, r replicated.Result) {
 			env.Set(workTimer, 1)
 		}
 		w.stage, w.batch, w.closed = retired, nil, append(w.closed, w.partition)
-		if len(w.closed) < len(w.bags) {
-			w.moveOn(env)
+		if len(w.closed) == len(w.bags) {
+			return
+		}
+		w.moveOn()
+		if len(w.closed)%maxTries == 0 {
+			env.Set(beatTimer, w.heartbeat)
+		} else {
+			w.ask(env)
 		}
 		return
 	case w.stage == reporting:
@@ -233,8 +242,9 @@ func (w *worker) Done(env protocol.Env, _ int, r replicated.Result) {
 	}
 	if w.stage == idle {
 		w.tried++
-		if w.tried < len(w.bags)-len(w.closed) {
-			w.moveOn(env)
+		if w.tried < min(maxTries, len(w.bags)-len(w.closed)) {
+			w.moveOn()
+			w.ask(env)
 			return
 		}
 		w.tried = 0

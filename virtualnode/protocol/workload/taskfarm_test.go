@@ -76,3 +76,19 @@ func TestTaskFarm_WorkersMoveToAPartitionOnlyWhenTheirOwnRunsOut(t *testing.T) {
 		}
 	}
 }
+
+func TestTaskFarm_ManyPartitionsFinishTheTasksOfLostNodes(t *testing.T) {
+	for seed := range uint64(10) {
+		s := NewTaskFarm()
+		s.TaskCycles, s.Tasks, s.Heartbeat = 1000, new(int64(5+20*seed)), new(protocol.Cycle(500))
+		s.Partitions = 2*maxTries + int(seed)
+		net := protocoltest.New(s, protocoltest.Ring(30))
+		net.Start(seed)
+		net.Run(500)
+		net.Lose(protocol.Node(seed))
+		net.Restart(protocol.Node(seed + 1))
+		if r := net.Settle(100_000); r.Verdict != protocol.Holds || r.Figure("tasks_done").Number != *s.Tasks {
+			t.Errorf("seed %d: %+v", seed, r)
+		}
+	}
+}
