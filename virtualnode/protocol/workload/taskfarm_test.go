@@ -81,7 +81,7 @@ func TestTaskFarm_ManyPartitionsFinishTheTasksOfLostNodes(t *testing.T) {
 	for seed := range uint64(10) {
 		s := NewTaskFarm()
 		s.TaskCycles, s.Tasks, s.Heartbeat = 1000, new(int64(5+20*seed)), new(protocol.Cycle(500))
-		s.Partitions = 2*maxTries + int(seed)
+		s.Partitions, s.Replicas = 2*maxTries+int(seed), 3
 		net := protocoltest.New(s, protocoltest.Ring(30))
 		net.Start(seed)
 		net.Run(500)
