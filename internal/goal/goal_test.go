@@ -91,6 +91,13 @@ func TestEveryFormOfStatement(t *testing.T) {
 	}
 }
 
+func TestWhatAScheduleDemands(t *testing.T) {
+	s := read(t, strings.Replace(sample, "l1 irequires", "calc 20 cpu 300\ncalc 110\nl1 irequires", 1))
+	if nanoseconds, bytes := s.Demands(); nanoseconds != 120 || bytes != 5e9 || s.Burst() != 3 {
+		t.Errorf("%v ns, %d bytes, and %d sends at once", nanoseconds, bytes, s.Burst())
+	}
+}
+
 func block0(lines ...string) string {
 	return "num_ranks 2\nrank 0 {\n" + strings.Join(lines, "\n") + "\n}\nrank 1 { recv 1b from 0 tag 1 }\n"
 }
@@ -108,6 +115,7 @@ var mistakes = map[string]string{
 	"\x26\x09\x00\x00\x00\x00\x00\x00\x08":      "binary schedule",
 	"\x1f\x8b\x08\x00":                          "unpack it",
 	"cycle,source\n":                            `line 1: expected num_ranks, with which a GOAL file begins, but found "cycle,source"`,
+	"num_ranks 1\r// so\rrank 0 { calc 1 }":     "its lines end in CR alone",
 	"num_ranks 0":                               "line 1: num_ranks is 0",
 	"num_ranks 1048577":                         "line 1: num_ranks is 1048577, but must be from 0 to 1048576",
 	"num_ranks 1\nnum_ranks 1":                  "line 2: num_ranks is given twice",

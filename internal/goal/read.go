@@ -102,6 +102,9 @@ func checkText(text *bufio.Reader) error {
 	if bytes.IndexByte(top, 0) >= 0 {
 		return mistake(0, "this is not a text file; unpack it if it is compressed")
 	}
+	if cr := bytes.IndexByte(top, '\r'); cr >= 0 && cr < len(top)-1 && !bytes.Contains(top, []byte("\n")) {
+		return mistake(0, "its lines end in CR alone; save it with LF or CRLF")
+	}
 	return nil
 }
 

@@ -46,6 +46,9 @@ func (s *Schedule) link(b block, requirements []requirement) {
 	}
 	for id := b.first; id < b.end; id++ {
 		slices.Sort(s.followersOf(id))
+		if op := s.op(id); op.kind == program.Send && op.needs == 0 {
+			s.burst++
+		}
 	}
 }
 

@@ -18,6 +18,7 @@ type Schedule struct {
 	followers []follower
 	busy      []float64 // by stream of all ranks: the nanoseconds that it computes
 	largest   int64     // message
+	burst     int       // sends that require nothing
 }
 
 // block holds the operations of a rank. They are numbered through the whole file.
@@ -48,6 +49,9 @@ func (s *Schedule) Operations() int { return int(s.count) }
 
 // Demands returns the nanoseconds that the busiest cpu computes, and the bytes of the largest message.
 func (s *Schedule) Demands() (nanoseconds float64, bytes int64) { return slices.Max(s.busy), s.largest }
+
+// Burst counts the sends that require nothing, so that their messages are all under way at once.
+func (s *Schedule) Burst() int { return s.burst }
 
 // Memory returns the bytes that the schedule takes, and those of each execution.
 func (s *Schedule) Memory() (shared, each int64) {

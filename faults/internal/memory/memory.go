@@ -119,7 +119,7 @@ func (b *Budget) Add(p Point, points int, isNew bool) error {
 			b.schedules[s] = true
 			b.scheduled += float64(shared)
 		}
-		worker = append(worker, use{float64(each), "workload.path", "the state of the schedule", "use a shorter one"})
+		worker = append(worker, use{float64(each) + perMessage*float64(s.Burst()), "workload.path", "the schedule's run and its first messages", "use a smaller one"})
 	}
 	if d.Emulation {
 		if err := p.Network.CheckBuffers(x.Links); err != nil {
