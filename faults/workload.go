@@ -81,11 +81,12 @@ func (Placement) Choices() []Placement { return []Placement{LinearPlacement, Ran
 
 // Limits on a workload.
 const (
-	MaxJobCycles           switchnet.Cycle = 900_000_000 // which leaves the rest of switchnet.MaxCycle for settling
-	MaxIterations                          = 1_000_000
-	MaxBytes                               = 1 << 36
-	MaxDimensions                          = 6
-	MinCycleNs, MaxCycleNs                 = 0.001, 1e9
+	MaxJobCycles  switchnet.Cycle = 900_000_000 // which leaves the rest of switchnet.MaxCycle for settling
+	MaxIterations                 = 1_000_000
+	MaxBytes                      = 1 << 36
+	MaxDimensions                 = 6
+	MinCycleNs                    = 0.001
+	MaxCycleNs                    = 1e9
 )
 
 // DefaultWorkload returns the defaults of the experiment file, which lack a Kind.

@@ -66,7 +66,8 @@ func TestMatchingInReverseOrderIsNotQuadratic(t *testing.T) {
 			start := time.Now()
 			for step := range int32(2 * n) {
 				i := min(step, 2*n-1-step)
-				e, matched := envelope{0, int64(i), i}, false
+				e := envelope{0, int64(i), i}
+				var matched bool
 				if pattern := e.with(w); receivesFirst == (step < n) {
 					matched = b.receive(program.Op{Peer: pattern.from, Tag: pattern.tag}, 0)
 				} else {
