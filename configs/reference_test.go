@@ -200,6 +200,7 @@ func TestTheDeclaredRangesAreThoseThatAreEnforced(t *testing.T) {
 	files := []string{
 		"{traffic: {pattern: hotspot}, campaign: {precision: 0.1}}",
 		"campaign: {model: lifetime, mttf: 900cycles}",
+		"workload: {kind: goal, path: a.goal}",
 		"sizing: {terminals: 9}",
 		"verify: {subject: recovery}",
 	}
