@@ -43,7 +43,7 @@ func TestMistakesInLifetimeKeys(t *testing.T) {
 		"mttf: {switch: 5e5}":            "campaign.mttf.switch: 5e5 has no unit",
 		"mission: never":                 "expected a number and its unit",
 		"mission: [1y, 2y]":              "expected a number and its unit",
-		"mttr: 30min":                    "not a unit",
+		"mttr: 30m":                      "not a unit",
 		"mttf: {switch: 1y, SWITCH: 2y}": "x.yaml:4",
 		"shape: 0":                       "0 is out of range",
 		"steps: 0":                       "0 is out of range",

@@ -52,11 +52,13 @@ type TimeUnit string
 
 // The units.
 const (
-	Hours  TimeUnit = "h"
-	Days   TimeUnit = "d"
-	Years  TimeUnit = "y"   // of 8760 hours
-	FIT    TimeUnit = "FIT" // failures in 10^9 hours
-	Cycles TimeUnit = "cycles"
+	Seconds TimeUnit = "s"
+	Minutes TimeUnit = "min"
+	Hours   TimeUnit = "h"
+	Days    TimeUnit = "d"
+	Years   TimeUnit = "y"   // of 8760 hours
+	FIT     TimeUnit = "FIT" // failures in 10^9 hours
+	Cycles  TimeUnit = "cycles"
 )
 
 // Span is a length of time as it was written. The zero value stands for none.
@@ -71,6 +73,10 @@ func (s Span) Given() bool { return s != Span{} }
 // Length is the span in hours, or in cycles if that is its unit.
 func (s Span) Length() float64 {
 	switch s.Unit {
+	case Seconds:
+		return s.Value / 3600
+	case Minutes:
+		return s.Value / 60
 	case Days:
 		return s.Value * 24
 	case Years:
@@ -96,12 +102,13 @@ const (
 )
 
 var timeUnits = map[string]TimeUnit{
+	"s": Seconds, "sec": Seconds, "second": Seconds, "min": Minutes, "minute": Minutes,
 	"h": Hours, "hr": Hours, "hour": Hours, "d": Days, "day": Days, "y": Years, "yr": Years, "year": Years,
 	"fit": FIT, "cycle": Cycles,
 }
 
 // SpanSyntax says what ParseSpan expects, for messages.
-const SpanSyntax = "a number and its unit, such as 24h, 30d, 10y, 50FIT or 2000cycles"
+const SpanSyntax = "a number and its unit, such as 5min, 24h, 30d, 10y, 50FIT or 2000cycles"
 
 // ParseSpan reads a number and its unit, with or without a space, in any letter case.
 func ParseSpan(text string) (Span, error) {
@@ -124,7 +131,7 @@ func ParseSpan(text string) (Span, error) {
 	case name == "":
 		return Span{}, fmt.Errorf("%s has no unit; write %[1]sh, %[1]sd or %[1]sy under `method: structural`, or %[1]scycles under `method: emulate`", number)
 	case unit == "":
-		return Span{}, fmt.Errorf("%s is not a unit; use h, d, y (8760 h), FIT (failures in 1e9 h) or cycles", notation.Quote(name))
+		return Span{}, fmt.Errorf("%s is not a unit; use s, min, h, d, y (8760 h), FIT (failures in 1e9 h) or cycles", notation.Quote(name))
 	}
 	return Span{value, unit}, nil
 }
@@ -153,7 +160,7 @@ func (c *Campaign) checkLife(key string, s Span) error {
 	case c.Method == Emulate && s.Unit != Cycles:
 		return topology.Refuse(key, "%v cannot be emulated, since a cycle has no length in hours; use `method: structural`, or give every time in cycles, such as 2000cycles", s)
 	case c.Method == Structural && s.Unit == Cycles:
-		return topology.Refuse(key, "%v is not a time that a structural campaign knows, since it runs no cycles; give every time in h, d or y, or use `method: emulate`", s)
+		return topology.Refuse(key, "%v is not a time that a structural campaign knows, since it runs no cycles; give every time in s, min, h, d or y, or use `method: emulate`", s)
 	case !(s.Value > 0):
 		return topology.Refuse(key, "%v is out of range; give a number above 0, or for mttf and mttr `never`", s)
 	case length < minSpan || length > maxSpan:

@@ -24,6 +24,7 @@ func TestSpansAsPeopleTypeThem(t *testing.T) {
 	for text, want := range map[string]float64{
 		"10y": 87600, "10 y": 87600, "10Y": 87600, "10\u00a0yrs": 87600, "5e5h": 5e5, "5E+5 H": 5e5, "50FIT": 2e7, "50 fit": 2e7, "50 FITs": 2e7,
 		"2000cycles": 2000, "1 cycle": 1, "1_000_000h": 1e6, "1.5d": 36, ".5 days": 12, " 24 hours ": 24, "1e-3hr": 1e-3, "1e18h": 1e18,
+		"30min": 0.5, "90 minutes": 1.5, "900s": 0.25, "1800 secs": 0.5,
 	} {
 		span, err := faults.ParseSpan(text)
 		if again, _ := faults.ParseSpan(span.String()); err != nil || span.Length() != want || again != span {
@@ -34,7 +35,7 @@ func TestSpansAsPeopleTypeThem(t *testing.T) {
 
 func TestMistakesInSpans(t *testing.T) {
 	for text, want := range map[string]string{
-		"10": "10 has no unit; write 10h", "5e5": "5e5cycles", "10m": `"m" is not a unit`, "10 s": "not a unit", "10ds": "not a unit",
+		"10": "10 has no unit; write 10h", "5e5": "5e5cycles", "10m": `"m" is not a unit`, "10 ms": "not a unit", "10ds": "not a unit",
 		"h": "a number and its unit", "": "a number and its unit", "1y 6d": "a number and its unit", "inf h": "a number and its unit",
 		"500,000h": "write 500_000", "1,5y": "write 1.5", "1 000 000 h": "write 1_000_000", "1e999h": "too large", "1e-6/h": "expected a number",
 	} {

@@ -53,7 +53,7 @@ func checkSearchable(p *faults.Plan) error {
 		return topology.Refuse("workload", "optimize does not search by completion time; remove the workload, and then run it on the designs found with compare")
 	}
 	if p.Campaign.Model.Traits().Timed && p.Campaign.Method == faults.Emulate {
-		return topology.Refuse("campaign.method", "optimize measures lifetimes structurally; use `method: structural`, with times in h, d or y")
+		return topology.Refuse("campaign.method", "optimize measures lifetimes structurally; use `method: structural`, with times in s, min, h, d or y")
 	}
 	if compare.HasTraffic(p) {
 		if err := p.CheckEmulation(); err != nil {
