@@ -131,13 +131,13 @@ func TestPointsShareATrace(t *testing.T) {
 
 func TestMistakesInOtherFiles(t *testing.T) {
 	inFolder(t, map[string]string{
-		"half.csv": "1,1,2\n1.5,1,2", "node.csv": "9,1,2\n\n5,1,4\n2,7,1", "big.csv": "1,1,2,16\n1,1,2,17", "ok.csv": "1,1,2", "g.edges": "0 1\n1 2 0.5",
+		"half.csv": "1,1,2\n1.5,1,2", "node.csv": "9,1,2\n\n5,1,4\n2,7,1", "big.csv": "1,1,2,16\n1,1,2,1000000001", "ok.csv": "1,1,2", "g.edges": "0 1\n1 2 0.5",
 	})
 	for says, name := range map[string]string{
-		"half.csv:2: cycle: 1.5 is not":                                       "half.csv",
-		"node.csv:3: the packet from 1 to 4 in cycle 5: there is no node 4":   "node.csv",
-		"big.csv:2: the packet from 1 to 2 in cycle 1: cut-through switching": "big.csv",
-		"none.csv: no such file":                                              "none.csv",
+		"half.csv:2: cycle: 1.5 is not":                                     "half.csv",
+		"node.csv:3: the packet from 1 to 4 in cycle 5: there is no node 4": "node.csv",
+		"big.csv:2: flits: 1000000001 is out of range":                      "big.csv",
+		"none.csv: no such file":                                            "none.csv",
 	} {
 		checkRefused(t, "x.yaml:3", says, "traffic:\n  pattern: trace\n  trace: "+name)
 	}

@@ -123,8 +123,12 @@ func (r *Result) Notes(p *Plan) []virtualnode.Note {
 	}
 	all := r.Total.Traffic
 	if outside := all.Generated - all.LostTotal() - r.Measured.Traffic.Delivered; p.Traffic.Pattern == switchnet.Traced && outside > 0 && !p.HasWorkload() {
-		notes.add("traffic.trace", "%d of its packets did not arrive in the measured cycles, so latency leaves them out; "+
-			"to measure all, set run.warmup to 0 and let run.cycles outlast them", outside)
+		long := ""
+		if r.LongMessages.Delivered > 0 {
+			long = ", though message latency does not"
+		}
+		notes.add("traffic.trace", "%d of its packets did not arrive in the measured cycles, so latency leaves them out%s; "+
+			"to measure all, set run.warmup to 0 and let run.cycles outlast them", outside, long)
 	}
 	return notes
 }

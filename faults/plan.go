@@ -25,15 +25,16 @@ type Plan struct {
 	// Brief keeps the probes of a search for saturation to the run's own length, and so leaves wider bounds.
 	Brief bool
 
-	script        []Disturbance      // in order of time
-	groups        [][]switchnet.Part // of Campaign.Groups
-	job           ranks.Spec         // of Workload
-	groupNotes    []virtualnode.Note
-	largestPacket int // flits
-	longestLink   switchnet.Cycle
-	blindRouting  func() bool
-	mostWorkers   int
-	worstTraffic  *worstTraffic // nil under other patterns
+	script         []Disturbance      // in order of time
+	groups         [][]switchnet.Part // of Campaign.Groups
+	job            ranks.Spec         // of Workload
+	groupNotes     []virtualnode.Note
+	largestPacket  int // flits
+	longestMessage int // see queueing.Setup
+	longestLink    switchnet.Cycle
+	blindRouting   func() bool
+	mostWorkers    int
+	worstTraffic   *worstTraffic // nil under other patterns
 }
 
 // NewPlan checks an experiment and builds its machine. Its errors are of type *setting.Error.
@@ -94,9 +95,11 @@ func NewPlansFor(job Job, experiments []Experiment) (plans []*Plan, culprit int,
 			e.Traffic.Load = e.Traffic.WrittenLoad(d.Machine.Hardware())
 		}
 		e.Topology, e.Nodes = e.Topology.Seeded(e.Seed), d.Nodes
+		largestPacket, longestMessage := queueing.Largest(&e.Traffic, e.Network)
 		plans = append(plans, &Plan{
 			Experiment: e, Machine: d.Machine, Notes: slices.Clip(d.Machine.Notes()),
-			largestPacket: queueing.LargestPacket(&e.Traffic), longestLink: max(e.Network.LinkCycles, d.LongestLink), blindRouting: d.BlindUnder(e.Network),
+			largestPacket: largestPacket, longestMessage: longestMessage,
+			longestLink: max(e.Network.LinkCycles, d.LongestLink), blindRouting: d.BlindUnder(e.Network),
 		})
 	}
 	for i, p := range plans {
@@ -131,7 +134,7 @@ func (p *Plan) Serve(failed switchnet.PartSet) virtualnode.Service {
 func (p *Plan) queueing() queueing.Setup {
 	return queueing.Setup{
 		Machine: p.Machine, Network: &p.Network, Traffic: &p.Traffic, Load: p.Traffic.Load, Warmup: p.Run.Warmup, Cycles: p.Run.Cycles,
-		LongestLink: p.longestLink, LargestPacket: p.largestPacket,
+		LongestLink: p.longestLink, LargestPacket: p.largestPacket, LongestMessage: p.longestMessage,
 	}
 }
 

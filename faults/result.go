@@ -38,7 +38,8 @@ type Result struct {
 	Excused bool
 	End     switchnet.Cycle // the cycles that the trial ran
 	// LastArrival is the cycle in which the last traffic packet arrived, or NotYet.
-	LastArrival switchnet.Cycle
+	LastArrival  switchnet.Cycle
+	LongMessages switchnet.LongMessages // of a trace, over the whole trial
 
 	Spans Spans
 	// Late counts the packets that Measured and Delays include although they arrived after the measured cycles, since a recovery held some back.

@@ -47,6 +47,7 @@ func (t *trial) keepDeadline() switchnet.Cycle {
 // network is saturated, or if half of the time for settling was not enough to work it off.
 func (t *trial) settle() {
 	done := func() bool { return t.net.InFlight() == 0 && (t.overdue != "" || t.softwareActive() == "") }
+	t.awaitLongMessages()
 	from, cycles := t.net.Now(), t.allowance
 	if !t.result.Saturated() {
 		t.await(from+cycles/2, done)
@@ -54,6 +55,18 @@ func (t *trial) settle() {
 	t.net.HoldBacklog()
 	t.result.Settled = t.await(from+cycles, done) && t.overdue == ""
 	t.lookForDeadlock()
+}
+
+// awaitLongMessages extends the default time for settling while the long messages of a trace are leaving their sources.
+func (t *trial) awaitLongMessages() {
+	if t.plan.Run.Settle != switchnet.Auto || t.plan.longestMessage == 0 || t.result.Saturated() {
+		return
+	}
+	sent := func() bool { return t.net.Backlog() == 0 }
+	for before := t.net.Backlog() + 1; t.net.Backlog() < before && !sent(); {
+		before = t.net.Backlog()
+		t.await(min(t.net.Now()+t.allowance, switchnet.MaxCycle-2*t.allowance), sent)
+	}
 }
 
 // stillActive names something that kept the trial from settling.

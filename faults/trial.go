@@ -254,6 +254,7 @@ func (t *trial) conclude() {
 	r.Service, r.End, r.Total, r.Protocols = t.actual, t.net.Now(), t.net.Tally(), t.protocolResults()
 	r.LastArrival = t.net.LastArrival()
 	t.takeServing()
+	r.LongMessages = t.net.LongMessages()
 	t.takeUsage()
 	if t.record.Bound && !r.Halted {
 		r.Bound = t.bound()

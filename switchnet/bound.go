@@ -126,7 +126,7 @@ func (o *generator) demand() func(to Address, visit func(source int32, share flo
 			}
 		}
 	}
-	meanFlits := o.usual * float64(len(o.Trace)) / float64(len(o.owners))
+	meanFlits := o.usual * float64(o.packets) / float64(len(o.owners))
 	for i, packets := range o.traced {
 		for _, p := range packets {
 			add(i, p.to, float64(p.flits)/meanFlits)

@@ -18,26 +18,29 @@ type generator struct {
 	sourcesOf []span    // by address
 
 	Traffic
-	usual    float64 // the mean size
-	largest  int
-	plain    bool   // uniform, one size and no bursts
-	choices  []span // by source, in fixed; nil if the pattern draws from all terminals
-	fixed    []Address
-	hot      []Address  // ascending
-	traced   [][]traced // by source
-	outflows []outflow  // by address
-	limits   []uint32   // by size: the last draw that gives it
+	usual                 float64 // the mean size
+	largest               int
+	plain                 bool   // uniform, one size and no bursts
+	choices               []span // by source, in fixed; nil if the pattern draws from all terminals
+	fixed                 []Address
+	hot                   []Address  // ascending
+	traced                [][]traced // by source
+	cutting               Cutting
+	packets, longMessages int       // of the trace
+	outflows              []outflow // by address
+	limits                []uint32  // by size: the last draw that gives it
 
 	gap, burst, pause float64 // see geometric
 	scratch           rand.PCG
 	random            *rand.Rand // draws from scratch
 }
 
-// traced is a packet of a trace.
+// traced is a row of a trace.
 type traced struct {
 	due   Cycle
 	to    Address
 	flits int32
+	long  uint32 // its number among the long messages, from 1; 0 for a single packet
 }
 
 // cursor is a place in a source's sequence of packets. A copy yields the same packets again.
@@ -45,6 +48,7 @@ type cursor struct {
 	random rand.PCG
 	due    Cycle
 	extra  int32 // the place in a trace, or the cycles left in the burst after due
+	pieces int32 // the packets that have been made of a long message
 }
 
 func newGenerator(h *Hardware) *generator {
@@ -71,7 +75,7 @@ func (o *generator) prepare(t Traffic, c Config, seed uint64) error {
 		return err
 	}
 	o.Traffic, o.choices, o.fixed, o.hot, o.traced, o.limits = t, nil, o.fixed[:0], o.hot[:0], nil, o.limits[:0]
-	o.outflows = nil
+	o.outflows, o.packets, o.longMessages = nil, 0, 0
 	o.plain = t.Pattern == Uniform && len(t.Sizes) == 0 && t.BurstCycles == 0
 	o.gap = geometric(t.Load / t.MeanFlits())
 	if t.BurstCycles != 0 {
@@ -137,7 +141,7 @@ func (o *generator) variate(scale float64) Cycle {
 // skip moves a cursor to its next packet.
 func (o *generator) skip(i int32, c *cursor) {
 	if o.traced != nil {
-		c.extra, c.due = c.extra+1, never
+		c.extra, c.due, c.pieces = c.extra+1, never, 0
 		if int(c.extra) < len(o.traced[i]) {
 			c.due = o.traced[i][c.extra].due
 		}

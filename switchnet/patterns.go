@@ -209,10 +209,10 @@ func (o *generator) findHotspots() error {
 	return nil
 }
 
-// splitTrace hands each node's packets of a trace to its sources in turn, in the order of their cycles.
+// splitTrace hands each node's rows of a trace to its sources in turn, in the order of their cycles.
 func (o *generator) splitTrace(c Config) error {
 	const key = "traffic.trace"
-	o.traced = make([][]traced, len(o.owners))
+	o.traced, o.cutting = make([][]traced, len(o.owners)), c.Cutting()
 	turns := make([]int32, o.hardware.Addresses)
 	trace := o.Trace
 	if byCycle := func(a, b TracePacket) int { return cmp.Compare(a.Cycle, b.Cycle) }; !slices.IsSortedFunc(trace, byCycle) {
@@ -224,17 +224,24 @@ func (o *generator) splitTrace(c Config) error {
 		from, err1 := o.address(p.From, key)
 		to, err2 := o.address(p.To, key)
 		flits := cmp.Or(p.Flits, o.PacketFlits)
-		if err := cmp.Or(err1, err2, setting.CheckRange(key, p.Cycle, 0, MaxCycle), c.CheckFlits(key, flits)); err != nil {
+		packets, each := o.cutting.Cut(flits)
+		err := cmp.Or(err1, err2, setting.CheckRange(key, p.Cycle, 0, MaxCycle), setting.CheckRange(key, flits, 1, MaxMessageFlits), c.CheckFlits(key, each))
+		if err != nil {
 			return topology.Refuse(key, "the packet from %d to %d in cycle %d: %s", p.From, p.To, p.Cycle, problem(err))
 		}
 		own := o.sourcesOf[from]
 		i := own.from + turns[from]%own.len()
 		turns[from]++
-		o.traced[i] = append(o.traced[i], traced{p.Cycle, to, int32(flits)})
-		total, o.largest = total+flits, max(o.largest, flits)
+		row := traced{due: p.Cycle, to: to, flits: int32(flits)}
+		if packets > 1 {
+			o.longMessages++
+			row.long = uint32(o.longMessages)
+		}
+		o.traced[i] = append(o.traced[i], row)
+		total, o.packets, o.largest = total+flits, o.packets+packets, max(o.largest, each)
 	}
 	if total > 0 {
-		o.usual = float64(total) / float64(len(trace))
+		o.usual = float64(total) / float64(o.packets)
 	}
 	return nil
 }

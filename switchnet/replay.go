@@ -105,7 +105,9 @@ func (n *Network) replayShare() func(*channel) float64 {
 	case o.traced != nil:
 		for _, packets := range o.traced {
 			for _, p := range packets {
-				weights[p.flits]++
+				count, each := o.cutting.Cut(int(p.flits))
+				weights[each] += float64(count - 1)
+				weights[int(p.flits)-(count-1)*each]++
 			}
 		}
 	case len(o.Sizes) > 0:

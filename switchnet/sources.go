@@ -16,12 +16,16 @@ type sources struct {
 	held      bool
 	// trafficEnd is the first cycle in which nothing is generated.
 	trafficEnd Cycle
+
+	long    LongMessages
+	missing []int32 // by long message, which is the tag of its packets: those that have yet to arrive
 }
 
 type source struct {
 	lead    cursor // at the next packet to be offered
 	queued  int32
-	backlog int32
+	listed  bool // in refills
+	backlog int64
 	lag     cursor // at the first packet of the backlog
 }
 
@@ -31,6 +35,7 @@ func (n *Network) initSources() {
 
 func (n *Network) resetSources() {
 	n.refills, n.queued, n.counted, n.held = n.refills[:0], 0, 0, false
+	n.long, n.missing = LongMessages{}, make([]int32, 1+n.generator.longMessages)
 	n.trafficEnd = n.end
 	if n.run.OpenEnded {
 		n.trafficEnd = MaxCycle
@@ -52,13 +57,17 @@ func (n *Network) schedule(i int32) {
 // generate offers a source's packets of this cycle. Only a trace can have several.
 func (n *Network) generate(i int32) {
 	for s := &n.streams[i]; s.lead.due == n.now && n.now < n.trafficEnd; {
+		if n.generator.cuts(i, &s.lead) {
+			n.offerLong(i)
+			continue
+		}
 		full := s.backlog > 0 || s.queued >= queueLimit
 		if full && s.backlog == 0 {
 			s.lag = s.lead
 		}
 		var c transfer
 		n.generator.draw(i, &s.lead, &c)
-		n.countOffer(&c)
+		n.countOffer(&c, 1)
 		if full {
 			s.backlog++
 			n.counted++
@@ -77,11 +86,15 @@ func (n *Network) submit(i int32, c *transfer) {
 	n.offer(i, c)
 }
 
+func (n *Network) positionOf(i int32, c *transfer) uint32 {
+	own := n.generator.sourcesOf[c.From]
+	return uint32((uint64(i-own.from)<<32 | uint64(c.Salt*0x9e3779b1)) / uint64(own.len()))
+}
+
 func (n *Network) offer(i int32, c *transfer) {
 	position := uint32(0)
 	if n.mixed || n.routes.view.Targets(c.From) > 1 {
-		own := n.generator.sourcesOf[c.From]
-		position = uint32((uint64(i-own.from)<<32 | uint64(c.Salt*0x9e3779b1)) / uint64(own.len()))
+		position = n.positionOf(i, c)
 	}
 	sender, rs, role := n.senderAt(c.From, position)
 	c.Sender = sender
@@ -124,7 +137,7 @@ func (n *Network) unqueue(p *packet) {
 	if i := p.source; i >= 0 {
 		s := &n.streams[i]
 		if s.backlog > 0 && s.queued == queueLimit {
-			n.refills = append(n.refills, i)
+			n.refillSoon(i)
 		}
 		s.queued--
 		n.queued--
@@ -135,16 +148,34 @@ func (n *Network) unqueue(p *packet) {
 }
 
 func (n *Network) refill() {
+	due := len(n.refills)
 	for _, i := range n.refills {
-		for s := &n.streams[i]; s.backlog > 0 && s.queued < queueLimit && !n.held; {
+		n.streams[i].listed = false
+		n.workOff(i)
+	}
+	n.refills = slices.Delete(n.refills, 0, due)
+}
+
+func (n *Network) refillSoon(i int32) {
+	if s := &n.streams[i]; !s.listed {
+		s.listed, n.refills = true, append(n.refills, i)
+	}
+}
+
+// workOff fills a source's queue from its backlog.
+func (n *Network) workOff(i int32) {
+	for s := &n.streams[i]; s.backlog > 0 && s.queued < queueLimit && !n.held; {
+		if !n.generator.cuts(i, &s.lag) {
 			var c transfer
 			n.generator.draw(i, &s.lag, &c)
 			s.backlog--
 			n.counted--
 			n.submit(i, &c)
+		} else if !n.submitPiece(i) {
+			n.refillSoon(i)
+			return
 		}
 	}
-	n.refills = n.refills[:0]
 }
 
 // StopTraffic generates no more packets, from the cycle Now on.

@@ -120,12 +120,12 @@ func (n *Network) chargeRelay(processor Device, from, to Cycle) {
 	n.relayed += int64(to - from)
 }
 
-// countOffer records the creation of a traffic packet.
-func (n *Network) countOffer(c *transfer) {
-	n.tally.Traffic.Generated++
+// countOffer records the creation of some traffic packets, which together have the flits of c.
+func (n *Network) countOffer(c *transfer, packets int64) {
+	n.tally.Traffic.Generated += packets
 	n.tally.OfferedFlits += int64(c.flits)
 	if n.now >= n.run.Warmup && n.now < n.dueUntil {
-		n.flows[c.From].Due++
+		n.flows[c.From].Due += packets
 	}
 	if n.pairs != nil {
 		n.offerToPair(c)
@@ -144,6 +144,9 @@ func (n *Network) count(p *packet) {
 	t.Tunnelled += int64(min(p.tunnels, 1))
 	t.Escaped += int64(min(p.escapes, 1))
 	n.lastArrival = n.now
+	if p.tag != 0 {
+		n.countPiece(p)
+	}
 	if n.collected != nil {
 		n.collected.add(p.created, p.departed, n.now)
 	}

@@ -63,7 +63,7 @@ type Size struct {
 	Weight float64 // how many of the packets have it, relative to the other sizes
 }
 
-// TracePacket is a packet of a trace.
+// TracePacket is a row of a trace: a packet, or a long message that is cut into some; see Cutting.
 type TracePacket struct {
 	Cycle    Cycle
 	From, To topology.Node

@@ -7,6 +7,7 @@ import (
 	"github.com/tritnet/tritnet/faults/internal/queueing"
 	"github.com/tritnet/tritnet/faults/internal/stats"
 	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
@@ -57,6 +58,7 @@ func summaryFields(p *faults.Plan, r *faults.Result) table.Fields {
 		table.Shortfall.Of(r.Shortfall).If(!r.Recovered()),
 		table.LastArrival.Of(int64(r.LastArrival)).If(r.LastArrival != faults.NotYet),
 		table.CyclesRun.Of(int64(r.End)),
+		longMessageFields(r.LongMessages),
 		spanFields(r.Spans),
 	)
 }
@@ -67,6 +69,20 @@ func spanFields(s faults.Spans) table.Fields {
 		table.LeaseCycles.Of(int64(s.Lease)).If(s.Lease > 0),
 		table.SettleCycles.Of(int64(s.Settle)),
 	)
+}
+
+// longMessageFields reach the terminal only if a trace had such messages.
+func longMessageFields(m switchnet.LongMessages) table.Fields {
+	fields := table.Join(
+		table.LongMessages.Of(m.Offered),
+		table.LongMessagesDelivered.Of(m.Delivered),
+		table.MessageLatencyMean.Of(ratio(m.LatencyCycles, m.Delivered)),
+		table.MessageLatencyMax.Of(int64(m.LatencyMax)).If(m.Delivered > 0),
+	)
+	if m.Offered > 0 {
+		fields.Show(table.LongMessages, table.LongMessagesDelivered, table.MessageLatencyMean, table.MessageLatencyMax)
+	}
+	return fields
 }
 
 // boundFields shows the terminal what limits the load that a search has found.

@@ -44,6 +44,11 @@ var (
 	LeaseCycles     = whole("lease_cycles", UnitCycles, RouteCycles.Meaning, Hidden.in(SummaryTable, CampaignTable))
 	SettleCycles    = whole("settle_cycles", UnitCycles, "`run.settle`, with its default worked out; of a campaign, the longest", Hidden.in(SummaryTable, CampaignTable))
 
+	LongMessages          = whole("long_messages", "", "rows of a trace that were cut into packets, and those of them that arrived whole", short("messages"), Hidden.in(SummaryTable))
+	LongMessagesDelivered = whole("long_messages_delivered", "", LongMessages.Meaning, short("arrived"), Hidden.in(SummaryTable))
+	MessageLatencyMean    = number("message_latency_mean", UnitCycles, "of those that arrived, from the row's cycle to its last packet, over the whole run", short("message latency"), Hidden.in(SummaryTable))
+	MessageLatencyMax     = whole("message_latency_max", UnitCycles, MessageLatencyMean.Meaning, short("slowest message"), Hidden.in(SummaryTable))
+
 	MeasuredCycles  = whole("measured_cycles", UnitCycles, "`run.cycles`, unless a deadlock came first; with a workload, all until it ended", Hidden.in(SummaryTable))
 	Steady          = yesNo("steady", "the pending packets kept to one level; null if the run cannot tell", Hidden.in(SummaryTable))
 	Offered         = estimate("offered", UnitLoad, "generated, and delivered", title("offered load"), Main.in(SummaryTable, TrafficPhasesTable), Hidden.in(CampaignTable))

@@ -120,7 +120,7 @@ func isFilled(cell string) bool { return !isBlank(cell) }
 
 // bounds holds the least and the greatest value of each column. Whether a node exists is up to the machine.
 var bounds = [roles][2]int64{
-	cycle: {0, int64(switchnet.MaxCycle)}, source: {-1e15, 1e15}, destination: {-1e15, 1e15}, flits: {1, switchnet.MaxFlits},
+	cycle: {0, int64(switchnet.MaxCycle)}, source: {-1e15, 1e15}, destination: {-1e15, 1e15}, flits: {1, int64(switchnet.MaxMessageFlits)},
 }
 
 func (y *layout) addRow(t *Trace, cells []string) (err error) {

@@ -38,6 +38,8 @@ type Point struct {
 	Messages   float64         // that those have under way
 	// LateFaults is about the most parts that fail or are repaired after cycle 0 in one emulation.
 	LateFaults float64
+
+	tracedFlits float64
 }
 
 // Bytes of memory at the peak, rounded up from measurements.
@@ -76,7 +78,7 @@ func total(uses []use) (bytes float64) {
 type Budget struct {
 	limit                                float64
 	machines, results, traced, scheduled float64
-	traces                               map[*switchnet.TracePacket]bool // by their first packets
+	traces                               map[*switchnet.TracePacket]float64 // their flits, by their first rows
 	flows                                map[*switchnet.Flow]bool
 	schedules                            map[*goal.Schedule]bool
 	worker                               []use // for the most demanding experiment
@@ -84,7 +86,7 @@ type Budget struct {
 
 // NewBudget returns an empty budget with a limit in bytes.
 func NewBudget(limit int64) *Budget {
-	return &Budget{limit: float64(limit), traces: map[*switchnet.TracePacket]bool{}, flows: map[*switchnet.Flow]bool{}, schedules: map[*goal.Schedule]bool{}}
+	return &Budget{limit: float64(limit), traces: map[*switchnet.TracePacket]float64{}, flows: map[*switchnet.Flow]bool{}, schedules: map[*goal.Schedule]bool{}}
 }
 
 // Peak returns the bytes of the study with one worker.
@@ -97,6 +99,19 @@ func machineBytes(x virtualnode.Extent) float64 {
 	return perLink*float64(x.Links) + perDevice*float64(x.Devices) + perNode*float64(x.Nodes)
 }
 
+// addTrace counts a trace if it is new, and returns its flits.
+func (b *Budget) addTrace(trace []switchnet.TracePacket) float64 {
+	flits, known := b.traces[&trace[0]]
+	if !known {
+		for _, row := range trace {
+			flits += float64(row.Flits)
+		}
+		b.traces[&trace[0]] = flits
+		b.traced += perTraced * float64(len(trace))
+	}
+	return flits
+}
+
 // Add counts so many points like one, and their machine if it is new. It refuses to pass the limit.
 func (b *Budget) Add(p Point, points int, isNew bool) error {
 	d, x := p.Demand, p.Extent
@@ -104,9 +119,8 @@ func (b *Budget) Add(p Point, points int, isNew bool) error {
 		b.machines += float64(1+d.Variants) * machineBytes(x)
 	}
 	b.results += float64(points) * (perPoint*float64(1+d.Variants) + perCell*float64(d.Cells))
-	if trace := p.Traffic.Trace; len(trace) > 0 && !b.traces[&trace[0]] {
-		b.traces[&trace[0]] = true
-		b.traced += perTraced * float64(len(trace))
+	if trace := p.Traffic.Trace; len(trace) > 0 {
+		p.tracedFlits = b.addTrace(trace)
 	}
 	if flows := p.Traffic.Flows; len(flows) > 0 && !b.flows[&flows[0]] {
 		b.flows[&flows[0]] = true
@@ -214,7 +228,8 @@ func (p Point) offered(cycles float64) float64 {
 	load := p.Traffic.Load
 	switch {
 	case p.Traffic.Pattern == switchnet.Traced:
-		return float64(len(p.Traffic.Trace))
+		// The packets of a long message are made only as its source sends them.
+		return max(float64(len(p.Traffic.Trace)), min(p.tracedFlits, float64(p.Extent.Processors)*cycles)/float64(max(1, p.Network.BulkFlits())))
 	case p.AnyLoad:
 		load = 1
 	}

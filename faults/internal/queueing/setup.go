@@ -23,20 +23,26 @@ type Setup struct {
 	Warmup, Cycles switchnet.Cycle
 	LongestLink    switchnet.Cycle
 	LargestPacket  int // flits
+	LongestMessage int // the flits of the longest row of a trace that is cut into packets, or 0
 }
 
-// LargestPacket returns the flits of the largest packet of some traffic.
-func LargestPacket(t *switchnet.Traffic) (flits int) {
+// Largest returns Setup.LargestPacket and Setup.LongestMessage.
+func Largest(t *switchnet.Traffic, c switchnet.Config) (packet, message int) {
 	if t.Pattern == switchnet.Traced {
+		cutting := c.Cutting()
 		for _, p := range t.Trace {
-			flits = max(flits, cmp.Or(p.Flits, t.PacketFlits))
+			packets, each := cutting.Cut(cmp.Or(p.Flits, t.PacketFlits))
+			packet = max(packet, each)
+			if packets > 1 {
+				message = max(message, cmp.Or(p.Flits, t.PacketFlits))
+			}
 		}
-		return flits
+		return packet, message
 	}
 	for _, s := range t.Sizes {
-		flits = max(flits, s.Flits)
+		packet = max(packet, s.Flits)
 	}
-	return cmp.Or(flits, t.PacketFlits)
+	return cmp.Or(packet, t.PacketFlits), 0
 }
 
 // switchingCycles is the longest that a head spends in a switch or a VNS.
@@ -103,8 +109,11 @@ func (s Setup) BurstMemory() float64 {
 	return s.Traffic.BurstCycles * (1 - s.Load/s.Traffic.BurstLoad)
 }
 
-// burstPackets is what a source sends in that time, if it is in a burst.
+// burstPackets is what a source sends in that time, if it is in a burst. A long message is a burst too.
 func (s Setup) burstPackets() float64 {
+	if s.LongestMessage > 0 {
+		return float64(s.LongestMessage) / float64(s.Network.BulkFlits())
+	}
 	if memory := s.BurstMemory(); memory > 0 {
 		return memory * s.Traffic.BurstLoad / s.Traffic.MeanFlits()
 	}

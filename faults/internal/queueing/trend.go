@@ -115,6 +115,9 @@ func (s Setup) growsToEnd(measured, whole []float64, changed bool) bool {
 	if traced && measured[Steps] <= measured[Steps-2] {
 		return false // the trace's overload has ended
 	}
+	if float64(s.Warmup+s.Cycles) < filledAfter*float64(s.LongestMessage) {
+		return false // messages that are still leaving their sources would pass for an overload
+	}
 	// Where the machine never changed, the warm-up is evidence too, and a short run needs it.
 	if s.Grows(measured) || !changed && s.Grows(whole) {
 		return true
