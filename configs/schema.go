@@ -77,6 +77,7 @@ func nodeKeys(n *virtualnode.Spec) section {
 		field("spares", &n.Spares, "processors per node beyond one for each switch").within(0, virtualnode.MaxSpares),
 		field("virtualize", &n.Virtualize, "`conflicting` wires each node with a single switch as `direct`"),
 		field("inner_links", &n.InnerLinks, "joins each node's own processors pairwise"),
+		field("inner_network", &n.InnerNetwork, "joins them by a crossbar, in each node that has several"),
 		field("pool", &n.Pool, "small nodes form pools of so many switches, which then decide the tunnels and backups").within(0, virtualnode.MaxPool),
 		field("artificial_tunnels", &n.ArtificialTunnels, "the kind of tunnel that is added between pairs of nodes").only(unpooled),
 		field("tunnel_pairs", &n.TunnelPairs, "those pairs, such as `[[2, -2]]`; by default derived from the graph").nullable().only(unpooled, tunnels),
@@ -94,6 +95,7 @@ func overrideKeys(o *virtualnode.Override) section {
 		field("vns", &o.VNS, help).nullable(),
 		field("spares", &o.Spares, help).nullable(),
 		field("inner_links", &o.InnerLinks, help).nullable(),
+		field("inner_network", &o.InnerNetwork, help).nullable(),
 	}
 }
 
@@ -103,8 +105,9 @@ func costKeys(c *virtualnode.Costs) section {
 	}
 	return section{
 		price("link", &c.Link, "a link"),
-		price("port", &c.Port, "each port of a switch or a VNS"),
+		price("port", &c.Port, "each port of a switch, a VNS or an inner network"),
 		price("vns", &c.VNS, "a VNS"),
+		price("inner", &c.InnerNetwork, "an inner network"),
 		price("switch", &c.Switch, "a switch"),
 		price("proc", &c.Processor, "a processor"),
 	}
@@ -129,6 +132,7 @@ func networkKeys(n *switchnet.Config, known *catalogue) section {
 		field("link_cycles", &n.LinkCycles, "the delay of a link").within(1, hop),
 		field("switch_cycles", &n.SwitchCycles, "the delay of a switch").within(0, hop),
 		field("vns_cycles", &n.VNSCycles, "the delay of a VNS").within(0, hop),
+		field("inner_cycles", &n.InnerCycles, "the delay of an inner network").within(0, hop),
 		field("processor_cycles", &n.ProcessorCycles, "the delay of a processor that relays").within(0, hop),
 		field("flit_error_rate", &n.FlitErrorRate, "the chance that a link damages a flit; it then [sends the packet again](network.md#damaged-packets)").within(0, 1),
 		field("detection_cycles", &n.DetectionCycles, "until neighbours notice a fault or a repair").within(0, delay),

@@ -77,12 +77,13 @@ type PartKind string
 
 // The kinds of part.
 const (
-	Switches    PartKind = "switch"
-	Processors  PartKind = "proc"
-	VNSUnits    PartKind = "vns"
-	Links       PartKind = "link"
-	SwitchLinks PartKind = "switch-link" // the links between two switches
-	NodeLinks   PartKind = "node-link"   // all other links
+	Switches      PartKind = "switch"
+	Processors    PartKind = "proc"
+	VNSUnits      PartKind = "vns"
+	InnerNetworks PartKind = "inner"
+	Links         PartKind = "link"
+	SwitchLinks   PartKind = "switch-link" // the links between two switches
+	NodeLinks     PartKind = "node-link"   // all other links
 )
 
 // Choices lists the kinds.
@@ -90,7 +91,7 @@ func (PartKind) Choices() []PartKind { return PartKinds() }
 
 // PartKinds lists every kind of part.
 func PartKinds() []PartKind {
-	return []PartKind{Switches, Processors, VNSUnits, Links, SwitchLinks, NodeLinks}
+	return []PartKind{Switches, Processors, VNSUnits, InnerNetworks, Links, SwitchLinks, NodeLinks}
 }
 
 // classes lists the classes of part that a kind stands for.

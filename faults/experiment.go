@@ -83,7 +83,7 @@ func DefaultExperiment() Experiment {
 		Optimize: DefaultOptimizeOptions(),
 		Campaign: Campaign{
 			Method: Emulate, Model: ByProbability,
-			Parts:       []PartKind{Switches, Processors, VNSUnits, Links},
+			Parts:       []PartKind{Switches, Processors, VNSUnits, InnerNetworks, Links},
 			Probability: 0.01,
 			Strike:      Strike{During: true, Auto: true},
 			Trials:      1000,

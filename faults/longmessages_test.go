@@ -44,7 +44,7 @@ func TestLongMessagesSaturateOnlyIfTheyKeepPilingUp(t *testing.T) {
 
 // The faults make the sender wait for its role, and then lose the destination.
 func TestTheLongestMessageNeedsNoMemoryForItsSize(t *testing.T) {
-	for _, script := range [][]Event{nil, {fail(300, "proc/3")}, {fail(300, "node/-3")}, {fail(300, "switch/11", "vns/3"), repair(900, "switch/11")}} {
+	for _, script := range [][]Event{nil, {fail(300, "proc/3")}, {fail(300, "proc/-3", "proc/-1", "proc/0", "vns/-3", "switch/TT")}, {fail(300, "switch/11", "vns/3"), repair(900, "switch/11")}} {
 		e := playing(protected(virtualnode.Hybrid), switchnet.TracePacket{From: 3, To: -3, Flits: switchnet.MaxMessageFlits},
 			switchnet.TracePacket{Cycle: 1, From: 3, To: 0, Flits: switchnet.MaxMessageFlits})
 		e.Script, e.Run.Settle = script, 2000

@@ -61,13 +61,14 @@ func TestEachKindFailsWithItsProbability(t *testing.T) {
 		byKind map[PartKind]float64
 		want   [virtualnode.Classes]float64
 	}{
-		"all":     {parts: PartKinds(), want: [...]float64{0.1, 0.1, 0.1, 0.1, 0.1}},
-		"some":    {parts: []PartKind{Processors, NodeLinks}, want: [...]float64{0, 0.1, 0, 0, 0.1}},
+		"all":     {parts: PartKinds(), want: [...]float64{0.1, 0.1, 0.1, 0.1, 0.1, 0.1}},
+		"some":    {parts: []PartKind{Processors, NodeLinks}, want: [...]float64{0, 0.1, 0, 0, 0, 0.1}},
 		"none":    {},
-		"by kind": {PartKinds(), map[PartKind]float64{Switches: 0.3, Links: 0.05}, [...]float64{0.3, 0, 0, 0.05, 0.05}},
-		"halves":  {PartKinds(), map[PartKind]float64{VNSUnits: 1, Links: 0.05, SwitchLinks: 0}, [...]float64{0, 0, 1, 0, 0.05}},
+		"by kind": {PartKinds(), map[PartKind]float64{Switches: 0.3, Links: 0.05}, [...]float64{0.3, 0, 0, 0, 0.05, 0.05}},
+		"halves":  {PartKinds(), map[PartKind]float64{VNSUnits: 1, Links: 0.05, SwitchLinks: 0}, [...]float64{0, 0, 1, 0, 0, 0.05}},
 	} {
 		e := DefaultExperiment()
+		e.Nodes.InnerNetwork = true
 		e.Campaign.Parts, e.Campaign.Probability, e.Campaign.ProbabilityByKind = c.parts, 0.1, c.byKind
 		p := planOf(t, e)
 		s := samplerOf(t, p)

@@ -191,7 +191,7 @@ func TestNoDeadlockAtFullLoadWithOverlappingFaultsAndRepairs(t *testing.T) {
 			rng, e := rand.New(rand.NewPCG(seed, 7)), protected(layout)
 			e.Seed, e.Topology.Rank, e.Run = seed, 2+rng.IntN(5)/4, RunLength{Cycles: 1200, Settle: 2_000_000}
 			e.Nodes.ArtificialTunnels = []virtualnode.TunnelKind{virtualnode.NodeTunnels, virtualnode.SwitchTunnels}[rng.IntN(2)]
-			e.Nodes.InnerLinks = rng.IntN(4) == 0
+			e.Nodes.InnerLinks, e.Nodes.InnerNetwork = rng.IntN(4) == 0, seed%4 == 3
 			e.Network.Routing = []switchnet.Routing{switchnet.Tunnel, switchnet.Shortcut, switchnet.NoTunnel}[seed%3]
 			e.Network.Delivery = []switchnet.Delivery{switchnet.Balanced, switchnet.Nearest}[rng.IntN(2)]
 			e.Traffic.Load, e.Traffic.PacketFlits = 1, 1+4*rng.IntN(2)

@@ -11,7 +11,7 @@ type class uint8
 
 const (
 	transit   class = iota // between switches and relays
-	injection              // from a processor that relays nothing, so no cycle can pass here
+	injection              // from a processor that relays nothing, or into an inner network, so no cycle can pass here
 	ejection               // to such a processor
 	intoRelay              // to a relaying processor, which may be the receiver
 	avoided                // works, but its sender has no route over it, or believes it dead
@@ -42,6 +42,8 @@ type channel struct {
 func (h *Hardware) classOf(c int32) class {
 	from, to := h.Devices[h.origin(c)], h.Devices[h.ports[c].Peer]
 	switch {
+	case to.Kind == InnerNetwork:
+		return injection
 	case !to.Forwards():
 		return ejection
 	case to.Kind == Processor:

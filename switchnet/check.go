@@ -34,6 +34,7 @@ func (c Config) Check() error {
 		setting.CheckRange("network.link_cycles", c.LinkCycles, 1, MaxHopCycles),
 		setting.CheckRange("network.switch_cycles", c.SwitchCycles, 0, MaxHopCycles),
 		setting.CheckRange("network.vns_cycles", c.VNSCycles, 0, MaxHopCycles),
+		setting.CheckRange("network.inner_cycles", c.InnerCycles, 0, MaxHopCycles),
 		setting.CheckRange("network.processor_cycles", c.ProcessorCycles, 0, MaxHopCycles),
 		setting.CheckRange(keyErrorRate, c.FlitErrorRate, 0, 1),
 		setting.CheckRange("network.detection_cycles", c.DetectionCycles, 0, MaxDelay),

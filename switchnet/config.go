@@ -100,6 +100,7 @@ type Config struct {
 	LinkCycles        Cycle
 	SwitchCycles      Cycle
 	VNSCycles         Cycle
+	InnerCycles       Cycle // of an inner network
 	ProcessorCycles   Cycle
 	FlitErrorRate     float64 // the chance that a link damages a flit, and so must send its packet again
 	DetectionCycles   Cycle
@@ -115,7 +116,7 @@ func DefaultConfig() Config {
 	return Config{
 		Routing: Tunnel, Delivery: Balanced, Switching: CutThrough, Router: Classic, DeadlockAvoidance: AutoAvoidance,
 		VirtualChannels: 4, BufferFlits: 16, FlitBytes: 16,
-		LinkCycles: 1, SwitchCycles: 2, VNSCycles: 1, ProcessorCycles: 10,
+		LinkCycles: 1, SwitchCycles: 2, VNSCycles: 1, InnerCycles: 1, ProcessorCycles: 10,
 		DetectionCycles: 32, RetryCycles: 256,
 		Recovery: Distributed, Detours: true, RouteCycles: Auto, LeaseCycles: Auto,
 	}

@@ -89,7 +89,7 @@ func (n *Network) takeDetour(p *packet, rs *routes, c int32) int32 {
 	h, cause, first := n.hardware, n.causeOf(c), p.state&rerouted == 0
 	var r *reroute
 	// Resume is false for a rule, whose promises a detour would break.
-	if n.config.Detours && p.state&escaping == 0 && rs.router.Resume(&p.Packet) {
+	if n.config.Detours && p.state&escaping == 0 && rs.of(p).Resume(&p.Packet) {
 		r = n.countReroute(p)
 	}
 	if r != nil {

@@ -8,7 +8,7 @@ import (
 )
 
 type (
-	// Device is the index of a switch, processor or VNS. Switches come first.
+	// Device is the index of a switch, processor, VNS or inner network. Switches come first.
 	Device int32
 	// Link is the index of a two-way link.
 	Link int32
@@ -34,6 +34,8 @@ const (
 	Switch Kind = iota
 	Processor
 	VNS
+	// InnerNetwork is a crossbar that joins a node's own processors. It is no relay: it carries only what stays in the node.
+	InnerNetwork
 )
 
 // DeviceSpec describes one device.

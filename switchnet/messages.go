@@ -71,7 +71,7 @@ func (n *Network) resetMessages() {
 }
 
 // Send hands a message to its sender in the present cycle. It never calls the Listener itself.
-// Between two processors of one node, a message takes their inner link if that works.
+// Between two processors of one node, a message needs no switch if an inner link, the inner network or a VNS joins them.
 func (n *Network) Send(m Message) {
 	id := uint32(len(n.sendings))
 	if last := len(n.spare) - 1; last >= 0 {

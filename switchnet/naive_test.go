@@ -538,5 +538,5 @@ func (m *naive) uncountDropped() {
 
 func (m *naive) deviceCycles(k Kind) Cycle {
 	c := m.n.config
-	return [...]Cycle{Switch: c.SwitchCycles, Processor: c.ProcessorCycles, VNS: c.VNSCycles}[k]
+	return [...]Cycle{Switch: c.SwitchCycles, Processor: c.ProcessorCycles, VNS: c.VNSCycles, InnerNetwork: c.InnerCycles}[k]
 }

@@ -18,6 +18,7 @@ type routes struct {
 	view     *route.View
 	router   route.Router
 	escape   *route.Escape
+	within   *route.Within
 	shortest route.Router // the router, or that among whose routes it chooses
 	adapts   bool
 	choose   func(route.Best) route.Router // nil unless it does
@@ -30,7 +31,7 @@ type routes struct {
 }
 
 // newRoutes picks the router of a routing, whose rule is r or nil.
-func newRoutes(h *Hardware, g *route.Graph, c Config, r rule.Rule, ports route.Ports) *routes {
+func newRoutes(h *Hardware, g *route.Graph, c Config, r rule.Rule, ports *ports) *routes {
 	v := route.NewView(g, route.Policy{Tunnels: c.tunnels(), Nearest: c.Delivery == Nearest, Ruled: r != nil})
 	processors := 0
 	for _, spec := range h.Devices {
@@ -40,6 +41,7 @@ func newRoutes(h *Hardware, g *route.Graph, c Config, r rule.Rule, ports route.P
 	}
 	spec := c.Routing.describe()
 	rs := &routes{hardware: h, view: v, detours: route.NewDetours(v), escape: route.NewEscape(v), adapts: spec.adapts}
+	rs.within = route.NewWithin(v, ports.steersRound)
 	if spec.choose != nil {
 		rs.choose = func(best route.Best) route.Router { return spec.choose(v, best, ports, c) }
 	}
@@ -85,10 +87,16 @@ func (p *ports) Occupancy(c int32) int32 {
 	return flits
 }
 
+// steersRound reports whether the device that a channel leaves has noticed that it is dead, and may choose another.
+func (p *ports) steersRound(c int32) bool { return p.config.Detours && p.avoids[c] }
+
 // of returns the router that a packet follows.
 func (rs *routes) of(p *packet) route.Router {
 	if p.state&escaping != 0 {
 		return rs.escape
+	}
+	if rs.within.Takes(&p.Packet) {
+		return rs.within
 	}
 	return rs.router
 }
@@ -131,10 +139,12 @@ func (h *Hardware) routingGraph(c Config) *route.Graph {
 	g := &route.Graph{
 		Topology: h.Graph, Switches: h.Switches, Addresses: h.Addresses, First: h.first, Reverse: h.reverse,
 		Devices: make([]route.DeviceSpec, len(h.Devices)), Channels: make([]route.Channel, len(h.ports)),
-		LinkCycles:   int(c.LinkCycles),
-		DeviceCycles: [...]int{route.Switch: int(c.SwitchCycles), route.Processor: int(c.ProcessorCycles), route.VNS: int(c.VNSCycles)},
+		LinkCycles: int(c.LinkCycles),
+		DeviceCycles: [...]int{
+			route.Switch: int(c.SwitchCycles), route.Processor: int(c.ProcessorCycles), route.VNS: int(c.VNSCycles), route.InnerNetwork: int(c.InnerCycles),
+		},
 	}
-	kinds := [...]route.Kind{Switch: route.Switch, Processor: route.Processor, VNS: route.VNS}
+	kinds := [...]route.Kind{Switch: route.Switch, Processor: route.Processor, VNS: route.VNS, InnerNetwork: route.InnerNetwork}
 	for d, spec := range h.Devices {
 		g.Devices[d] = route.DeviceSpec{Kind: kinds[spec.Kind], Relay: spec.Relay, Address: route.Address(spec.Address)}
 	}

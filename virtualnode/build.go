@@ -106,7 +106,7 @@ func (b *builder) checkOverrides() error {
 	return nil
 }
 
-// addDevices gives each node its layout, processors and VNS units.
+// addDevices gives each node its layout, processors, VNS units and inner network.
 func (b *builder) addDevices(c partCounts) {
 	ids := make([]switchnet.Device, c.devices())
 	add := func(next *int, count int, spec switchnet.DeviceSpec) []switchnet.Device {
@@ -117,7 +117,8 @@ func (b *builder) addDevices(c partCounts) {
 		}
 		return slices.Clip(ids[from:*next])
 	}
-	nextProcessor, nextVNS := c.switches, c.devices()-c.vns
+	nextInner := c.devices() - c.innerNetworks
+	nextProcessor, nextVNS := c.switches, nextInner-c.vns
 	for i := range b.nodes {
 		n, a := &b.nodes[i], switchnet.Address(i)
 		s := b.spec.shapeOf(n.Number, len(n.Switches))
@@ -125,6 +126,7 @@ func (b *builder) addDevices(c partCounts) {
 		n.Processors = add(&nextProcessor, len(n.Switches)+s.spares,
 			switchnet.DeviceSpec{Kind: switchnet.Processor, Relay: s.layout == Simple, Address: a})
 		n.VNS = add(&nextVNS, s.vns, switchnet.DeviceSpec{Kind: switchnet.VNS, Relay: true, Address: a})
+		n.InnerNetwork = add(&nextInner, s.innerNetworks, switchnet.DeviceSpec{Kind: switchnet.InnerNetwork, Address: a})
 	}
 }
 

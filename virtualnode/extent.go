@@ -9,12 +9,14 @@ import (
 
 // partCounts counts a machine before any of it is made, so that one past the limits costs little to refuse.
 type partCounts struct {
-	nodes, switches, terminals, spares, vns int
-	links                                   int // but for those of tunnels and backups
-	passages                                int
+	nodes, switches, terminals, spares, vns, innerNetworks int
+	links                                                  int // but for those of tunnels and backups
+	passages                                               int
 }
 
-func (c partCounts) devices() int { return c.switches + c.terminals + c.spares + c.vns }
+func (c partCounts) devices() int {
+	return c.switches + c.terminals + c.spares + c.vns + c.innerNetworks
+}
 
 // nodeSizes yields each node's number and its count of switches, in ascending order.
 func nodeSizes(g *topology.Graph) iter.Seq2[topology.Node, int] {
@@ -50,6 +52,7 @@ func (c *partCounts) add(s shape, k, nodes int) {
 	c.terminals += nodes * k
 	c.spares += nodes * s.spares
 	c.vns += nodes * s.vns
+	c.innerNetworks += nodes * s.innerNetworks
 	c.links += nodes * s.links(k)
 	c.passages += nodes * (k + s.spares) * s.vns * k
 }
@@ -88,7 +91,7 @@ func (s Spec) Extent(o topology.Outline) (x Extent, err error) {
 // links counts the links within a node of k switches.
 func (s shape) links(k int) int {
 	n := k + s.spares
-	links := s.vns * (n + k)
+	links := s.vns*(n+k) + s.innerNetworks*n
 	switch s.layout {
 	case Direct, Hybrid:
 		links += n

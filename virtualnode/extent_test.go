@@ -15,6 +15,7 @@ func TestCensusCountsWhatIsBuilt(t *testing.T) {
 		for _, inner := range []bool{false, true} {
 			spec := DefaultSpec()
 			spec.Layout, spec.InnerLinks, spec.Spares, spec.VNS = layout, inner, 2, new(3)
+			spec.InnerNetwork = inner
 			m, err := Build(g, spec)
 			if err != nil {
 				t.Fatal(err)

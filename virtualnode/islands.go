@@ -71,7 +71,7 @@ func (m *Machine) findIslands(failed switchnet.PartSet, tunnels bool) islands {
 func (is *islands) listIslandsOfVNS() {
 	h := is.hardware
 	count := is.Count(VNSClass)
-	is.firstVNS = switchnet.Device(len(h.Devices) - count)
+	is.firstVNS = switchnet.Device(h.Switches + is.Count(ProcessorClass))
 	is.starts = make([]int32, count+1)
 	is.beyond = make([]switchnet.Device, 0, count)
 	listedBy := make([]switchnet.Device, h.Switches)

@@ -21,14 +21,15 @@ type Machine struct {
 
 // Node is a virtual node as it was built.
 type Node struct {
-	Number     topology.Node
-	Layout     Layout
-	Switches   []switchnet.Device  // K of them, in code order
-	Processors []switchnet.Device  // its own N, by index
-	VNS        []switchnet.Device  // M of them, by index
-	Backups    []switchnet.Device  // other nodes' processors, in order of preference
-	Partners   []switchnet.Address // the far ends of its artificial tunnels, ascending
-	Candidates []Candidate         // Processors and then Backups, with their ports
+	Number       topology.Node
+	Layout       Layout
+	Switches     []switchnet.Device  // K of them, in code order
+	Processors   []switchnet.Device  // its own N, by index
+	VNS          []switchnet.Device  // M of them, by index
+	InnerNetwork []switchnet.Device  // one or none
+	Backups      []switchnet.Device  // other nodes' processors, in order of preference
+	Partners     []switchnet.Address // the far ends of its artificial tunnels, ascending
+	Candidates   []Candidate         // Processors and then Backups, with their ports
 
 	firstCandidate int32 // the place of Candidates[0] among those of all nodes
 	innerLinks     bool
@@ -57,8 +58,8 @@ type Note struct {
 // Graph returns the graph of switches. Switch v is device v, and its link i is link i of the hardware.
 func (m *Machine) Graph() *topology.Graph { return m.graph }
 
-// Hardware returns the wiring. Devices are the switches in code order, then the processors, then the VNS units,
-// both by node and index. Links between switches come first, and every link has A < B.
+// Hardware returns the wiring. Devices are the switches in code order, then the processors, then the VNS units
+// and the inner networks, all by node and index. Links between switches come first, and every link has A < B.
 func (m *Machine) Hardware() *switchnet.Hardware { return m.hardware }
 
 // Nodes lists the nodes in ascending number. A node's index is its switchnet.Address.
@@ -145,16 +146,17 @@ const (
 	SwitchClass     Class = iota
 	ProcessorClass        // spares included
 	VNSClass              // virtual node switches
+	InnerClass            // inner networks
 	SwitchLinkClass       // links between two switches
 	NodeLinkClass         // all other links
 )
 
 // Classes counts the classes.
-const Classes = 5
+const Classes = 6
 
 // String returns the name of the class in the experiment file.
 func (c Class) String() string {
-	return [Classes]string{"switch", "proc", "vns", "switch-link", "node-link"}[c]
+	return [Classes]string{"switch", "proc", "vns", "inner", "switch-link", "node-link"}[c]
 }
 
 // Class returns the class of a part. The parts of one class are consecutive, and classes are in ascending order.
@@ -166,7 +168,7 @@ func (m *Machine) Class(p switchnet.Part) Class {
 		return NodeLinkClass
 	}
 	return [...]Class{
-		switchnet.Switch: SwitchClass, switchnet.Processor: ProcessorClass, switchnet.VNS: VNSClass,
+		switchnet.Switch: SwitchClass, switchnet.Processor: ProcessorClass, switchnet.VNS: VNSClass, switchnet.InnerNetwork: InnerClass,
 	}[m.hardware.Devices[p].Kind]
 }
 

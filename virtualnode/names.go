@@ -12,7 +12,7 @@ import (
 	"github.com/tritnet/tritnet/topology"
 )
 
-// Name returns a part's name: switch/0T, proc/-1(0), vns/1(0), or a link as switch/TT~switch/0T.
+// Name returns a part's name: switch/0T, proc/-1(0), vns/1(0), inner/1(0), or a link as switch/TT~switch/0T.
 // A second link between the same two switches ends in #2.
 // A link's ends are in order of kind, then of code or node, then of index, so a part has the same name in
 // every design that has it.
@@ -54,7 +54,7 @@ func (m *Machine) cutOrdinal(end string) (rest string, ordinal int) {
 }
 
 // prefixes holds the start of a device's name, by kind.
-var prefixes = []string{switchnet.Switch: "switch", switchnet.Processor: "proc", switchnet.VNS: "vns"}
+var prefixes = []string{switchnet.Switch: "switch", switchnet.Processor: "proc", switchnet.VNS: "vns", switchnet.InnerNetwork: "inner"}
 
 func (m *Machine) appendDevice(name []byte, d switchnet.Device, spec switchnet.DeviceSpec) []byte {
 	name = append(append(name, prefixes[spec.Kind]...), '/')
@@ -66,12 +66,16 @@ func (m *Machine) appendDevice(name []byte, d switchnet.Device, spec switchnet.D
 	return append(strconv.AppendInt(name, int64(d-n.units(spec.Kind)[0]), 10), ')')
 }
 
-// units returns the node's processors or its VNS units.
+// units returns the node's devices of a kind other than switches.
 func (n *Node) units(kind switchnet.Kind) []switchnet.Device {
-	if kind == switchnet.VNS {
+	switch kind {
+	case switchnet.VNS:
 		return n.VNS
+	case switchnet.InnerNetwork:
+		return n.InnerNetwork
+	default:
+		return n.Processors
 	}
-	return n.Processors
 }
 
 // NameError is a name that denotes no part of a machine.
@@ -130,7 +134,7 @@ func (m *Machine) Part(name string) (switchnet.Part, error) {
 	return 0, err
 }
 
-// Parts is like Part, but also takes node/N for the own processors and VNS units of a node,
+// Parts is like Part, but also takes node/N for the own processors, VNS units and inner network of a node,
 // and the switches that it shares with no other.
 func (m *Machine) Parts(name string) ([]switchnet.Part, error) {
 	prefix, rest, _ := strings.Cut(name, "/")
@@ -148,7 +152,7 @@ func (m *Machine) Parts(name string) ([]switchnet.Part, error) {
 		return nil, &NameError{Name: name, Absent: true, Problem: fmt.Sprintf("there is no node %d", number), Nearest: fmt.Sprint("node/", n.Number)}
 	}
 	var parts []switchnet.Part
-	for _, d := range slices.Concat(n.Switches, n.Processors, n.VNS) {
+	for _, d := range slices.Concat(n.Switches, n.Processors, n.VNS, n.InnerNetwork) {
 		if m.hardware.HasOneNode(d) {
 			parts = append(parts, switchnet.Part(d))
 		}
@@ -217,7 +221,7 @@ func (m *Machine) lookUp(name string) match {
 	prefix, rest, _ := strings.Cut(name, "/")
 	prefix, rest = strings.ToLower(strings.TrimSpace(prefix)), strings.TrimSpace(rest)
 	if rest == "" {
-		return match{device: switchnet.NoDevice, nameFault: nameFault{problem: "write switch/NAME, proc/NODE(INDEX), vns/NODE(INDEX), or two of these joined by ~"}}
+		return match{device: switchnet.NoDevice, nameFault: nameFault{problem: "write switch/NAME, proc/NODE(INDEX), vns/NODE(INDEX), inner/NODE, or two of these joined by ~"}}
 	}
 	meant := prefix
 	if !slices.Contains(prefixes, prefix) {
@@ -230,7 +234,7 @@ func (m *Machine) lookUp(name string) match {
 		found = m.lookUpUnit(kind, rest)
 	}
 	if meant != prefix {
-		found.nameFault = nameFault{problem: "a device's name starts with switch/, proc/ or vns/"}
+		found.nameFault = nameFault{problem: "a device's name starts with switch/, proc/, vns/ or inner/"}
 	}
 	return found
 }
@@ -259,7 +263,7 @@ func (m *Machine) lookUpSwitch(name string) match {
 // unitPattern matches NODE(INDEX). It refuses leading zeros, since 01 is a code and not a number.
 var unitPattern = regexp.MustCompile(`^([-+]?(?:0|[1-9]\d{0,17}))\s*(?:\(\s*(\d{1,9})\s*\))?$`)
 
-// lookUpUnit finds a processor or a VNS.
+// lookUpUnit finds a device other than a switch.
 func (m *Machine) lookUpUnit(kind switchnet.Kind, text string) match {
 	prefix := prefixes[kind]
 	fields := unitPattern.FindStringSubmatch(strings.ReplaceAll(text, "\u2212", "-")) // a typeset minus
@@ -279,6 +283,8 @@ func (m *Machine) lookUpUnit(kind switchnet.Kind, text string) match {
 	switch {
 	case n.Number != topology.Node(number):
 		found.nameFault = absent("there is no node %d", number)
+	case len(units) == 0 && kind == switchnet.InnerNetwork:
+		found.nameFault = absent("node %d has no inner network, which needs nodes.inner_network and two processors", number)
 	case len(units) == 0:
 		found.nameFault = absent("node %d is %s and has no VNS", number, n.Layout)
 	case index >= len(units):

@@ -56,7 +56,7 @@ func TestDesignsAgreeOnNames(t *testing.T) {
 	var machines []*vn.Machine
 	for i, layout := range vn.Layouts() {
 		spec := guarded(layout, []vn.TunnelKind{vn.NodeTunnels, vn.SwitchTunnels}[i%2])
-		spec.Spares, spec.InnerLinks = i%3, true
+		spec.Spares, spec.InnerLinks, spec.InnerNetwork = i%3, true, true
 		machines = append(machines, build(t, excess(t, 2), spec))
 	}
 	for _, one := range machines {

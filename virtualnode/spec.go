@@ -97,10 +97,11 @@ type Backups struct {
 
 // Override changes one node. A field left at its zero value follows the Spec.
 type Override struct {
-	Layout     Layout // holds under VirtualizeConflicting too
-	VNS        *int
-	Spares     *int
-	InnerLinks *bool
+	Layout       Layout // holds under VirtualizeConflicting too
+	VNS          *int
+	Spares       *int
+	InnerLinks   *bool
+	InnerNetwork *bool
 }
 
 // Spec describes the nodes of a machine. It is the nodes section of the experiment file.
@@ -111,6 +112,7 @@ type Spec struct {
 	Spares            int  // processors in each node beyond one for each switch
 	Virtualize        Virtualization
 	InnerLinks        bool // join each node's processors pairwise
+	InnerNetwork      bool // join them by a crossbar, where a node has several
 	ArtificialTunnels TunnelKind
 	TunnelPairs       [][2]topology.Node // nil for the default pairs
 	Backups           Backups
@@ -179,9 +181,10 @@ func nodeKey(section string, number topology.Node) string {
 
 // shape is what a Spec asks of one node.
 type shape struct {
-	layout      Layout
-	vns, spares int
-	innerLinks  bool
+	layout        Layout
+	vns, spares   int
+	innerLinks    bool
+	innerNetworks int // 0 or 1
 }
 
 // shapeOf applies virtualization and overrides to a node with so many switches.
@@ -196,7 +199,11 @@ func (s Spec) shapeOf(number topology.Node, switches int) shape {
 	if vns > 0 {
 		vns = valueOr(o.VNS, valueOr(s.VNS, vns))
 	}
-	return shape{layout, vns, valueOr(o.Spares, s.Spares), valueOr(o.InnerLinks, s.InnerLinks)}
+	spares, innerNetworks := valueOr(o.Spares, s.Spares), 0
+	if valueOr(o.InnerNetwork, s.InnerNetwork) && switches+spares > 1 {
+		innerNetworks = 1
+	}
+	return shape{layout, vns, spares, valueOr(o.InnerLinks, s.InnerLinks), innerNetworks}
 }
 
 func valueOr[T any](p *T, otherwise T) T {

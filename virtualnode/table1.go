@@ -4,7 +4,7 @@ import "github.com/tritnet/tritnet/switchnet"
 
 // Wiring is one node's column of Table 1 in the excess de Bruijn paper, counted from the hardware.
 // As in the paper, the ten rows cover only the links that join the node's own switches to its own processors
-// and VNS units, and these to each other. The last three fields cover the rest.
+// and VNS units, and these to each other. The last four fields cover the rest.
 type Wiring struct {
 	N, K, M int // own processors, switches and VNS units
 
@@ -23,6 +23,7 @@ type Wiring struct {
 	ConnectionCut int
 
 	InnerLinks int // between its own processors
+	InnerPorts int // of its inner network
 	OuterLinks int // between its devices and other nodes', for tunnels and backups
 	VNSPorts   int // the most links at one of its VNS units, outer links included
 }
@@ -62,6 +63,7 @@ func (m *Machine) Wiring(a switchnet.Address, c Costs) Wiring {
 		own, other := m.peerKinds(p, a)
 		w.ProcessorVNSLinks += own[switchnet.VNS]
 		w.InnerLinks += own[switchnet.Processor]
+		w.InnerPorts += own[switchnet.InnerNetwork]
 		w.OuterLinks += other.total()
 		w.IndependentRouting = w.IndependentRouting && !m.hardware.Devices[p].Relay
 	}
@@ -85,7 +87,7 @@ func (m *Machine) Wiring(a switchnet.Address, c Costs) Wiring {
 }
 
 // byKind counts devices by their switchnet.Kind.
-type byKind [3]int
+type byKind [switchnet.InnerNetwork + 1]int
 
 func (k byKind) total() int { return k[0] + k[1] + k[2] }
 

@@ -65,7 +65,7 @@ func (n *Node) candidate(i int) switchnet.Device {
 	return n.Backups[i-len(n.Processors)]
 }
 
-// nodeLinks yields each processor and VNS with devices that the rules link it to.
+// nodeLinks yields each processor, inner network and VNS with devices that the rules link it to.
 // A link comes twice only if it is part of a tunnel, or of a backup's wiring.
 func (b *builder) nodeLinks() iter.Seq2[switchnet.Device, []switchnet.Device] {
 	return func(yield func(switchnet.Device, []switchnet.Device) bool) {
@@ -79,6 +79,11 @@ func (b *builder) nodeLinks() iter.Seq2[switchnet.Device, []switchnet.Device] {
 					ends = append(ends, n.Processors[i+1:]...)
 				}
 				if !yield(n.candidate(i), ends) {
+					return
+				}
+			}
+			for _, inner := range n.InnerNetwork {
+				if !yield(inner, n.Processors) {
 					return
 				}
 			}

@@ -27,6 +27,7 @@ nodes:
   spares: 0                  # processors per node beyond one for each switch
   virtualize: all            # all | conflicting (nodes with a single code stay direct)
   inner_links: false
+  inner_network: false
   # pool: 4                  # in place of tunnels and backups: small nodes share this many switches and processors
   artificial_tunnels: none   # none | switch | node
   # tunnel_pairs: [[2, -2]]  # needs artificial_tunnels; by default derived from the graph
@@ -35,8 +36,9 @@ nodes:
   # overrides: {-1: {layout: simple, spares: 2}}
 costs:                       # in any one unit
   link: 1
-  port: 1                    # per port of a switch or a VNS
+  port: 1                    # per port of a switch, a VNS or an inner network
   vns: 4
+  inner: 4
   switch: 10
   proc: 20
 network:
@@ -50,6 +52,7 @@ network:
   link_cycles: 1
   switch_cycles: 2
   vns_cycles: 1
+  inner_cycles: 1
   processor_cycles: 10       # in a processor that relays
   flit_error_rate: 0         # per flit and link; the link sends the packet again
   detection_cycles: 32       # until neighbours notice a fault
@@ -82,7 +85,7 @@ run:
 campaign:
   method: emulate            # emulate | structural (service alone, millions of trials a second)
   model: probability         # or another, such as count or lifetime
-  parts: [switch, proc, vns, link]   # also switch-link and node-link, the two halves of link
+  parts: [switch, proc, vns, inner, link]   # also switch-link and node-link, the two halves of link
   probability: 0.01          # or per kind, such as {switch: 0.01, link: 0.001}
   # count: 3                 # in place of probability, under count and exhaustive
   # mission: 10y             # lifetime: h, d or y if structural, `cycles` if emulated

@@ -136,6 +136,8 @@ func (s *Builder) addDevices(count int) {
 			p.Kind, p.Label = Processor, strconv.Itoa(d-int(n.Processors[0]))
 		case switchnet.VNS:
 			p.Kind, p.Label = VNS, strconv.Itoa(d-int(n.VNS[0]))
+		case switchnet.InnerNetwork:
+			p.Kind, p.Label = InnerNetwork, "IN"
 		}
 		s.part[d] = s.add(p)
 	}

@@ -37,11 +37,12 @@ type Kind string
 
 // The kinds of part.
 const (
-	Node      Kind = "node" // or, in the overview of a very large machine, a block of nodes
-	Switch    Kind = "switch"
-	Processor Kind = "proc"
-	VNS       Kind = "vns"
-	Link      Kind = "link"
+	Node         Kind = "node" // or, in the overview of a very large machine, a block of nodes
+	Switch       Kind = "switch"
+	Processor    Kind = "proc"
+	VNS          Kind = "vns"
+	InnerNetwork Kind = "inner"
+	Link         Kind = "link"
 )
 
 // Use says why a link is there.

@@ -265,7 +265,7 @@ func (r *reader) readPart(s *Scene) {
 	switch p.Kind {
 	case Node:
 		r.require(s.Nodes() == len(s.Parts), "kind")
-	case Switch, Processor, VNS:
+	case Switch, Processor, VNS, InnerNetwork:
 		r.require((!s.Overview || p.Tier > 0) && within(p.Node, s.Nodes()), "node")
 	case Link:
 		r.require(s.isPlace(p.A) && s.isPlace(p.B) && p.A != p.B, "end")

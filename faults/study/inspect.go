@@ -51,11 +51,16 @@ func machineFields(p *faults.Plan, in inspection) table.Fields {
 	for i := range damaged {
 		damaged[i].Name += table.DamagedSuffix
 	}
+	inner := table.InnerNetworks.Of(int64(m.Count(virtualnode.InnerClass)))
+	if m.Count(virtualnode.InnerClass) > 0 {
+		inner.Show(table.InnerNetworks)
+	}
 	return table.Join(
 		healthy[:2],
 		table.Nodes.Of(int64(len(m.Nodes()))),
 		table.Processors.Of(int64(m.Count(virtualnode.ProcessorClass))),
 		table.VNSUnits.Of(int64(m.Count(virtualnode.VNSClass))),
+		inner,
 		table.Links.Of(int64(len(m.Hardware().Links))),
 		degreeFields(m),
 		healthy[2:],
@@ -148,6 +153,7 @@ func (b *builder) wiringFields(p *faults.Plan, a switchnet.Address) table.Fields
 		table.FaultTolerance.Of(int64(w.FaultTolerance)),
 		table.AccessCycles.Of(int64(w.AccessDelay.Cycles(p.Network))),
 		table.InnerLinks.Of(int64(w.InnerLinks)),
+		table.InnerPorts.Of(int64(w.InnerPorts)),
 		table.OuterLinks.Of(int64(w.OuterLinks)),
 		table.VNSPorts.Of(int64(w.VNSPorts)),
 		table.ConnectionCut.Of(int64(w.ConnectionCut)),

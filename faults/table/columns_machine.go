@@ -8,6 +8,7 @@ var (
 	Nodes           = whole("nodes", "", Switches.Meaning, Main.in(MachineTable, SizingTable))
 	Processors      = whole("processors", "", Switches.Meaning, short("procs"), Main.in(MachineTable))
 	VNSUnits        = whole("vns", "", Switches.Meaning, Main.in(MachineTable))
+	InnerNetworks   = whole("inner_networks", "", Switches.Meaning, short("inner"), Hidden.in(MachineTable))
 	Links           = whole("links", "", Switches.Meaning, Main.in(MachineTable))
 	SwitchLinks     = whole("switch_links", "", "links between two switches", short("switch links"), Hidden.in(MachineTable), Main.in(DamageTable))
 	SwitchDegreeMax = whole("switch_degree_max", UnitLinks, "the most at one device of the kind, counting all its links; 0 if there is no such device",
@@ -96,6 +97,7 @@ var (
 	ConnectionCut      = whole("connection_cut", UnitParts, "the true minimum cuts of the healthy machine", short("cut"), wired)
 	MinCut             = whole("min_cut", UnitParts, ConnectionCut.Meaning, short("min cut"), Main.in(WiringTable))
 	InnerLinks         = whole("inner_links", UnitLinks, "between its own processors", wiredHidden)
+	InnerPorts         = whole("inner_ports", UnitLinks, "of its inner network", wiredHidden)
 	OuterLinks         = whole("outer_links", UnitLinks, "to other nodes, for tunnels and backups", wiredHidden)
 	VNSPorts           = whole("vns_ports", UnitLinks, "the most at one of its VNS units, outer links included", wiredHidden)
 )

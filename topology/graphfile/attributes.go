@@ -31,7 +31,7 @@ type vertexAttrs struct {
 	alias    string // a name to use in place of the id
 }
 
-var kinds = []Kind{"", Switch, Processor, VNS}
+var kinds = []Kind{"", Switch, Processor, VNS, InnerNetwork}
 
 // kindIndex returns the place of a kind in kinds, or 0.
 func kindIndex(k Kind) uint8 { return uint8(max(0, slices.Index(kinds, k))) }

@@ -43,9 +43,10 @@ type Kind string
 
 // The kinds of device.
 const (
-	Switch    Kind = "switch"
-	Processor Kind = "proc"
-	VNS       Kind = "vns"
+	Switch       Kind = "switch"
+	Processor    Kind = "proc"
+	VNS          Kind = "vns"
+	InnerNetwork Kind = "inner"
 )
 
 // Device is a vertex.

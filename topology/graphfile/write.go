@@ -156,7 +156,7 @@ func edgeListName(name string) string {
 }
 
 var (
-	dotShapes = map[Kind]string{Processor: "box", VNS: "diamond"}
+	dotShapes = map[Kind]string{Processor: "box", VNS: "diamond", InnerNetwork: "hexagon"}
 	// Graphviz shows a name as a label, in which it expands backslashes and entities.
 	dotLabel = strings.NewReplacer(`\`, `\\`, "&", "&amp;")
 )

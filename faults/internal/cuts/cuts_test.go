@@ -44,6 +44,7 @@ func randomSystem(t *testing.T, r *rand.Rand, causes int) (cuts.System, []cuts.C
 	t.Helper()
 	spec := virtualnode.DefaultSpec()
 	spec.Layout, spec.Spares, spec.InnerLinks = virtualnode.Layouts()[r.IntN(5)], r.IntN(3)/2, r.IntN(4) == 0
+	spec.InnerNetwork = spec.InnerLinks
 	spec.ArtificialTunnels = []virtualnode.TunnelKind{virtualnode.NoTunnels, virtualnode.NodeTunnels, virtualnode.SwitchTunnels}[r.IntN(3)]
 	spec.Backups.Auto = r.IntN(4) > 0
 	m := build(t, []topology.Spec{

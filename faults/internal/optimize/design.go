@@ -76,6 +76,7 @@ func (sp *space) spec(d design, nodes []int) virtualnode.Spec {
 	usual := sp.shapes[slices.Index(counts, slices.Max(counts))]
 	s := virtualnode.DefaultSpec()
 	s.Layout, s.Spares, s.Replacement, s.InnerLinks = usual.layout, usual.spares, sp.Nodes.Replacement, sp.Nodes.InnerLinks
+	s.InnerNetwork = sp.Nodes.InnerNetwork
 	s.Overrides, s.Backups.Listed = map[topology.Node]virtualnode.Override{}, map[topology.Node][]string{}
 	if usual.vns > 1 {
 		s.VNS = &usual.vns

@@ -119,7 +119,7 @@ func (s *Searcher) seed(l *scoreCache) {
 	}
 	var widest []design
 	spec, kind := virtualnode.DefaultSpec(), slices.Index(s.kinds(), virtualnode.SwitchTunnels)
-	spec.Layout, spec.InnerLinks = s.shapes[0].layout, s.Nodes.InnerLinks
+	spec.Layout, spec.InnerLinks, spec.InnerNetwork = s.shapes[0].layout, s.Nodes.InnerLinks, s.Nodes.InnerNetwork
 	for spec.Pool = 2; kind >= 0 && spec.Pool <= maxCluster && s.fronts[kind].best(s.ceiling).loss > s.floor() && l.ctx.Err() == nil; spec.Pool++ {
 		m, err := virtualnode.Build(s.Machine.Graph(), spec)
 		if err != nil || m.Cost(s.Costs) > s.ceiling+s.slack() {

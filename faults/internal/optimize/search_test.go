@@ -103,6 +103,7 @@ func TestDesignsKeepToEveryLimit(t *testing.T) {
 		o.MaxVNS, o.MaxSpares = rapid.IntRange(2, 3).Draw(r, "vns"), rapid.IntRange(0, 1).Draw(r, "spares")
 		o.MaxBackups, o.MaxTunnels = rapid.IntRange(0, 2).Draw(r, "backups"), rapid.IntRange(0, 2).Draw(r, "tunnels")
 		e.Costs.Port, e.Nodes.InnerLinks = rapid.SampledFrom([]float64{0, 0.1, 1}).Draw(r, "port"), rapid.Bool().Draw(r, "inner")
+		e.Nodes.InnerNetwork = rapid.Bool().Draw(r, "inner network")
 		if _, err := optimize.NewSearcher(optimize.NewProblem(must(faults.NewPlan(e)))); err != nil {
 			if refusal, _ := errors.AsType[*setting.Error](err); refusal == nil {
 				r.Fatal(err)

@@ -18,7 +18,7 @@ type Problem struct {
 	faults.OptimizeOptions
 	Seed  uint64
 	Costs virtualnode.Costs
-	// Machine gives the switches. Nodes describes it, and every design keeps its replacement and inner links.
+	// Machine gives the switches. Nodes describes it, and every design keeps its replacement, inner links and inner networks.
 	Machine *virtualnode.Machine
 	Nodes   virtualnode.Spec
 	// FaultsOn returns the faults of any machine, such as a candidate or a part of one. Goroutines share it.
@@ -39,6 +39,7 @@ func NewProblem(p *faults.Plan) Problem {
 // standard gives every node one layout, with the default backups and tunnels where it can have them.
 func standard(p *faults.Plan, layout virtualnode.Layout) virtualnode.Spec {
 	s := virtualnode.DefaultSpec()
+	s.InnerNetwork = p.Nodes.InnerNetwork
 	s.Layout, s.Replacement, s.InnerLinks, s.Backups.Auto = layout, p.Nodes.Replacement, p.Nodes.InnerLinks, layout != virtualnode.Direct
 	if s.Backups.Auto {
 		s.ArtificialTunnels = virtualnode.NodeTunnels

@@ -108,11 +108,6 @@ type measure func(from, to Device) (hops int, ok bool)
 // enter returns the channel by which a packet leaves its sender under a rule, or NoChannel.
 // Connected says that there is a route between any two switches.
 func (p *View) enter(pk *Packet, connected bool, hops measure) int32 {
-	if pk.From == pk.To && p.targets[pk.Target].role != pk.Role {
-		if path := p.pathWithin(pk.Role, pk.Target); path >= 0 {
-			return p.paths[path]
-		}
-	}
 	own := p.roles[pk.Role].accesses
 	way := p.chooseEnds(pk, p.accesses[own.from:own.to], connected, hops)
 	pk.path, pk.start, pk.memo = way.relay, way.to, 0

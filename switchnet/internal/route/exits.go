@@ -149,15 +149,11 @@ func (p *View) pathAt(at int32) []int32 {
 	return path[:slices.Index(path, -1)]
 }
 
-// pathWithin returns how a packet to its own node begins, or -1 if like any other. It takes the
-// inner link to another processor, and goes by a switch to come back to the same one.
+// pathWithin returns how a packet to its own node begins, or -1 if like any other.
+// It goes by a switch to come back to the same processor.
 func (p *View) pathWithin(from, to int32) int32 {
 	r, t := &p.roles[from], p.targets[to]
 	if t.role != from {
-		if c := p.between(r.processor, p.roles[t.role].processor); c >= 0 && p.open[c] &&
-			(!p.Channels[c].ToRelay || p.Ends(to, c)) {
-			return p.addPath(c)
-		}
 		return -1
 	}
 	if r.within < 0 {

@@ -7,7 +7,7 @@ import (
 )
 
 type (
-	// Device is the index of a switch, processor or VNS. Switches come first.
+	// Device is the index of a switch, processor, VNS or inner network. Switches come first.
 	Device int32
 	// Address is the index of a virtual node.
 	Address int32
@@ -24,6 +24,7 @@ const (
 	Switch Kind = iota
 	Processor
 	VNS
+	InnerNetwork // only Within routes through one
 )
 
 // DeviceSpec describes one device.
@@ -60,7 +61,7 @@ type Graph struct {
 
 	Asymmetric   bool // some link is slower one way than the other
 	LinkCycles   int  // of a link with no delay of its own
-	DeviceCycles [VNS + 1]int
+	DeviceCycles [InnerNetwork + 1]int
 
 	spreader *spreader // nil until a view needs it
 }

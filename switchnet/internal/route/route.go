@@ -8,6 +8,7 @@
 //   - [Adaptive] and [Valiant] choose among the routes of either, and may read the credits of their device.
 //   - [Ruled] follows a rule of package rule between two switches.
 //   - [Trees] follows shift trees, and changes them through the tunnels between their roots (trees.go, roots.go).
+//   - [Within] leads a packet between two processors of one node, where that needs no switch.
 //   - [Escape] goes up and then down the ranks of a spanning forest, and so cannot deadlock (forest.go, updown.go).
 package route
 

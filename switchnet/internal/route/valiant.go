@@ -10,6 +10,7 @@ const (
 	outward                  // Packet.Target is the intermediate one
 	undecided                // before its first switch
 	reconsidering            // UGAL has gone straight on from there, and decides again at the second
+	inside                   // it stays in its node; see Within
 )
 
 // Outward reports whether a packet is on its way to an intermediate switch.

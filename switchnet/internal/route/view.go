@@ -321,7 +321,7 @@ func (p *View) Ends(t, c int32) bool {
 		return true
 	}
 	_, found := slices.BinarySearch(p.portsOf(role), p.Reverse[c])
-	return found
+	return found || p.Devices[p.origin(c)].Kind == InnerNetwork
 }
 
 // isLast is Ends for any channel of a route.

@@ -149,7 +149,7 @@ func TestNothingOverlapsUpToRankThree(t *testing.T) {
 			for _, tunnels := range []virtualnode.TunnelKind{virtualnode.NoTunnels, virtualnode.SwitchTunnels, virtualnode.NodeTunnels} {
 				for spares := range 3 {
 					nodes := equipped(layout, tunnels, spares)
-					nodes.InnerLinks = spares == 1
+					nodes.InnerLinks, nodes.InnerNetwork = spares == 1, spares == 2 && rank < 3 || spares == 0 && tunnels == virtualnode.NodeTunnels
 					checkLayout(t, topology.Spec{Kind: topology.Excess, Rank: rank}, nodes, false)
 				}
 			}

@@ -8,7 +8,7 @@ func (l *layout) grid() {
 	const pitch, rowGap, cellGap = 38, 44, 20
 	margin := l.switchRadius + 6
 	origins := [3]point{vnsRow: complex(margin+28, -margin-12), processorRow: complex(margin+12, -margin-12)}
-	if l.has(scene.VNS) {
+	if l.widest(vnsRow) > 0 {
 		origins[processorRow] -= complex(0, rowGap+4*float64(max(l.widest(processorRow), l.widest(vnsRow))-1))
 	}
 	cell := boxAround(0, complex(margin, margin))

@@ -47,11 +47,11 @@ type place struct {
 // The rows of a node's devices.
 const (
 	switchRow = iota
-	vnsRow
+	vnsRow    // with the inner network
 	processorRow
 )
 
-var rowOf = map[scene.Kind]int{scene.Switch: switchRow, scene.VNS: vnsRow, scene.Processor: processorRow}
+var rowOf = map[scene.Kind]int{scene.Switch: switchRow, scene.VNS: vnsRow, scene.InnerNetwork: vnsRow, scene.Processor: processorRow}
 
 // layout gives every part of a scene its place.
 type layout struct {

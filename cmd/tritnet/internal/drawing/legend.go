@@ -85,6 +85,7 @@ func (l *layout) partMeanings() []meaning {
 		{"switch", of(scene.Switch), Look{}, ofKind(scene.Switch)},
 		{"processor", processor, Look{}, ofKind(scene.Processor)},
 		{"VNS", of(scene.VNS), Look{}, ofKind(scene.VNS)},
+		{"inner network", of(scene.InnerNetwork), Look{}, ofKind(scene.InnerNetwork)},
 		{"virtual node", node, Look{}, ofKind(scene.Node)},
 		{"node down", node, down, isDown},
 		{"lost node", node, lost, isLost},

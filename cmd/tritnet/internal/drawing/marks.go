@@ -100,13 +100,16 @@ func (f figure) body() path {
 		return polygon(f.at+r*(-1-1i), f.at+r*(1-1i), f.at+r*(1+1i), f.at+r*(-1+1i))
 	case scene.VNS:
 		return polygon(f.at-r, f.at-r*1i, f.at+r, f.at+r*1i)
+	case scene.InnerNetwork:
+		const corner = 0.5 + 0.866i
+		return polygon(f.at-r, f.at-r*corner, f.at-r*corner*corner, f.at+r, f.at+r*corner, f.at+r*corner*corner)
 	}
 	return circle(f.at, f.radius)
 }
 
 // crossOut draws a cross behind a device, with arms that stand out from it.
 func (p pen) crossOut(f figure) {
-	reach := f.radius*map[scene.Kind]float64{scene.Processor: 1, scene.VNS: 0.5, scene.Switch: 0.71, scene.Node: 0.71}[f.Kind] + 4.5
+	reach := f.radius*map[scene.Kind]float64{scene.Processor: 1, scene.VNS: 0.5, scene.InnerNetwork: 0.68, scene.Switch: 0.71, scene.Node: 0.71}[f.Kind] + 4.5
 	p.cross(f.at, complex(reach, reach), failure)
 	p.shape(f.body(), failedFill, solid(failedFill, edge.width))
 }
@@ -139,7 +142,9 @@ func (p pen) device(f figure) {
 		p.write(f.at, centred(size, white), f.label)
 		return
 	}
-	p.paint(f, map[scene.Kind]colour{scene.Switch: white, scene.Processor: grey(0xd4), scene.VNS: mix(sky, white, 0.45)}[f.Kind])
+	p.paint(f, map[scene.Kind]colour{
+		scene.Switch: white, scene.Processor: grey(0xd4), scene.VNS: mix(sky, white, 0.45), scene.InnerNetwork: grey(0xee),
+	}[f.Kind])
 	if f.Serves == "" {
 		p.write(f.at, centred(size, ink), f.label)
 		return

@@ -107,7 +107,7 @@ func (r *ring) setRadii(switches float64) {
 	if r.widest(switchRow) == 0 {
 		edge = switches - r.switchRadius - gap + 8
 	}
-	if r.has(scene.VNS) {
+	if r.widest(vnsRow) > 0 {
 		r.radii[vnsRow] = edge + gap + vnsHalf - 6
 		edge = r.radii[vnsRow] + vnsHalf - 6
 	} else if r.count(scene.Inner) > len(r.obstacles)/2 {
