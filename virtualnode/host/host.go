@@ -14,9 +14,8 @@ import (
 
 // Host runs a list of protocols on one machine. One host serves many runs in turn, on one goroutine.
 type Host struct {
-	machine   *virtualnode.Machine
-	runners   []*runner
-	bulkFlits int
+	machine *virtualnode.Machine
+	runners []*runner
 
 	run Setup
 	net *switchnet.Network
@@ -104,7 +103,6 @@ func New(m *virtualnode.Machine, c switchnet.Config, specs []protocol.Spec) (*Ho
 		return nil, err
 	}
 	h := &Host{
-		bulkFlits:  c.BulkFlits(),
 		placements: make([]placement, n), served: make([]bool, n), survivors: protocol.NewSurvivors(g),
 		sendsAs: make([]switchnet.Address, len(m.Hardware().Devices)),
 		alarms:  make([]alarm, n+1), // each node's own come first, and then edgeAlarm

@@ -5,15 +5,13 @@ import (
 	"github.com/tritnet/tritnet/virtualnode/internal/channel"
 )
 
-// packet is what a tag in the network stands for: a part of a handover, or one attempt to carry a
-// message, in as many packets as it needs.
+// packet is what a tag in the network stands for: a handover, or one attempt to carry a message.
 type packet struct {
-	runner                         *runner // nil for a part of a handover
+	runner                         *runner // nil for a handover
 	message                        channel.ID
 	from, to                       switchnet.Address
 	fromIncarnation, toIncarnation uint32
-	pieces                         int32 // that are still in the network
-	failed                         bool  // one of them was lost
+	failed                         bool // it could not be sent, which its timer will report
 }
 
 // heldTag marks the timer of a message that waits to be sent. The rest of the tag is its packet's.
@@ -29,7 +27,7 @@ func (h *Host) newPacket() (uint32, *packet) {
 	return tag, &h.packets[tag]
 }
 
-// launch puts a message into the network, in packets as large as a buffer.
+// launch puts a message into the network.
 func (h *Host) launch(tag uint32) {
 	p := &h.packets[tag]
 	m, awaited := p.runner.channels.Message(p.message)
@@ -37,16 +35,12 @@ func (h *Host) launch(tag uint32) {
 	from, to := &h.placements[p.from], &h.placements[p.to]
 	p.fromIncarnation, p.toIncarnation = from.incarnation, to.incarnation
 	if !awaited || !from.running || to.host == switchnet.NoDevice || p.runner.halted != 0 {
-		p.pieces, p.failed = 1, true
+		p.failed = true
 		h.net.After(1, heldTag|tag) // the channel must not hear of it within its own call
 		return
 	}
-	for flits := max(p.runner.needs.MessageFlits, flitsOf(len(m.Payload))); flits > 0; flits -= h.bulkFlits {
-		p.pieces++
-		h.net.Send(switchnet.Message{
-			From: p.from, To: p.to, Sender: from.host, Receiver: to.host, Flits: min(flits, h.bulkFlits), Tag: tag,
-		})
-	}
+	flits := max(p.runner.needs.MessageFlits, flitsOf(len(m.Payload)))
+	h.net.Send(switchnet.Message{From: p.from, To: p.to, Sender: from.host, Receiver: to.host, Flits: flits, Tag: tag})
 }
 
 // current reports whether neither end of a message has changed its incarnation since it was sent.
@@ -74,22 +68,16 @@ func (h *Host) Lose(tag uint32, why switchnet.Cause) {
 
 // end takes a packet that has left the network.
 func (h *Host) end(tag uint32, lost bool) {
-	record := &h.packets[tag]
-	record.failed = record.failed || lost
-	record.pieces--
-	if record.pieces > 0 {
-		return
-	}
-	p := *record
+	p := h.packets[tag]
 	h.free = append(h.free, tag)
 	switch {
 	case p.runner == nil && !h.awaits(&p):
 	case p.runner == nil && lost:
-		h.statePacketLost(p.to)
+		h.stateLost(p.to)
 	case p.runner == nil:
-		h.statePacketArrived(p.to)
+		h.stateArrived(p.to)
 	case p.runner.halted != 0:
-	case !p.failed && h.current(&p) && h.placements[p.to].running:
+	case !lost && h.current(&p) && h.placements[p.to].running:
 		p.runner.channels.Arrive(p.message)
 	default:
 		p.runner.channels.Fail(p.message)

@@ -18,7 +18,7 @@ type placement struct {
 
 	holder   switchnet.Device // the live processor whose memory has the state, or NoDevice
 	sender   switchnet.Device // of the handover under way
-	awaited  int              // its packets that have not arrived
+	awaited  bool             // a handover is under way
 	unplaced bool             // the host has changed, and no handover or restart has begun
 }
 
@@ -144,10 +144,10 @@ func firstServer(service virtualnode.Service, a switchnet.Address) switchnet.Dev
 // suspend stops a node's protocols and abandons any handover.
 func (h *Host) suspend(a switchnet.Address) {
 	s := &h.placements[a]
-	if s.awaited > 0 { // so that its packets count for no later handover
+	if s.awaited { // so that it counts for no later handover
 		s.incarnation++
 	}
-	s.running, s.unplaced, s.awaited = false, true, 0
+	s.running, s.unplaced, s.awaited = false, true, false
 	h.alarms[a].at = never
 }
 
@@ -208,8 +208,7 @@ func flitsOf(bytes int) int { return (bytes + FlitBytes - 1) / FlitBytes }
 // timerBytes is the size of a timer in a handover.
 const timerBytes = 4
 
-// handOver sends the state of a node's protocols from its holder to its host, in packets of
-// Config.BulkFlits.
+// handOver sends the state of a node's protocols from its holder to its host.
 func (h *Host) handOver(a switchnet.Address) {
 	s := &h.placements[a]
 	size := 0
@@ -224,30 +223,22 @@ func (h *Host) handOver(a switchnet.Address) {
 		h.resume(a)
 		return
 	}
-	for flits := flitsOf(size); flits > 0; flits -= h.bulkFlits {
-		tag, p := h.newPacket()
-		*p = packet{to: a, toIncarnation: s.incarnation}
-		s.awaited++
-		h.net.Send(switchnet.Message{
-			From: h.sendsAs[s.holder], To: a, Sender: s.holder, Receiver: s.host,
-			Flits: min(flits, h.bulkFlits), Tag: tag,
-		})
-	}
+	tag, p := h.newPacket()
+	*p = packet{to: a, toIncarnation: s.incarnation}
+	s.awaited = true
+	h.net.Send(switchnet.Message{From: h.sendsAs[s.holder], To: a, Sender: s.holder, Receiver: s.host, Flits: flitsOf(size), Tag: tag})
 }
 
-// awaits reports whether a packet belongs to a handover that is still under way.
+// awaits reports whether a handover is still under way.
 func (h *Host) awaits(p *packet) bool {
 	s := &h.placements[p.to]
-	return s.awaited > 0 && s.incarnation == p.toIncarnation
+	return s.awaited && s.incarnation == p.toIncarnation
 }
 
-// statePacketArrived resumes a node once its whole state is there.
-func (h *Host) statePacketArrived(a switchnet.Address) {
+// stateArrived ends a handover, and resumes the node.
+func (h *Host) stateArrived(a switchnet.Address) {
 	s := &h.placements[a]
-	s.awaited--
-	if s.awaited > 0 {
-		return
-	}
+	s.awaited = false
 	for in := range h.active(a) {
 		if in.connected {
 			in.automaton.Decode(in.saved)
@@ -258,9 +249,9 @@ func (h *Host) statePacketArrived(a switchnet.Address) {
 	h.disturb()
 }
 
-// statePacketLost gives a handover up. The restart waits for the next cycle, since the network may
+// stateLost gives a handover up. The restart waits for the next cycle, since the network may
 // be in the middle of a change of which the host has yet to hear.
-func (h *Host) statePacketLost(a switchnet.Address) {
-	h.placements[a].awaited = 0
+func (h *Host) stateLost(a switchnet.Address) {
+	h.placements[a].awaited = false
 	h.setAlarm(uint32(a), 1)
 }
