@@ -81,10 +81,11 @@ func TestLiveHostHandsOverStateAndTimersInPackets(t *testing.T) {
 	d.ballast = 100*host.FlitBytes - 8 // with the count and the timer, 100 flits
 	before := tr.net.Tally()
 	giveAway(tr)
+	tr.run(80) // the last packet has been made, and the next beats are not due yet
 	if sent := tr.net.Tally().Since(before).Messages.Generated; sent != 7 {
 		t.Errorf("%d packets, want 7 of at most 16 flits", sent)
 	}
-	tr.run(100)
+	tr.run(20)
 	d.wantPresence(t, node1, protocol.Suspended)
 	d.wantBeats(t, node1, 10)
 	tr.run(80)
