@@ -77,20 +77,27 @@ func giveAway(tr *trial) {
 }
 
 func TestLiveHostHandsOverStateAndTimersInPackets(t *testing.T) {
-	tr, d := paperTrial(t)
-	d.ballast = 100*host.FlitBytes - 8 // with the count and the timer, 100 flits
-	before := tr.net.Tally()
-	giveAway(tr)
-	tr.run(80) // the last packet has been made, and the next beats are not due yet
-	if sent := tr.net.Tally().Since(before).Messages.Generated; sent != 7 {
-		t.Errorf("%d packets, want 7 of at most 16 flits", sent)
+	d := newHeartbeats()
+	tr := newTrial(t, machine(2, virtualnode.Hybrid), d)
+	var sizes []int32
+	tr.trace = func(h switchnet.Hop) {
+		if h.First && h.Source == node1 && h.Destination == node1 {
+			sizes = append(sizes, h.Flits)
+		}
 	}
-	tr.run(20)
+	tr.start(1, 0)
+	tr.run(1050)
+	d.ballast = 100*host.FlitBytes - 8 // with the count and the timer, 100 flits
+	giveAway(tr)
+	tr.run(100)
 	d.wantPresence(t, node1, protocol.Suspended)
 	d.wantBeats(t, node1, 10)
 	tr.run(80)
 	tr.wantStory("node 1 resumes on proc/1(1) with its state from proc/1(0)")
 	d.wantBeats(t, node1, 11) // the beat that fell due on the way
+	if want := []int32{16, 16, 16, 16, 16, 16, 4}; !slices.Equal(sizes, want) {
+		t.Errorf("packets of %v flits, want %v", sizes, want)
+	}
 }
 
 func TestBackupHandsBackToARepairedProcessor(t *testing.T) {

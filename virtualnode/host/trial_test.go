@@ -52,6 +52,7 @@ type trial struct {
 	service  virtualnode.Service
 	incident switchnet.Incident
 	events   []host.Event
+	trace    func(switchnet.Hop)
 }
 
 func newTrial(t testing.TB, m *virtualnode.Machine, specs ...protocol.Spec) *trial {
@@ -72,7 +73,7 @@ func (t *trial) startWith(seed uint64, traffic switchnet.Traffic, failed ...stri
 	t.events, t.incident = t.events[:0], -1
 	t.service = t.machine.Serve(t.machine.Hardware().NewPartSet(t.parts(failed)...), true)
 	err := t.net.Start(switchnet.Run{
-		Seed: seed, Traffic: traffic, View: t.service.View(), Cycles: t.traffic, Listener: t.Host,
+		Seed: seed, Traffic: traffic, View: t.service.View(), Cycles: t.traffic, Listener: t.Host, Trace: t.trace,
 	})
 	if err != nil {
 		t.Fatal(err)
