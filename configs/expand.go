@@ -8,6 +8,7 @@ import (
 	"github.com/tritnet/tritnet/configs/internal/tree"
 	"github.com/tritnet/tritnet/faults/study"
 	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/internal/notation"
 )
 
 func (d *document) points() int {
@@ -52,7 +53,9 @@ func (d *document) tree(r *reader, point int) (*tree.Node, error) {
 func (d *document) experiment(r *reader, point int) (settings, error) {
 	s := settings{Experiment: d.defaults()}
 	n, err := d.tree(r, point)
-	keys := schema(&s, r.catalogue)
+	keys := schemaWith(&s, r.catalogue, func(name string) bool {
+		return err == nil && slices.ContainsFunc(n.Entries, func(e tree.Entry) bool { return notation.Fold(e.Key.Text) == name })
+	})
 	if err == nil {
 		err = keys.read(r, "", n)
 	}

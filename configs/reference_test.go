@@ -203,6 +203,8 @@ func TestTheDeclaredRangesAreThoseThatAreEnforced(t *testing.T) {
 		"workload: {kind: goal, path: a.goal}",
 		"sizing: {terminals: 9}",
 		"verify: {subject: recovery}",
+		"workload: {kind: stencil}",
+		"workload: {kind: goal, path: a.goal}",
 	}
 	stated := regexp.MustCompile(`from (\S+) to ([^\s,]+)|use (\S+) or more`)
 	for _, section := range r.top.PropertyOrder {

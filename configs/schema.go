@@ -23,6 +23,17 @@ func bareSchema() section { return schema(new(settings), new(catalogue)) }
 // schema declares every key of the experiment file. A key's type and choices are those of its field, and its default
 // is what the field holds. Keys are read in this order, so a key that depends on another stands below it.
 func schema(e *settings, known *catalogue) section {
+	return schemaWith(e, known, func(string) bool { return true })
+}
+
+// schemaWith leaves some large sections empty unless they are needed, since a sweep declares the keys anew for each point.
+func schemaWith(e *settings, known *catalogue, needs func(name string) bool) section {
+	ifNeeded := func(name string, keys func() section, help string) *key {
+		if !needs(name) {
+			return custom(name, section(nil), help)
+		}
+		return custom(name, keys(), help)
+	}
 	return section{
 		field("name", &e.Name, "a title above the tables").nullable(),
 		field("seed", &e.Seed, "decides every random choice; from 0 to 2^64 - 1"),
@@ -32,13 +43,13 @@ func schema(e *settings, known *catalogue) section {
 		custom("costs", costKeys(&e.Costs), "the prices of parts, in any one unit"),
 		custom("network", networkKeys(&e.Network, known), "routing, switching and delays"),
 		custom("traffic", trafficKeys(e), "the packets that nodes send"),
-		custom("workload", workloadKeys(e), "an application, which runs until it ends; see [workloads.md](workloads.md)"),
+		ifNeeded("workload", func() section { return workloadKeys(e) }, "an application, which runs until it ends; see [workloads.md](workloads.md)"),
 		field("protocols", &e.Protocols, "the distributed algorithms that run on the nodes"),
 		custom("run", runKeys(e), "the length of a run"),
 		field("faults", &e.Script, "a list of scripted events, which apply in `run` and in every trial of a campaign"),
-		custom("campaign", campaignKeys(&e.Campaign), "random faults, over many trials"),
-		custom("verify", verifyKeys(&e.Verify), "the bounds of the model checker"),
-		custom("optimize", optimizeKeys(&e.Optimize), "the search for designs"),
+		ifNeeded("campaign", func() section { return campaignKeys(&e.Campaign) }, "random faults, over many trials"),
+		ifNeeded("verify", func() section { return verifyKeys(&e.Verify) }, "the bounds of the model checker"),
+		ifNeeded("optimize", func() section { return optimizeKeys(&e.Optimize) }, "the search for designs"),
 		custom(keyCases, topLevelOnly{}, "named designs, each a set of changes to the rest of the file"),
 		custom(keySweep, topLevelOnly{}, "keys that take several values"),
 	}

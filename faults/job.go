@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/tritnet/tritnet/faults/internal/queueing"
 	"github.com/tritnet/tritnet/faults/internal/ranks"
 	"github.com/tritnet/tritnet/switchnet"
 )
@@ -42,16 +43,18 @@ func (p *Plan) lasting(cycles switchnet.Cycle) *Plan {
 
 // emulate runs a trial to its result.
 //
-// Traffic, timelines and watchers divide a run into equal parts, so they need its length beforehand.
-// A job with any of those runs twice, and the first time only to find its end.
+// Traffic, timelines and watchers divide a run into equal parts, so they need its length beforehand. So do
+// exact counts of the links' use, if packets are under way at the end. Such a job runs twice, first to find its end.
 func (e *Emulator) emulate(ctx context.Context, p *Plan, seed uint64, disturbances []Disturbance, phasing phasing, record Record) (*trial, error) {
+	jobAlone := p.HasWorkload() && p.Traffic.Load == 0 && len(p.Traffic.Trace) == 0
 	if p.HasWorkload() {
-		if p.Traffic.Load == 0 && len(p.Traffic.Trace) == 0 && !record.Timeline && len(record.Watchers) == 0 {
-			return e.runJob(ctx, p, seed, disturbances, record)
-		}
-		first, err := e.runJob(ctx, p, seed, disturbances, Record{})
+		first, err := e.runJob(ctx, p, seed, disturbances, Record{Figures: record.Figures, Bound: record.Bound, Pairs: record.Pairs, Log: record.Log})
 		if err != nil {
 			return nil, err
+		}
+		underWay := record.Figures && e.net.Tally().Messages.Pending() > 0
+		if jobAlone && !underWay && !record.Timeline && len(record.Watchers) == 0 {
+			return first, nil
 		}
 		p = first.plan
 		if err := p.Run.check(); err != nil {
@@ -64,6 +67,9 @@ func (e *Emulator) emulate(ctx context.Context, p *Plan, seed uint64, disturbanc
 	}
 	t.measure()
 	t.takeJob()
+	if jobAlone { // as if it had run once
+		t.result.Trend, t.result.Batches = queueing.Unjudged, []Snapshot{{}, t.snapshot()}
+	}
 	return t, nil
 }
 

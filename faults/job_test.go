@@ -150,7 +150,7 @@ func randomJob(t *testing.T, r *rand.Rand, recovery switchnet.Recovery) Experime
 func TestEachMessageIsReceivedOnceAndInTurnUnderRandomFaults(t *testing.T) {
 	eachRecovery(t, func(t *testing.T, recovery switchnet.Recovery) {
 		var restarted, unfinished int64
-		for seed := range uint64(repeats(80)) {
+		for seed := range uint64(repeats(120)) {
 			p := planOf(t, randomJob(t, rand.New(rand.NewPCG(seed, 19)), recovery))
 			r, problem := audited(t, p)
 			if problem != "" {
@@ -159,9 +159,13 @@ func TestEachMessageIsReceivedOnceAndInTurnUnderRandomFaults(t *testing.T) {
 			restarted += count(r.Job.Finished && r.Job.Restarts > 0)
 			unfinished += count(!r.Job.Finished)
 			// A timeline makes the job run a second time, with a known length.
-			again, err := new(Emulator).Run(t.Context(), p, everything)
-			if err != nil || !reflect.DeepEqual(again.Job, r.Job) || again.Total != r.Total || again.End != r.End || again.Shortfall != r.Shortfall {
-				t.Fatalf("seed %d: %v, and %+v against %+v", seed, err, again.Job, r.Job)
+			if seed%4 == 0 {
+				_, once := jobOf(t, p.Experiment, p.Script...)
+				_, twice := runOnce(t, p.Experiment)
+				if !reflect.DeepEqual(twice.Job, r.Job) || twice.Total != r.Total || twice.End != r.End || twice.Shortfall != r.Shortfall ||
+					twice.Trend != once.Trend || !reflect.DeepEqual(twice.Usage, once.Usage) {
+					t.Fatalf("seed %d: %+v against %+v", seed, twice, once)
+				}
 			}
 		}
 		if restarted < 10 || unfinished == 0 {

@@ -119,7 +119,7 @@ func (e *Experiment) checkWorkload() error {
 	}
 	switch {
 	case w.Ranks < 0:
-		return topology.Refuse("workload.ranks", "%d is negative; give a number of ranks, or null for one at each terminal", w.Ranks)
+		return topology.Refuse("workload.ranks", "%d is negative; use 0 or more, where 0 or null gives each terminal a rank", w.Ranks)
 	case w.Checkpoint.Cycles > 0 && w.Checkpoint.Every == 0:
 		return topology.Refuse("workload.checkpoint.cycles", "no checkpoint would be written; add `every`, in iterations")
 	case e.FindSaturation:

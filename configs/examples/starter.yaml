@@ -49,6 +49,7 @@ network:
   # router: classic          # classic | ideal; wormhole only
   virtual_channels: 4
   buffer_flits: 16           # per virtual channel
+  flit_bytes: 16             # what a flit carries of a workload's message
   link_cycles: 1
   switch_cycles: 2
   vns_cycles: 1
@@ -71,6 +72,15 @@ traffic:
   # burst_cycles: 100        # the mean length of a burst; by default there are none
   # burst_load: 1            # the load within a burst
   # trace: packets.csv       # trace only, in place of load and include_self; relative to this file
+# workload:                  # a job; the run then lasts until it ends, and traffic.load defaults to 0
+#   kind: all-reduce         # all-reduce | all-to-all | all-gather | broadcast | stencil | goal
+#   algorithm: ring          # ring | recursive-doubling; all-reduce and all-gather only
+#   bytes: 65536
+#   ranks: 8                 # by default one for each terminal
+#   iterations: 1
+#   compute_cycles: 0        # per iteration, at speed P
+#   placement: linear        # linear | random
+#   checkpoint: {every: 10, cycles: 500}
 # protocols:
 #   - {kind: phase-sync, phases: 4, rules: corrected}
 run:
