@@ -154,7 +154,10 @@ func defaultOf(s *js.Schema) string {
 
 func valuesOf(s *js.Schema) string {
 	number := func(x *float64) string {
-		return strings.NewReplacer("1e+0", "10^", "1e+", "10^").Replace(fmt.Sprint(*x))
+		if text := fmt.Sprint(*x); strings.HasPrefix(text, "1e+") {
+			return strings.NewReplacer("1e+0", "10^", "1e+", "10^").Replace(text)
+		}
+		return strconv.FormatFloat(*x, 'f', -1, 64)
 	}
 	var values []string
 	for _, form := range formsOf(s) {

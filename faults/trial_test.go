@@ -155,7 +155,7 @@ func TestProbesFindAFaultThatRoutesIgnore(t *testing.T) {
 	if err := e.fit(p); err != nil {
 		t.Fatal(err)
 	}
-	run := &trial{Emulator: &e, ctx: t.Context(), result: new(Result)}
+	run := &trial{Emulator: &e, plan: p, ctx: t.Context(), result: new(Result)}
 	if err := run.start(1); err != nil {
 		t.Fatal(err)
 	}

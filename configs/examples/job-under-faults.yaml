@@ -12,3 +12,8 @@ workload:
   compute_cycles: 2000
   checkpoint: {every: 3, cycles: 200}
 campaign: {probability: 0.01, trials: 200}
+cases:
+  simple: {nodes.layout: simple}
+  switched: {nodes.layout: switched}
+  switched-advanced: {nodes.layout: switched-advanced}
+  hybrid: {nodes.layout: hybrid}

@@ -57,6 +57,7 @@ func TestMismatchesAreFound(t *testing.T) {
 func TestCommandsEmitTheDeclaredColumnsAndNoOthers(t *testing.T) {
 	t.Parallel()
 	const short = " --set run.warmup=100 --set run.cycles=400"
+	const job = " --set workload.kind=broadcast --set workload.bytes=64"
 	dir, saved := t.TempDir(), t.TempDir()
 	run(t, clitest.Args("campaign --set campaign.method=structural --shard 0/2 --out", saved)...)
 	emitted := map[*table.Schema][]string{}
@@ -68,13 +69,14 @@ func TestCommandsEmitTheDeclaredColumnsAndNoOthers(t *testing.T) {
 		{table.Inspect, "", []string{"--set nodes.layout=simple --set nodes.vns=2", "paper-table2"}},
 		{table.Route, "--from 1 --to 2", []string{"--set topology.kind=file --set topology.path=../../../topology/testdata/parallel.edges"}},
 		{table.Run, "", []string{"fail-and-repair --set run.window=1000", "--table flows" + short, "deadlock", "--set traffic.load=saturation --set topology.kind=ring --set topology.size=8"}},
-		{table.Replay, "0", []string{short}},
+		{table.Replay, "0", []string{short, job}},
 		{table.Campaign, "", []string{
+			"--set campaign.trials=8" + job,
 			"--set campaign.trials=8 --set run.settle=1 --set campaign.probability=0.02" + short,
 			"lifetime --set campaign.trials=64 --set campaign.mttr=24h --set nodes.layout=switched", "lifetime-intermittent --set campaign.trials=2",
 		}},
 		{table.Compare, "--case hybrid --case simple --set topology.rank=1 --set campaign.trials=1000" + short, []string{
-			`--set protocols=[{"kind":"task-farm"}]`, "--set sizing.terminals=3",
+			`--set protocols=[{"kind":"task-farm"}]`, "--set sizing.terminals=3", job,
 		}},
 		{table.Verify, "", []string{"verify-sync"}},
 		{table.Optimize, "--out " + dir, []string{"--budget 150 --effort 0.001 --set topology.rank=1 --set campaign.trials=1000" + short}},

@@ -1,0 +1,32 @@
+package study
+
+import (
+	"reflect"
+	"testing"
+
+	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+func TestCompareRanksJobsAsACampaignMeasuresThem(t *testing.T) {
+	e := quiet(80, 0.04)
+	e.Campaign.Method = faults.Emulate
+	e.Workload.Kind, e.Workload.Bytes, e.Workload.Iterations, e.Workload.ComputeCycles = faults.Stencil, 64, 4, 1000
+	points := byLayout(e, virtualnode.Switched, virtualnode.Simple)
+	compared := must(Compare(t.Context(), points, Options{Workers: 1}))
+	if !reflect.DeepEqual(compared, must(Compare(t.Context(), points, Options{Workers: 3}))) {
+		t.Error("the workers change the tables")
+	}
+	// A node of the first layout is lost with its one VNS, so the second ranks ahead.
+	ranking, jobs := compared.Find("workload"), must(Campaign(t.Context(), points, Options{})).Find("workload")
+	for point := range points {
+		for _, column := range []string{"finished_share", "completion_cycles_p50", "completion_cycles_p50_high", "completion_cycles_p90"} {
+			if got, want := ranking.Cell(1-point, column), jobs.Cell(point, column); got != want {
+				t.Errorf("design %d has %s %v, and %v in a campaign", point, column, got, want)
+			}
+		}
+	}
+	if first, second := ranking.Cell(0, "place").Float(), ranking.Cell(1, "place").Float(); first != 1 || second != 2 {
+		t.Errorf("the places are %v and %v", first, second)
+	}
+}
