@@ -29,7 +29,7 @@ func (n *Network) Census() (traffic, messages int64) {
 		}
 	}
 	for _, s := range n.streams {
-		traffic += int64(s.backlog)
+		traffic += s.backlog
 	}
 	return traffic, messages
 }
