@@ -39,12 +39,16 @@ func (s supervisor) Commit(a switchnet.Agreement) {
 		s.rerouted(s.open, a.Installed)
 	}
 	s.adopt(s.serve(a.Failed))
+	// A node may go on with fewer servers, so that no processor takes it up.
+	for node := range s.plan.Machine.Nodes() {
+		s.checkServers(switchnet.Address(node))
+	}
 }
 
 // Role implements switchnet.Supervisor.
 func (s supervisor) Role(processor switchnet.Device, a switchnet.Address, serves bool) {
 	if serves {
-		s.checkAlone(processor, a)
+		s.checkServers(a)
 		if s.resumed == nil {
 			s.resumed = map[switchnet.Incident]switchnet.Cycle{}
 		}
@@ -55,21 +59,25 @@ func (s supervisor) Role(processor switchnet.Device, a switchnet.Address, serves
 	s.host.Role(processor, a, serves)
 }
 
-// Expire implements switchnet.Supervisor.
-func (s supervisor) Expire(processor switchnet.Device) {
-	if s.record.Log {
-		s.log(s.net.Now(), LeaseEnds, "%s stops serving, since its lease has run out", s.plan.Machine.Name(switchnet.Part(processor)))
+// Suspend implements switchnet.Supervisor.
+func (s supervisor) Suspend(processor switchnet.Device, why switchnet.Suspension) {
+	if !s.record.Log {
+		return
 	}
+	kind, reason := LeaseEnds, "its lease has run out"
+	if why == switchnet.NoQuorum {
+		kind, reason = NoQuorum, "its island has no quorum"
+	}
+	s.log(s.net.Now(), kind, "%s stops serving, since %s", s.plan.Machine.Name(switchnet.Part(processor)), reason)
 }
 
-// checkAlone is the observer of the rule that no node runs twice: all who serve it must do so in the latest view.
-func (s supervisor) checkAlone(processor switchnet.Device, a switchnet.Address) {
+// checkServers is the observer of the rule that no node runs twice: all who serve it must do so in the latest view.
+func (s supervisor) checkServers(a switchnet.Address) {
 	m, servers := s.plan.Machine, Servers(s.roles, a)
 	node := m.Nodes()[a]
 	for _, c := range node.Candidates {
-		if s.twice == "" && s.net.Serves(c.Processor, a) && !slices.Contains(servers, switchnet.Part(c.Processor)) {
-			s.twice = fmt.Sprintf("%s still served node %d when %s took it up in cycle %d",
-				m.Name(switchnet.Part(c.Processor)), node.Number, m.Name(switchnet.Part(processor)), s.net.Now())
+		if s.twice == "" && !slices.Contains(servers, switchnet.Part(c.Processor)) && s.net.Serves(c.Processor, a) {
+			s.twice = fmt.Sprintf("%s served node %d in cycle %d, against the latest view", m.Name(switchnet.Part(c.Processor)), node.Number, s.net.Now())
 		}
 	}
 }

@@ -61,3 +61,37 @@ func TestAMachineWithoutAQuorumDoesNotClaimToServeSomeNodes(t *testing.T) {
 		t.Errorf("%d nodes on paper: %q", r.Service.NodesServed, r.Shortfall)
 	}
 }
+
+func TestTheLogTellsOfEachProcessorThatStopsForWantOfAQuorum(t *testing.T) {
+	e := working()
+	e.Nodes.Layout, e.Nodes.Backups.Auto, e.Network.LeaseCycles = virtualnode.Simple, false, 1000
+	e.Network.RouteCycles = 10
+	e.Script = []Event{fail(100, "switch/TT", "switch/T0", "switch/T1", "switch/0T", "switch/1T")}
+	_, r := runOnce(t, e)
+	stopped := map[string]bool{}
+	for _, entry := range r.Log {
+		if name, _, _ := strings.Cut(entry.Text, " "); entry.Kind == NoQuorum {
+			stopped[name] = true
+		}
+	}
+	if !r.Halted || len(stopped) != 9 {
+		t.Errorf("halted %t, and of nine processors these stopped: %v", r.Halted, stopped)
+	}
+}
+
+func TestACommitThatLeavesOutAServerWhichStillRunsIsAViolation(t *testing.T) {
+	for name, want := range map[string]bool{"switch/00~switch/01": false, "proc/-1(1)": true} {
+		e := working()
+		e.Script = []Event{fail(100, name)}
+		p, _ := runOnce(t, e)
+		run, err := new(Emulator).begin(t.Context(), p, 1, nil, undivided, Record{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		// Nothing has really failed, so the processor keeps its role. Its node has another server, which takes up nothing.
+		supervisor{run}.Commit(switchnet.Agreement{Failed: p.ScriptedFailures()})
+		if run.conclude(); run.result.RanTwice != want {
+			t.Errorf("a view without %s: %q", name, run.result.Shortfall)
+		}
+	}
+}

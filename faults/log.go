@@ -28,6 +28,7 @@ const (
 	Detection   EntryKind = "detection"
 	NewRoutes   EntryKind = "new routes"
 	LeaseEnds   EntryKind = "lease ends"
+	NoQuorum    EntryKind = "no quorum"
 	Replacement EntryKind = "replacement" // a node's servers change
 	NodeLost    EntryKind = "node lost"
 	LastArrival EntryKind = "recovery" // the last affected packet arrives

@@ -15,9 +15,18 @@ type Supervisor interface {
 	Commit(Agreement)
 	// Role tells that a processor takes up a node, or gives it up. One that dies does so without a word.
 	Role(processor Device, a Address, serves bool)
-	// Expire tells that a processor is about to give up its nodes because its lease has run out.
-	Expire(processor Device)
+	// Suspend tells that a processor is about to give up all its nodes.
+	Suspend(processor Device, why Suspension)
 }
+
+// Suspension says why a working processor may serve nothing.
+type Suspension uint8
+
+// The reasons for a suspension.
+const (
+	LeaseEnded Suspension = iota
+	NoQuorum              // its view has none
+)
 
 // Agreement is an epoch that has been committed.
 type Agreement struct {
@@ -73,7 +82,7 @@ func (c *control) routesOf(v *recovery.View) *routes {
 // Install implements recovery.Env.
 func (c *control) Install(d int32, v *recovery.View) {
 	if !v.Quorate {
-		c.n.keepRoles(Device(d), nil)
+		c.n.suspend(Device(d), NoQuorum)
 		c.n.install(Device(d), nil)
 		return
 	}
@@ -99,10 +108,12 @@ func (c *control) Commit(d int32, v *recovery.View) {
 }
 
 // Suspend implements recovery.Env.
-func (c *control) Suspend(d int32) {
-	if len(c.n.roles[d]) > 0 {
-		c.n.run.Supervisor.Expire(Device(d))
-		c.n.keepRoles(Device(d), nil)
+func (c *control) Suspend(d int32) { c.n.suspend(Device(d), LeaseEnded) }
+
+func (n *Network) suspend(d Device, why Suspension) {
+	if len(n.roles[d]) > 0 {
+		n.run.Supervisor.Suspend(d, why)
+		n.keepRoles(d, nil)
 	}
 }
 

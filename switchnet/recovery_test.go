@@ -24,8 +24,10 @@ type supervisor struct {
 
 func (s *supervisor) Serve(failed switchnet.PartSet) switchnet.View { return viewOf(s.m, s.c, failed) }
 func (s *supervisor) Commit(a switchnet.Agreement)                  { s.agreed = append(s.agreed, a) }
-func (s *supervisor) Expire(d switchnet.Device) {
-	s.log = append(s.log, fmt.Sprint(s.n.Now(), " expires ", d))
+func (s *supervisor) Suspend(d switchnet.Device, why switchnet.Suspension) {
+	if why == switchnet.LeaseEnded {
+		s.log = append(s.log, fmt.Sprint(s.n.Now(), " expires ", d))
+	}
 }
 
 func (s *supervisor) Role(d switchnet.Device, a switchnet.Address, serves bool) {

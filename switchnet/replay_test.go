@@ -130,6 +130,7 @@ func TestAResentPacketMeetsOtherErrors(t *testing.T) {
 	seen := map[int64]bool{}
 	for range 20 {
 		before := n.Tally()
+		n.Reroute(viewOf(m, c, nil), 0) // the sender waits for new routes, and these still lead to the dead link
 		n.RunUntil(n.Now() + c.RetryCycles)
 		if during := n.Tally().Since(before); during.Messages.Dropped == 1 {
 			seen[during.LinkRetries] = true

@@ -145,7 +145,7 @@ var (
 	FlowLatencyMax  = Latency.Max.again(FlowLatency.Meaning, Main.in(FlowsTable))
 
 	EventCycle = WindowStart.again(EventAt.Meaning, Main.in(EventsTable))
-	EventKind  = text("event", "a `fault`, `repair` or `corruption`; its `detection`, `new routes` and `recovery`; a node's `replacement` or `node lost`; a processor's `lease ends`; "+
+	EventKind  = text("event", "a `fault`, `repair` or `corruption`; its `detection`, `new routes` and `recovery`; a node's `replacement` or `node lost`; a processor's `lease ends` or `no quorum`; "+
 		"a protocol's `host change`, `handover` (with its state), `restart` (without), `stabilized`, `violation` or `halt` (outside its fault assumptions); the `end`", Main.in(EventsTable))
 	EventDetail = text("detail", "the parts and nodes concerned", Main.in(EventsTable))
 

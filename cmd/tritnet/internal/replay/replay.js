@@ -47,7 +47,7 @@ for (const root of document.querySelectorAll(".replay")) {
 
   const events = [...root.querySelectorAll("[data-cycle]")];
   // A frame shows the machine as its first cycle begins, so it shows what devices did in the cycle before.
-  const byDevices = ["detection", "new routes", "lease ends", "replacement", "node lost"];
+  const byDevices = ["detection", "new routes", "lease ends", "no quorum", "replacement", "node lost"];
   const shownFrom = ({ dataset: { cycle, kind } }) => Number(cycle) + (recovers && cycle > 0 && byDevices.includes(kind) ? 1 : 0);
   const rate = frame => frame.delivered / (frame.cycles || 1), peak = highest(rate), x = cycle => 1000 * cycle / (end || 1);
   // The frames of a recovery are too short for a rate, so the strip joins them.
