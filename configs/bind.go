@@ -12,7 +12,6 @@ import (
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/internal/notation"
 	"github.com/tritnet/tritnet/switchnet"
-	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 )
@@ -261,7 +260,7 @@ func (a automatic) read(r *reader, name string, n *tree.Node) error {
 	if err := a.bound.read(r, name, n); err != nil || a.Int() >= 0 {
 		return err
 	}
-	return topology.Refuse(name, "%d is negative; use a number of cycles, or null for the default", a.Int())
+	return mistake(name, n, fmt.Errorf("%s is negative; use a number of cycles, or null for the default", n.Text))
 }
 
 func (a automatic) write() *tree.Node {

@@ -86,6 +86,7 @@ func TestMistakesInAFile(t *testing.T) {
 		{1, "expected a whole number", "seed: 0x10"},
 		{1, "too large", "run: {cycles: 4294967297}"},
 		{1, "from 0 up", "seed: -1"},
+		{1, "or null for the default", "network: {route_cycles: -1}"},
 		{1, "true or false", "nodes: {inner_links: 1}"},
 		{1, "did you mean auto?", "nodes: {backups: atuo}"},
 		{1, "did you mean start?", "campaign: {strike: sart}"},

@@ -95,3 +95,13 @@ func TestACommitThatLeavesOutAServerWhichStillRunsIsAViolation(t *testing.T) {
 		}
 	}
 }
+
+func TestThePacketsOfAHaltedMachineAreLostForWantOfServers(t *testing.T) {
+	e := working()
+	e.Nodes.Layout, e.Nodes.Backups.Auto, e.Traffic.Load, e.Run.Cycles = virtualnode.Direct, false, 0.1, 10_000
+	e.Script = []Event{fail(100, "switch/TT", "switch/T0", "switch/T1", "switch/0T", "switch/1T")}
+	_, r := runOnce(t, e)
+	if lost := r.Total.Traffic.Lost; !r.Halted || lost[switchnet.NodeLost] < 20*lost[switchnet.SenderDied] {
+		t.Errorf("halted %t, and lost by cause: %v", r.Halted, lost)
+	}
+}

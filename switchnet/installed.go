@@ -120,7 +120,7 @@ func (n *Network) install(d Device, rs *routes) {
 	n.followRoutes(d)
 }
 
-// followRoutes lets a device's packets feel that its routes have changed.
+// followRoutes makes a device's channels and waiting packets follow its new routes.
 func (n *Network) followRoutes(d Device) {
 	h := n.hardware
 	for c := h.first[d]; c < h.first[d+1]; c++ {

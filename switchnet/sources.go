@@ -86,7 +86,7 @@ func (n *Network) offer(i int32, c *transfer) {
 	sender, rs, role := n.senderAt(c.From, position)
 	c.Sender = sender
 	switch {
-	case role < 0:
+	case role < 0 || n.Halted():
 		n.lose(c, NodeLost)
 		return
 	case n.failed.Has(Part(sender)) || n.lacksRoutes(Device(sender)):
@@ -112,7 +112,7 @@ func (n *Network) loseWithSender(c *transfer) {
 	if n.failed.Has(Part(c.Sender)) {
 		cause = n.failedIn[c.Sender]
 	}
-	if cause != noIncident && !n.Halted() {
+	if cause != noIncident {
 		n.addHit(c, cause)
 	}
 	n.lose(c, SenderDied)

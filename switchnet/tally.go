@@ -5,7 +5,7 @@ type Cause uint8
 
 // The causes of loss.
 const (
-	SenderDied Cause = iota // the only copy went with its processor
+	SenderDied Cause = iota // the only copy was in a processor that died or was cut off
 	NodeLost                // its source or destination has no server
 	NoRoute                 // the routing offered no route, MaxTries times
 

@@ -57,16 +57,16 @@ func (r Readable) Plain(row []table.Cell) string {
 }
 
 // bound spells a sampled 0 or 1 as its other bound, as in "<0.003682", since the figure itself would claim certainty.
-// It is empty for any other figure.
+// It is empty for any other figure, and for a delivered share, whose bound would rank it wrongly beside machines that lose some packets.
 func (r Readable) bound(row []table.Cell) string {
-	if r.low < 0 {
+	if r.low < 0 || r.Name == table.DeliveredShare.Name {
 		return ""
 	}
 	switch c, low, high := row[r.Index], row[r.low], row[r.high]; {
 	case !isReal(c) || !isReal(low) || !isReal(high) || low == high:
 	case c.Float() == 0 && low == c:
 		return "<" + spellReal(high.Float(), 0, true)
-	case c.Float() == 1 && high == c && r.Name != table.DeliveredShare.Name: // its bound would read as less than a machine that loses packets
+	case c.Float() == 1 && high == c:
 		return ">" + spellReal(low.Float(), 0, true)
 	}
 	return ""

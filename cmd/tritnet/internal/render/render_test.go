@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -175,6 +176,14 @@ func TestEveryFormatWarnsOfAPartialResultAndHidesExtraTables(t *testing.T) {
 	}
 	if len(notes.Rows) != 1 || len(notes.Columns) != 1 {
 		t.Errorf("the caller's notes were changed: %v", notes)
+	}
+}
+
+func TestAMachineThatDeliversNothingDoesNotSeemToDeliverMost(t *testing.T) {
+	name, figures := table.DeliveredShare.Name, &table.Table{Name: "t"}
+	figures.Add(table.Show(name, table.Float(0)), table.Keep(name+"_low", table.Float(0)), table.Keep(name+"_high", table.Float(0.975)))
+	if text := written(Terminal, figures); strings.Contains(text, "<") || !slices.Contains(strings.Fields(text), "0") {
+		t.Error(text)
 	}
 }
 
