@@ -29,6 +29,7 @@ type control struct {
 	beginning []int32                  // devices that have noticed a change in this cycle
 
 	epochs
+	damping
 }
 
 type controlPort struct {
@@ -112,6 +113,7 @@ func (c *control) reset() {
 	}
 	first := c.machine.Reset(dead, int32(n.founder()))
 	c.resetEpochs()
+	c.resetDamping()
 	n.divide(func(d Device) bool { return first.Members.Has(int32(d)) && !n.failed.Has(Part(d)) })
 }
 
@@ -158,6 +160,7 @@ func (c *control) notice(l Link, works bool) {
 
 // step runs the cycle: first the devices that have noticed something, then the timers, and then the packets.
 func (c *control) step() {
+	c.endProbations()
 	slices.Sort(c.beginning)
 	for _, d := range slices.Compact(c.beginning) {
 		c.machine.Begin(d)
@@ -170,13 +173,17 @@ func (c *control) step() {
 
 // next returns the next cycle in which step has something to do, or never.
 func (c *control) next() Cycle {
+	next := never
+	if waiting := c.probations.waiting(); len(waiting) > 0 {
+		next = waiting[0].until
+	}
 	switch {
 	case len(c.spare) < len(c.packets):
 		return c.n.now
 	case c.running > 0:
-		return c.nextTimer
+		return min(next, c.nextTimer)
 	}
-	return never
+	return next
 }
 
 // Send implements recovery.Env.

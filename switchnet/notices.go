@@ -79,18 +79,24 @@ func (n *Network) recover() {
 
 // notice tells the ends of some links whether they work.
 func (n *Network) notice(links []Link, work bool) {
-	h := n.hardware
 	for _, l := range links {
-		n.noticedDead[l] = !work
-		// A device that recovers by itself waits for new routes, since its neighbour may have none.
-		if !work || !n.divided {
-			h.eachChannel(l, func(c int32) { n.avoid(c, !work) })
-			n.datapath.requestAgain(h.Links[l].A)
-			n.datapath.requestAgain(h.Links[l].B)
+		if !n.divided || n.control.believes(l, work) {
+			n.noticeLink(l, work)
 		}
-		if n.divided {
-			n.control.notice(l, work)
-		}
+	}
+}
+
+func (n *Network) noticeLink(l Link, works bool) {
+	h := n.hardware
+	n.noticedDead[l] = !works
+	// A device that recovers by itself waits for new routes, since its neighbour may have none.
+	if !works || !n.divided {
+		h.eachChannel(l, func(c int32) { n.avoid(c, !works) })
+		n.datapath.requestAgain(h.Links[l].A)
+		n.datapath.requestAgain(h.Links[l].B)
+	}
+	if n.divided {
+		n.control.notice(l, works)
 	}
 }
 

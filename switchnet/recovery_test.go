@@ -239,3 +239,22 @@ func TestRoutesThatChangeEverywhereAtOnceAreNotLocal(t *testing.T) {
 	}
 	t.Error("no device was seen to act early")
 }
+
+func TestAFlappingLinkPausesNobody(t *testing.T) {
+	t.Parallel()
+	m, c := build(t, excess(3), layout(virtualnode.Hybrid)), switchnet.DefaultConfig()
+	link := named(t, m, "switch/001~switch/010")
+	for _, period := range []switchnet.Cycle{5, 20, 100} {
+		n, s := supervised(t, m, c, switchnet.Run{Seed: 1, Traffic: uniform(0.2, 5), Cycles: 6000})
+		for n.RunUntil(100); n.Now() < 3000; n.RunUntil(n.Now() + period) {
+			n.Change(link, nil)
+			n.RunUntil(n.Now() + period)
+			n.Change(nil, link)
+		}
+		during := len(s.agreed)
+		n.RunUntil(6000)
+		if _, recovering := n.Recovering(); len(s.log) > 0 || during == 0 || recovering || len(s.agreed[len(s.agreed)-1].Failed.List()) > 0 {
+			t.Errorf("every %d cycles: %d views while it flapped, then %+v; roles changed: %v", period, during, s.agreed[during:], s.log)
+		}
+	}
+}

@@ -86,7 +86,7 @@ func (a *agenda) take(now Cycle) int32 {
 }
 
 // queue is a first-in, first-out list.
-type queue[T retry | loss | notice] struct {
+type queue[T retry | loss | notice | probation] struct {
 	items []T
 	head  int
 }
