@@ -15,9 +15,18 @@ type Supervisor interface {
 	Commit(Agreement)
 	// Role tells that a processor takes up a node, or gives it up. One that dies does so without a word.
 	Role(processor Device, a Address, serves bool)
-	// Expire tells that a processor is about to give up its nodes because its lease has run out.
-	Expire(processor Device)
+	// Suspend tells that a processor is about to give up all its nodes.
+	Suspend(processor Device, why Suspension)
 }
+
+// Suspension says why a working processor may serve nothing.
+type Suspension uint8
+
+// The reasons for a suspension.
+const (
+	LeaseEnded Suspension = iota
+	NoQuorum              // its view has none
+)
 
 // Agreement is an epoch that has been committed.
 type Agreement struct {
@@ -73,7 +82,7 @@ func (c *control) routesOf(v *recovery.View) *routes {
 // Install implements recovery.Env.
 func (c *control) Install(d int32, v *recovery.View) {
 	if !v.Quorate {
-		c.n.keepRoles(Device(d), nil)
+		c.n.suspend(Device(d), NoQuorum)
 		c.n.install(Device(d), nil)
 		return
 	}
@@ -99,10 +108,12 @@ func (c *control) Commit(d int32, v *recovery.View) {
 }
 
 // Suspend implements recovery.Env.
-func (c *control) Suspend(d int32) {
-	if len(c.n.roles[d]) > 0 {
-		c.n.run.Supervisor.Expire(Device(d))
-		c.n.keepRoles(Device(d), nil)
+func (c *control) Suspend(d int32) { c.n.suspend(Device(d), LeaseEnded) }
+
+func (n *Network) suspend(d Device, why Suspension) {
+	if len(n.roles[d]) > 0 {
+		n.run.Supervisor.Suspend(d, why)
+		n.keepRoles(d, nil)
 	}
 }
 
@@ -114,65 +125,4 @@ func (n *Network) keepRoles(d Device, kept []route.Address) {
 			n.run.Supervisor.Role(d, Address(a), false)
 		}
 	}
-}
-
-// Progress is how far a device has come in recovering.
-type Progress struct {
-	Epoch     uint32 // the number of the latest that it has joined; 0 at the start
-	Agreeing  bool   // it has yet to get that epoch's view
-	Computing bool   // it has the view, and not yet the routes
-	Installed bool   // it has the routes, and awaits the commit
-	HasRoutes bool
-	NoLease   bool // it is a processor, and may serve nothing until a commit
-}
-
-// Progress returns that of a working device.
-func (n *Network) Progress(d Device) Progress {
-	if !n.divided {
-		return Progress{HasRoutes: true}
-	}
-	s := &n.control.machine.Devices[d]
-	return Progress{
-		Epoch: s.Epoch.Number, Agreeing: s.Phase == recovery.Gathering || s.Phase == recovery.Reported,
-		Computing: s.Phase == recovery.Computing, Installed: s.Phase == recovery.Installed, HasRoutes: n.HasRoutes(d),
-		NoLease: s.Lease == recovery.Expired && n.hardware.Devices[d].Kind == Processor,
-	}
-}
-
-// timing works out the spans of the settings that are Auto.
-//
-// Computing routes takes a cycle per link. A lease must outlast an epoch, or healthy processors would pause.
-// It may as well last as long as the computing, during which the others wait for it.
-func (n *Network) timing() (t recovery.Timing, epoch int64) {
-	c := n.config
-	t = recovery.Timing{Routes: int64(c.RouteCycles), Lease: int64(c.LeaseCycles)}
-	for _, ch := range n.channels {
-		t.Hop = max(t.Hop, int64(ch.delay)+int64(c.DetectionCycles))
-	}
-	// Up to a detection, and two crossings of at most twice the way from one switch.
-	flood := route.NewFlood(n.routes.view.Graph, route.FreeTunnels)
-	epoch = int64(c.DetectionCycles) + 4*(flood.Spread([]route.Device{0}, func(int32) bool { return true })+int64(c.ProcessorCycles))
-	if c.RouteCycles == Auto {
-		t.Routes = int64(len(n.hardware.Links))
-	}
-	if c.LeaseCycles == Auto {
-		t.Lease = max(t.Routes, 2*epoch)
-	}
-	return t, epoch
-}
-
-// RecoverySpans returns Config.RouteCycles and Config.LeaseCycles, worked out. It is for Distributed.
-func (n *Network) RecoverySpans() (routes, lease Cycle) {
-	t := n.needControl().machine.Timing
-	return Cycle(t.Routes), Cycle(t.Lease)
-}
-
-// RecoveryCycles returns about the longest that devices need to recover by themselves from their last fault. It is 0 under Instant.
-func (n *Network) RecoveryCycles() int64 {
-	if n.config.Recovery != Distributed {
-		return 0
-	}
-	c := n.needControl()
-	t := c.machine.Timing
-	return 2*c.epochCycles + max(t.Routes, t.Lease+t.Hop*int64(len(n.hardware.Devices))/2)
 }
