@@ -75,7 +75,7 @@ func (a *jobAudit) observe(rank int32, iteration int64, op program.Op) {
 		}
 	}
 	a.reached = max(a.reached, so.Iterations)
-	at := [2]int64{iteration, int64(op.Tag)}
+	at := [2]int64{iteration, op.Tag}
 	if w.Kind == Stencil {
 		at[1] = 0
 	}
@@ -83,14 +83,14 @@ func (a *jobAudit) observe(rank int32, iteration int64, op program.Op) {
 		a.fail("rank %d did %v after %v", rank, at, before)
 	}
 	a.latest[rank] = at
-	if l := (letter{iteration, int64(op.Tag), rank, op.Peer}); op.Kind == program.Send {
+	if l := (letter{iteration, op.Tag, rank, op.Peer}); op.Kind == program.Send {
 		if _, twice := a.sent[l]; twice {
 			a.fail("%+v was sent twice", l)
 		}
 		a.sent[l] = now
 		return
 	}
-	l := letter{iteration, int64(op.Tag), op.Peer, rank}
+	l := letter{iteration, op.Tag, op.Peer, rank}
 	if when, sent := a.sent[l]; !sent || when > now || a.received[l] {
 		a.fail("%+v was received twice, or before it was sent", l)
 	}

@@ -168,7 +168,7 @@ func (n *Network) Now() Cycle { return n.now }
 // quietStride is the cycles between two looks for idle time to skip.
 const quietStride = 256
 
-// Pause, inside a Listener call, makes RunUntil return after the running cycle.
+// Pause makes RunUntil return after the running cycle. It is for a Listener.
 func (n *Network) Pause() { n.pauseAt = n.now + 1 }
 
 // RunUntil runs the cycles from Now to end-1.

@@ -25,7 +25,7 @@ func playSchedule(t *testing.T, text string) *ranks.Job {
 	}
 	c := switchnet.DefaultConfig()
 	c.FlitBytes, c.BufferFlits = 1, 4096
-	job, _ := play(t, crossbar(t, s.Ranks()), c, ranks.Spec{Program: goal.Program(s, 1), Iterations: 1})
+	job := play(t, crossbar(t, s.Ranks()), c, ranks.Spec{Program: goal.Program(s, 1), Iterations: 1})
 	return job
 }
 

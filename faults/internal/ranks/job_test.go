@@ -33,7 +33,7 @@ func crossbar(t *testing.T, nodes int) *virtualnode.Machine {
 }
 
 // play runs a job on a machine that has lost some parts before it starts.
-func play(t *testing.T, m *virtualnode.Machine, c switchnet.Config, s ranks.Spec, failed ...string) (*ranks.Job, *switchnet.Network) {
+func play(t *testing.T, m *virtualnode.Machine, c switchnet.Config, s ranks.Spec, failed ...string) *ranks.Job {
 	t.Helper()
 	parts := m.Hardware().NewPartSet()
 	for _, name := range failed {
@@ -56,7 +56,7 @@ func play(t *testing.T, m *virtualnode.Machine, c switchnet.Config, s ranks.Spec
 	for job.Active() {
 		n.RunUntil(max(n.QuietUntil(), n.Now()) + 256)
 	}
-	return job, n
+	return job
 }
 
 // script is a program whose ranks each do a list of operations in turn.
@@ -104,7 +104,7 @@ func TestClosedFormsOnAnIdleNetwork(t *testing.T) {
 				"ring all-reduce": {program.RingAllReduce(nodes, bytes), iterations, 2 * (nodes - 1) * oneWay(bytes/nodes)},
 				"broadcast":       {program.Broadcast(nodes, bytes), 1, 4 * oneWay(bytes)},
 			} {
-				job, _ := play(t, m, c, ranks.Spec{Program: form.program, Iterations: form.iterations})
+				job := play(t, m, c, ranks.Spec{Program: form.program, Iterations: form.iterations})
 				got, want := job.Result(), float64(form.iterations)*form.cycles
 				if !got.Finished || math.Abs(float64(got.Completion)/want-1) > 0.02 {
 					t.Errorf("%s, %s of %d bytes: %+v, want %v cycles", switching, name, bytes, got, want)
@@ -129,7 +129,7 @@ func TestRanksShareTheirProcessor(t *testing.T) {
 	spec := ranks.Spec{Program: make(script, 9), Iterations: 3, ComputeCycles: 100_000_000}
 	// The backup of node 3 leaves node 1, whose two ranks then share a processor.
 	for want, failed := range map[switchnet.Cycle][]string{300_000_000: nil, 600_000_000: {"proc/3"}} {
-		if job, _ := play(t, m, switchnet.DefaultConfig(), spec, failed...); job.Result().Completion != want {
+		if job := play(t, m, switchnet.DefaultConfig(), spec, failed...); job.Result().Completion != want {
 			t.Errorf("without %v: %+v", failed, job.Result())
 		}
 	}
@@ -137,7 +137,7 @@ func TestRanksShareTheirProcessor(t *testing.T) {
 
 func TestAScheduleThatCannotFinishNamesWhatWaits(t *testing.T) {
 	stuck := script{{{Kind: program.Compute, Size: 5}, {Kind: program.Receive, Peer: 1, Tag: 7}}, {{Kind: program.Send, Peer: 0, Tag: 8}}}
-	job, _ := play(t, crossbar(t, 2), switchnet.DefaultConfig(), ranks.Spec{Program: stuck, Iterations: 1})
+	job := play(t, crossbar(t, 2), switchnet.DefaultConfig(), ranks.Spec{Program: stuck, Iterations: 1})
 	if want := "no message will come for these receives: rank 0 l2 from 1 with tag 7"; job.Result().Finished || job.Stuck() != want {
 		t.Errorf("%+v: %s", job.Result(), job.Stuck())
 	}
