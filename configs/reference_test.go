@@ -154,7 +154,10 @@ func defaultOf(s *js.Schema) string {
 
 func valuesOf(s *js.Schema) string {
 	number := func(x *float64) string {
-		return strings.NewReplacer("1e+0", "10^", "1e+", "10^").Replace(fmt.Sprint(*x))
+		if text := fmt.Sprint(*x); strings.HasPrefix(text, "1e+") {
+			return strings.NewReplacer("1e+0", "10^", "1e+", "10^").Replace(text)
+		}
+		return strconv.FormatFloat(*x, 'f', -1, 64)
 	}
 	var values []string
 	for _, form := range formsOf(s) {
@@ -203,6 +206,8 @@ func TestTheDeclaredRangesAreThoseThatAreEnforced(t *testing.T) {
 		"workload: {kind: goal, path: a.goal}",
 		"sizing: {terminals: 9}",
 		"verify: {subject: recovery}",
+		"workload: {kind: stencil}",
+		"workload: {kind: goal, path: a.goal}",
 	}
 	stated := regexp.MustCompile(`from (\S+) to ([^\s,]+)|use (\S+) or more`)
 	for _, section := range r.top.PropertyOrder {

@@ -23,6 +23,17 @@ func bareSchema() section { return schema(new(settings), new(catalogue)) }
 // schema declares every key of the experiment file. A key's type and choices are those of its field, and its default
 // is what the field holds. Keys are read in this order, so a key that depends on another stands below it.
 func schema(e *settings, known *catalogue) section {
+	return schemaWith(e, known, func(string) bool { return true })
+}
+
+// schemaWith leaves some large sections empty unless they are needed, since a sweep declares the keys anew for each point.
+func schemaWith(e *settings, known *catalogue, needs func(name string) bool) section {
+	ifNeeded := func(name string, keys func() section, help string) *key {
+		if !needs(name) {
+			return custom(name, section(nil), help)
+		}
+		return custom(name, keys(), help)
+	}
 	return section{
 		field("name", &e.Name, "a title above the tables").nullable(),
 		field("seed", &e.Seed, "decides every random choice; from 0 to 2^64 - 1"),
@@ -32,13 +43,13 @@ func schema(e *settings, known *catalogue) section {
 		custom("costs", costKeys(&e.Costs), "the prices of parts, in any one unit"),
 		custom("network", networkKeys(&e.Network, known), "routing, switching and delays"),
 		custom("traffic", trafficKeys(e), "the packets that nodes send"),
-		custom("workload", workloadKeys(e), "an application, which runs until it ends; see [workloads.md](workloads.md)"),
+		ifNeeded("workload", func() section { return workloadKeys(e) }, "an application, which runs until it ends; see [workloads.md](workloads.md)"),
 		field("protocols", &e.Protocols, "the distributed algorithms that run on the nodes"),
 		custom("run", runKeys(e), "the length of a run"),
 		field("faults", &e.Script, "a list of scripted events, which apply in `run` and in every trial of a campaign"),
-		custom("campaign", campaignKeys(&e.Campaign), "random faults, over many trials"),
-		custom("verify", verifyKeys(&e.Verify), "the bounds of the model checker"),
-		custom("optimize", optimizeKeys(&e.Optimize), "the search for designs"),
+		ifNeeded("campaign", func() section { return campaignKeys(&e.Campaign) }, "random faults, over many trials"),
+		ifNeeded("verify", func() section { return verifyKeys(&e.Verify) }, "the bounds of the model checker"),
+		ifNeeded("optimize", func() section { return optimizeKeys(&e.Optimize) }, "the search for designs"),
 		custom(keyCases, topLevelOnly{}, "named designs, each a set of changes to the rest of the file"),
 		custom(keySweep, topLevelOnly{}, "keys that take several values"),
 	}
@@ -77,6 +88,7 @@ func nodeKeys(n *virtualnode.Spec) section {
 		field("spares", &n.Spares, "processors per node beyond one for each switch").within(0, virtualnode.MaxSpares),
 		field("virtualize", &n.Virtualize, "`conflicting` wires each node with a single switch as `direct`"),
 		field("inner_links", &n.InnerLinks, "joins each node's own processors pairwise"),
+		field("inner_network", &n.InnerNetwork, "joins them by a crossbar, in each node that has several"),
 		field("pool", &n.Pool, "small nodes form pools of so many switches, which then decide the tunnels and backups").within(0, virtualnode.MaxPool),
 		field("artificial_tunnels", &n.ArtificialTunnels, "the kind of tunnel that is added between pairs of nodes").only(unpooled),
 		field("tunnel_pairs", &n.TunnelPairs, "those pairs, such as `[[2, -2]]`; by default derived from the graph").nullable().only(unpooled, tunnels),
@@ -94,6 +106,7 @@ func overrideKeys(o *virtualnode.Override) section {
 		field("vns", &o.VNS, help).nullable(),
 		field("spares", &o.Spares, help).nullable(),
 		field("inner_links", &o.InnerLinks, help).nullable(),
+		field("inner_network", &o.InnerNetwork, help).nullable(),
 	}
 }
 
@@ -103,8 +116,9 @@ func costKeys(c *virtualnode.Costs) section {
 	}
 	return section{
 		price("link", &c.Link, "a link"),
-		price("port", &c.Port, "each port of a switch or a VNS"),
+		price("port", &c.Port, "each port of a switch, a VNS or an inner network"),
 		price("vns", &c.VNS, "a VNS"),
+		price("inner", &c.InnerNetwork, "an inner network"),
 		price("switch", &c.Switch, "a switch"),
 		price("proc", &c.Processor, "a processor"),
 	}
@@ -129,6 +143,7 @@ func networkKeys(n *switchnet.Config, known *catalogue) section {
 		field("link_cycles", &n.LinkCycles, "the delay of a link").within(1, hop),
 		field("switch_cycles", &n.SwitchCycles, "the delay of a switch").within(0, hop),
 		field("vns_cycles", &n.VNSCycles, "the delay of a VNS").within(0, hop),
+		field("inner_cycles", &n.InnerCycles, "the delay of an inner network").within(0, hop),
 		field("processor_cycles", &n.ProcessorCycles, "the delay of a processor that relays").within(0, hop),
 		field("flit_error_rate", &n.FlitErrorRate, "the chance that a link damages a flit; it then [sends the packet again](network.md#damaged-packets)").within(0, 1),
 		field("detection_cycles", &n.DetectionCycles, "until neighbours notice a fault or a repair").within(0, delay),

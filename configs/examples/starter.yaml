@@ -27,6 +27,7 @@ nodes:
   spares: 0                  # processors per node beyond one for each switch
   virtualize: all            # all | conflicting (nodes with a single code stay direct)
   inner_links: false
+  inner_network: false
   # pool: 4                  # in place of tunnels and backups: small nodes share this many switches and processors
   artificial_tunnels: none   # none | switch | node
   # tunnel_pairs: [[2, -2]]  # needs artificial_tunnels; by default derived from the graph
@@ -35,8 +36,9 @@ nodes:
   # overrides: {-1: {layout: simple, spares: 2}}
 costs:                       # in any one unit
   link: 1
-  port: 1                    # per port of a switch or a VNS
+  port: 1                    # per port of a switch, a VNS or an inner network
   vns: 4
+  inner: 4
   switch: 10
   proc: 20
 network:
@@ -47,9 +49,11 @@ network:
   # router: classic          # classic | ideal; wormhole only
   virtual_channels: 4
   buffer_flits: 16           # per virtual channel
+  flit_bytes: 16             # what a flit carries of a workload's message
   link_cycles: 1
   switch_cycles: 2
   vns_cycles: 1
+  inner_cycles: 1
   processor_cycles: 10       # in a processor that relays
   flit_error_rate: 0         # per flit and link; the link sends the packet again
   detection_cycles: 32       # until neighbours notice a fault
@@ -68,6 +72,15 @@ traffic:
   # burst_cycles: 100        # the mean length of a burst; by default there are none
   # burst_load: 1            # the load within a burst
   # trace: packets.csv       # trace only, in place of load and include_self; relative to this file
+# workload:                  # a job; the run then lasts until it ends, and traffic.load defaults to 0
+#   kind: all-reduce         # all-reduce | all-to-all | all-gather | broadcast | stencil | goal
+#   algorithm: ring          # ring | recursive-doubling; all-reduce and all-gather only
+#   bytes: 65536
+#   ranks: 8                 # by default one for each terminal
+#   iterations: 1
+#   compute_cycles: 0        # per iteration, at speed P
+#   placement: linear        # linear | random
+#   checkpoint: {every: 10, cycles: 500}
 # protocols:
 #   - {kind: phase-sync, phases: 4, rules: corrected}
 run:
@@ -82,7 +95,7 @@ run:
 campaign:
   method: emulate            # emulate | structural (service alone, millions of trials a second)
   model: probability         # or another, such as count or lifetime
-  parts: [switch, proc, vns, link]   # also switch-link and node-link, the two halves of link
+  parts: [switch, proc, vns, inner, link]   # also switch-link and node-link, the two halves of link
   probability: 0.01          # or per kind, such as {switch: 0.01, link: 0.001}
   # count: 3                 # in place of probability, under count and exhaustive
   # mission: 10y             # lifetime: s, min, h, d or y if structural, `cycles` if emulated

@@ -28,7 +28,7 @@ var (
 	Delivered       = whole("delivered", UnitPackets, Generated.Meaning, Hidden.in(SummaryTable, CampaignTable))
 	Lost            = whole("lost", UnitPackets, Generated.Meaning, Hidden.in(SummaryTable, CampaignTable))
 	Pending         = whole("pending", UnitPackets, Generated.Meaning, Hidden.in(SummaryTable, CampaignTable))
-	LostSenderDied  = whole("lost_sender_died", UnitPackets, "the only copy went with its processor", Hidden.in(SummaryTable, CampaignTable))
+	LostSenderDied  = whole("lost_sender_died", UnitPackets, "the only copy was in a processor that died or was cut off", Hidden.in(SummaryTable, CampaignTable))
 	LostNodeLost    = whole("lost_node_lost", UnitPackets, "the source or the destination had no server", Hidden.in(SummaryTable, CampaignTable))
 	LostNoRoute     = whole("lost_no_route", UnitPackets, "the routing kept offering no route", Hidden.in(SummaryTable, CampaignTable))
 	RunDelivered    = DeliveredShare.plain("`delivered` over `generated`", Hidden.in(SummaryTable, DesignsTable, FoundTable, StandardTable))
@@ -43,6 +43,11 @@ var (
 	RouteCycles     = whole("route_cycles", UnitCycles, "the keys of `network`, with their defaults worked out; null unless devices had to recover by themselves", Hidden.in(SummaryTable, CampaignTable))
 	LeaseCycles     = whole("lease_cycles", UnitCycles, RouteCycles.Meaning, Hidden.in(SummaryTable, CampaignTable))
 	SettleCycles    = whole("settle_cycles", UnitCycles, "`run.settle`, with its default worked out; of a campaign, the longest", Hidden.in(SummaryTable, CampaignTable))
+
+	LongMessages          = whole("long_messages", "", "rows of a trace that were cut into packets, and those of them that arrived whole", short("messages"), Hidden.in(SummaryTable))
+	LongMessagesDelivered = whole("long_messages_delivered", "", LongMessages.Meaning, short("arrived"), Hidden.in(SummaryTable))
+	MessageLatencyMean    = number("message_latency_mean", UnitCycles, "of those that arrived, from the row's cycle to its last packet, over the whole run", short("message latency"), Hidden.in(SummaryTable))
+	MessageLatencyMax     = whole("message_latency_max", UnitCycles, MessageLatencyMean.Meaning, short("slowest message"), Hidden.in(SummaryTable))
 
 	MeasuredCycles  = whole("measured_cycles", UnitCycles, "`run.cycles`, unless a deadlock came first; with a workload, all until it ended", Hidden.in(SummaryTable))
 	Steady          = yesNo("steady", "the pending packets kept to one level; null if the run cannot tell", Hidden.in(SummaryTable))
@@ -98,7 +103,7 @@ var (
 	EventDropped    = Dropped.again("because of this event or its change of routes", Main.in(RecoveryTable))
 	EventResent     = Resent.again(EventDropped.Meaning, IfRoom.in(RecoveryTable))
 	EventLost       = Lost.again("affected ones that never arrived, with those created for a dead sender; one may count in two rows", Main.in(RecoveryTable))
-	Detoured        = whole("detoured", UnitPackets, "steered round a fault before the routes changed", Main.in(RecoveryTable), Hidden.in(CampaignTable))
+	Detoured        = whole("detoured", UnitPackets, "that took a detour before the routes changed; one may still be dropped", Main.in(RecoveryTable), Hidden.in(CampaignTable))
 	ControlFlits    = whole("control_flits", UnitFlits, "that the devices sent to recover, once for each link; where events overlap, the latest is charged", short("control"), Main.in(RecoveryTable), Hidden.in(CampaignTable))
 	FailedParts     = text("fail", "the parts that changed", Main.in(RecoveryTable))
 	RepairedParts   = text("repair", FailedParts.Meaning, Hidden.in(RecoveryTable))
@@ -145,7 +150,7 @@ var (
 	FlowLatencyMax  = Latency.Max.again(FlowLatency.Meaning, Main.in(FlowsTable))
 
 	EventCycle = WindowStart.again(EventAt.Meaning, Main.in(EventsTable))
-	EventKind  = text("event", "a `fault`, `repair` or `corruption`; its `detection`, `new routes` and `recovery`; a node's `replacement` or `node lost`; a processor's `lease ends`; "+
+	EventKind  = text("event", "a `fault`, `repair` or `corruption`; its `detection`, `new routes` and `recovery`; a node's `replacement` or `node lost`; a processor's `lease ends` or `no quorum`; "+
 		"a protocol's `host change`, `handover` (with its state), `restart` (without), `stabilized`, `violation` or `halt` (outside its fault assumptions); `job ends`; the `end`", Main.in(EventsTable))
 	EventDetail = text("detail", "the parts and nodes concerned", Main.in(EventsTable))
 
