@@ -81,7 +81,7 @@ func nodeKeys(n *virtualnode.Spec) section {
 		field("artificial_tunnels", &n.ArtificialTunnels, "the kind of tunnel that is added between pairs of nodes").only(unpooled),
 		field("tunnel_pairs", &n.TunnelPairs, "those pairs, such as `[[2, -2]]`; by default derived from the graph").nullable().only(unpooled, tunnels),
 		custom("backups", backups{&n.Backups}, "other nodes' processors that can serve a node, such as `{3: [proc/1(0)]}`").only(unpooled),
-		field("replacement", &n.Replacement, "whether a backup leaves its own node, serves both, or is not used"),
+		field("replacement", &n.Replacement, "whether a backup leaves its own node, serves both, is shared as the slowest node needs, or is not used"),
 		field("overrides", &n.Overrides, "the keys of single nodes, such as `{-1: {layout: simple, spares: 2}}`"),
 	}
 }

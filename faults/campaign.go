@@ -30,7 +30,9 @@ type Campaign struct {
 	Groups            []Group // in ascending order of name
 	Strike            Strike
 	Corrupt           float64 // the chance per node and trial that its protocol state is scrambled
-	Trials            int64
+	// MinSpeed is the least share of its demand that every node must get for the machine to survive. At 0, any server will do.
+	MinSpeed float64
+	Trials   int64
 	// Precision, unless it is 0, applies instead of Trials: go on until the 95% interval of the
 	// failure probability lies within this share of its value, or for MaxTrials.
 	Precision float64
@@ -142,6 +144,7 @@ func (c *Campaign) check() error {
 		setting.CheckWord("campaign.method", c.Method),
 		setting.CheckWord("campaign.model", c.Model),
 		checkChance("campaign.corrupt", c.Corrupt),
+		setting.CheckRange("campaign.min_speed", c.MinSpeed, 0, 1),
 		setting.CheckRange("campaign.trials", c.Trials, 1, MaxTrials),
 		setting.CheckRange("campaign.max_trials", c.MaxTrials, 0, MaxTrials),
 		c.checkGroups(),

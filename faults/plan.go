@@ -95,7 +95,7 @@ func NewPlansFor(job Job, experiments []Experiment) (plans []*Plan, culprit int,
 		}
 		e.Topology, e.Nodes = e.Topology.Seeded(e.Seed), d.Nodes
 		plans = append(plans, &Plan{
-			Experiment: e, Machine: d.Machine, Notes: slices.Clip(d.Machine.Notes()),
+			Experiment: e, Machine: d.WithMinSpeed(e.Campaign.MinSpeed), Notes: slices.Clip(d.Machine.Notes()),
 			largestPacket: queueing.LargestPacket(&e.Traffic), longestLink: max(e.Network.LinkCycles, d.LongestLink), blindRouting: d.BlindUnder(e.Network),
 		})
 	}
@@ -127,6 +127,9 @@ func (p *Plan) MostWorkers() int { return p.mostWorkers }
 func (p *Plan) Serve(failed switchnet.PartSet) virtualnode.Service {
 	return p.Machine.Serve(failed, p.Network.Routing.TakesTunnels())
 }
+
+// Monotone reports whether a further fault can never turn failure into survival. Estimates from fatal sets need that.
+func (p *Plan) Monotone() bool { return p.Machine.Monotone() }
 
 func (p *Plan) queueing() queueing.Setup {
 	return queueing.Setup{

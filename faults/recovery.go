@@ -38,7 +38,7 @@ func (t *trial) change(d Disturbance) {
 
 	detection := t.plan.Network.DetectionCycles
 	t.result.Recoveries = append(t.result.Recoveries, Recovery{
-		At: d.At, Fail: d.Fail, Repair: d.Repair, Detected: detection, Rerouted: NotYet, Recovered: NotYet, NodeLost: !t.actual.Survives,
+		At: d.At, Fail: d.Fail, Repair: d.Repair, Detected: detection, Rerouted: NotYet, Recovered: NotYet, NodeLost: !t.actual.ServesAll(),
 	})
 	t.logEvent(t.recoveryOf(incident), d.At+detection, Detection, "neighbours notice %s")
 	if t.plan.Network.Recovery == switchnet.Instant {
@@ -50,7 +50,7 @@ func (t *trial) change(d Disturbance) {
 func (t *trial) rerouted(incident switchnet.Incident, at switchnet.Cycle) {
 	r := t.recoveryOf(incident)
 	r.Rerouted = at - r.At
-	r.NodeLost = r.NodeLost || !t.actual.Survives
+	r.NodeLost = r.NodeLost || !t.actual.ServesAll()
 	t.logEvent(r, at, NewRoutes, "all routes follow %s")
 }
 

@@ -20,11 +20,14 @@ func (t *trial) shortfall() string {
 	if r.NoQuorum {
 		return "the machine survives on paper, but its main island has no quorum, so it may not recover"
 	}
-	if !r.Service.Survives && t.lacksQuorum() {
+	if !r.Service.ServesAll() && t.lacksQuorum() {
 		return fmt.Sprintf("only %d of %d nodes are served on paper, and the main island has no quorum", r.Service.NodesServed, len(t.plan.Machine.Nodes()))
 	}
-	if !r.Service.Survives {
+	if !r.Service.ServesAll() {
 		return fmt.Sprintf("only %d of %d nodes are served", r.Service.NodesServed, len(t.plan.Machine.Nodes()))
+	}
+	if !r.Service.Survives {
+		return fmt.Sprintf("the slowest node gets %s of its demand, which is below campaign.min_speed", r.Service.Slowest().RatString())
 	}
 	if !r.Settled {
 		return t.stillActive() + " when run.settle ends"

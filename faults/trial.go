@@ -54,7 +54,7 @@ func (t *trial) start(seed uint64) error {
 		t.logRoles(0, t.healthy)
 	}
 	t.actual = t.roles
-	if !t.actual.Survives {
+	if !t.actual.ServesAll() {
 		for i := range t.result.Recoveries {
 			t.result.Recoveries[i].Recovered, t.result.Recoveries[i].NodeLost = NotYet, true
 		}

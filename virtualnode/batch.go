@@ -23,8 +23,8 @@ type Batch struct {
 	island   []uint64 // by device: the lanes in which it is in the island, or leads to it
 	idle     []uint64 // by processor, from the first: the lanes in which it has no role
 	unserved []uint64 // by address: the lanes in which none of its own processors serves it
-	able     []uint64 // by candidate: the lanes in which it can serve its node
-	struck   []switchnet.Part
+	roster   *roster
+	short    [Lanes][]int32 // see findShort
 	pending  []int32
 	plain    switchnet.PartSet
 	outcome  Outcomes
@@ -32,7 +32,7 @@ type Batch struct {
 
 // Outcomes is what the machine does in each lane.
 type Outcomes struct {
-	Survives  uint64
+	Survives  uint64 // as in Service: with a least speed, a lane can fail and lose no node
 	NodesLost Counts
 	// Idle counts the processors without a role. Performance is the number of the others.
 	Idle Counts
@@ -46,11 +46,13 @@ func (m *Machine) NewBatch(tunnels bool) *Batch {
 // Clone returns a batch for another goroutine, in which nothing has failed. It shares what never changes.
 func (b *Batch) Clone() *Batch {
 	h := b.machine.hardware
-	return &Batch{
+	c := &Batch{
 		flatMachine: b.flatMachine, Failed: make([]uint64, h.Parts()), plain: h.NewPartSet(),
 		island: make([]uint64, len(h.Devices)), idle: make([]uint64, b.machine.Count(ProcessorClass)),
 		unserved: make([]uint64, len(b.nodes)), pending: make([]int32, len(b.members)),
 	}
+	c.roster = b.machine.newRoster(func(p switchnet.Part) bool { return c.Failed[p]&c.roster.lane != 0 })
+	return c
 }
 
 // joined returns the lanes in which a working device has a working link into the island.
@@ -145,7 +147,7 @@ func (b *Batch) allServed() uint64 {
 // Survivors returns the lanes in which the machine survives. It is faster than Serve.
 func (b *Batch) Survivors() uint64 {
 	split := b.flood()
-	survives := b.allServed()
+	survives := b.atLevel(b.allServed())
 	if split&^survives != 0 {
 		b.selectOtherIslands()
 		for doubt := split &^ survives & b.allServed(); doubt != 0; doubt &= doubt - 1 {
@@ -161,12 +163,14 @@ func (b *Batch) Survivors() uint64 {
 func (b *Batch) Serve() *Outcomes {
 	split, o := b.flood(), &b.outcome
 	*o = Outcomes{}
-	first := int32(b.machine.hardware.Switches)
+	first, able := int32(b.machine.hardware.Switches), b.roster.able
 	for a, n := range b.nodes {
 		unserved := ^uint64(0)
-		for _, p := range b.candidates[n.own:n.backups] {
-			b.idle[p.device-first] = ^b.joined(p)
-			unserved &= b.idle[p.device-first]
+		for i := n.own; i < n.backups; i++ {
+			p := b.candidates[i]
+			able[i] = b.joined(p)
+			b.idle[p.device-first] = ^able[i]
+			unserved &^= able[i]
 		}
 		b.unserved[a] = unserved
 	}
@@ -176,22 +180,40 @@ func (b *Batch) Serve() *Outcomes {
 		// A backup without a role is taken first. One that has a role already changes only the count of lost nodes.
 		for i, wants := n.backups, lost; i < n.end && wants != 0; i++ {
 			p := b.candidates[i]
-			able := b.joined(p)
-			taken := wants & able & b.idle[p.device-first]
+			joined := b.joined(p)
+			taken := wants & joined & b.idle[p.device-first]
 			b.idle[p.device-first] &^= taken
-			wants, lost = wants&^taken, lost&^able
+			wants, lost = wants&^taken, lost&^joined
 		}
 		o.NodesLost.Add(lost)
 		failures |= lost
+	}
+	if b.machine.replacement == Fair {
+		b.employAll()
 	}
 	for _, lanes := range b.idle {
 		o.Idle.Add(lanes)
 	}
 	o.Survives = ^failures
+	if b.machine.HasMinSpeed() {
+		o.Survives = b.passing(o.Survives, false)
+	}
 	if split != 0 {
 		b.reconsider(split)
 	}
 	return o
+}
+
+// employAll gives a role to every processor that can serve some node, as Fair does.
+func (b *Batch) employAll() {
+	for _, n := range b.nodes {
+		for i := n.backups; i < n.end; i++ {
+			p := b.candidates[i]
+			if idle := &b.idle[b.roster.processor[i]]; *idle&^b.Failed[p.device] != 0 {
+				*idle &^= b.joined(p)
+			}
+		}
+	}
 }
 
 // reconsider asks Serve about the lanes in which the other islands together serve as many nodes.
@@ -225,48 +247,20 @@ func (b *Batch) Service(lane int) Service {
 // Unshared returns the lanes in which the machine survives and no processor serves more than one node.
 // Unlike survival, this can come back with a further fault.
 func (b *Batch) Unshared() uint64 {
-	split := b.flood()
-	unshared, backed := b.allServed()&^split, uint64(0)
-	// Roles need to be handed out only where a backup is called on, or another island could be the main one.
-	for _, n := range b.nodes {
-		backed |= ^b.served(candidateRange{n.own, n.backups, n.backups})
+	// The roster's quick test hands out the paper's roles, in one island.
+	doubt := b.flood()
+	if b.machine.replacement == Fair {
+		doubt = ^uint64(0)
 	}
-	backed &= unshared
-	if backed != 0 {
-		unshared &^= b.sharedInIsland(backed)
+	b.findAble()
+	unshared := b.passing(b.allServed()&^doubt, true)
+	if doubt != 0 {
+		doubt &= b.Survivors()
 	}
-	if split != 0 {
-		split &= b.Survivors()
-	}
-	for ; split != 0; split &= split - 1 {
-		if !b.Service(bits.TrailingZeros64(split)).Shares() {
-			unshared |= split & -split
+	for ; doubt != 0; doubt &= doubt - 1 {
+		if !b.Service(bits.TrailingZeros64(doubt)).Shares() {
+			unshared |= doubt & -doubt
 		}
 	}
 	return unshared
-}
-
-// sharedInIsland returns the trials, among lanes, in which some processor has two roles. The flooded island must be the main one.
-func (b *Batch) sharedInIsland(lanes uint64) (shared uint64) {
-	clear(b.plain)
-	b.able, b.struck = b.able[:0], b.struck[:0]
-	for _, p := range b.candidates {
-		b.able = append(b.able, b.joined(p))
-	}
-	for p, failed := range b.Failed {
-		if failed&lanes != 0 {
-			b.struck = append(b.struck, switchnet.Part(p))
-		}
-	}
-	for ; lanes != 0; lanes &= lanes - 1 {
-		lane := lanes & -lanes
-		for _, p := range b.struck {
-			b.plain.Put(p, b.Failed[p]&lane != 0)
-		}
-		able := func(a switchnet.Address, candidate int) bool { return b.able[int(b.nodes[a].own)+candidate]&lane != 0 }
-		if b.machine.serveIn(switchnet.NoDevice, b.plain, able).Shares() {
-			shared |= lane
-		}
-	}
-	return shared
 }

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/topology"
@@ -23,6 +24,7 @@ func Build(g *topology.Graph, spec Spec) (*Machine, error) {
 		return nil, err
 	}
 	b := builder{Machine: &Machine{graph: g, replacement: spec.Replacement}, spec: spec, losses: map[string]int{}}
+	b.candidacy = sync.OnceValue(b.listCandidates)
 	for _, text := range g.Notes() {
 		b.note(topology.KeyPath, "%s", text)
 	}

@@ -13,8 +13,9 @@ type flatMachine struct {
 	members    []member // of islands, outwards from a well connected switch
 	gateway    []member // VNS units that are in no island, and lead to those of their switches
 	arcs       []arc
-	candidates []member // the candidates that count, node by node
+	candidates []member // node by node
 	nodes      []candidateRange
+	tooMany    []uint8 // by address: how many of its own processors must be missing before it may be short, up to 4
 }
 
 // member is a device and its links, arcs[from:to]. A candidate's links are its ports.
@@ -23,11 +24,8 @@ type member struct{ device, from, later, to int32 }
 
 type arc struct{ peer, link int32 }
 
-// candidateRange indexes a node's candidates: its own processors are [own:backups], and its backups [backups:end].
-type candidateRange struct{ own, backups, end int32 }
-
 func flatten(m *Machine, tunnels bool) *flatMachine {
-	h, p := m.hardware, &flatMachine{machine: m, tunnels: tunnels}
+	h, p := m.hardware, &flatMachine{machine: m, tunnels: tunnels, nodes: m.candidacy().ranges}
 	isMember := func(d switchnet.Device) bool { return int(d) < h.Switches || tunnels && h.Devices[d].Relay }
 	order := m.breadthFirst(isMember)
 	place := make([]int32, len(h.Devices))
@@ -55,8 +53,8 @@ func flatten(m *Machine, tunnels bool) *flatMachine {
 		}
 	}
 	for a := range m.nodes {
-		n, own := &m.nodes[a], int32(len(p.candidates))
-		for _, c := range m.eligible(n) {
+		n := &m.nodes[a]
+		for _, c := range n.Candidates {
 			from := int32(len(p.arcs))
 			for _, l := range c.Ports {
 				if peer := m.farEnd(l, c.Processor); m.leadsOn(peer, switchnet.Address(a), tunnels) {
@@ -65,7 +63,8 @@ func flatten(m *Machine, tunnels bool) *flatMachine {
 			}
 			p.candidates = append(p.candidates, member{device: int32(c.Processor), from: from, to: int32(len(p.arcs))})
 		}
-		p.nodes = append(p.nodes, candidateRange{own, own + int32(len(n.Processors)), int32(len(p.candidates))})
+		spare := len(n.Processors) - m.processorsFor(int64(len(n.Switches)))
+		p.tooMany = append(p.tooMany, uint8(min(max(spare+1, 0), 4)))
 	}
 	p.arcs = slices.Clip(p.arcs)
 	return p

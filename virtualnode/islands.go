@@ -3,6 +3,7 @@ package virtualnode
 import (
 	"cmp"
 	"iter"
+	"math/big"
 	"slices"
 
 	"github.com/tritnet/tritnet/switchnet"
@@ -132,20 +133,38 @@ func (is *islands) canServe(c Candidate, a switchnet.Address, island switchnet.D
 	return false
 }
 
-// main returns the island that can serve the most nodes. A tie goes to the one with the most processors
-// that can serve, and then to the first.
+// main returns the island that can serve the most nodes. Of several that serve all, it is the one whose slowest node
+// is fastest, if speed counts. A tie goes to the one with the most processors that can serve, and then to the first.
 func (is *islands) main() switchnet.Device {
 	if len(is.all) == 0 {
 		return switchnet.NoDevice
 	}
 	best := is.all
 	if len(best) > 1 {
-		best = highestCounts(best, is.countNodes())
+		nodes := is.countNodes()
+		best = highestCounts(best, nodes)
+		if len(best) > 1 && int(nodes[best[0]].count) == len(is.nodes) && (is.replacement == Fair || is.HasMinSpeed()) {
+			best = is.fastest(best)
+		}
 	}
 	if len(best) > 1 {
 		best = highestCounts(best, is.countProcessors())
 	}
 	return best[0]
+}
+
+// fastest keeps the islands in which the slowest node gets the most.
+func (is *islands) fastest(among []switchnet.Device) (best []switchnet.Device) {
+	most := new(big.Rat)
+	for _, island := range among {
+		switch speed := is.serveIn(island).Slowest(); speed.Cmp(most) {
+		case 1:
+			best, most = append(best[:0], island), speed
+		case 0:
+			best = append(best, island)
+		}
+	}
+	return best
 }
 
 // tally counts the distinct nodes or processors of one island. Repeats must be consecutive.

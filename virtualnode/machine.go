@@ -17,6 +17,8 @@ type Machine struct {
 	notes       []Note
 	replacement Replacement
 	candidates  int // in all nodes
+	candidacy   func() *candidacy
+	minSpeed    int64 // in speedUnits
 }
 
 // Node is a virtual node as it was built.

@@ -73,6 +73,11 @@ func (l *PathFinder) distances(hub switchnet.Device) []int32 {
 // Find appends the parts of a short service path from a node to a switch, or to any switch if hub is
 // NoDevice. It appends nothing if there is none. The parts run from the switch to the processor.
 func (l *PathFinder) Find(parts []switchnet.Part, a switchnet.Address, hub switchnet.Device) []switchnet.Part {
+	return l.FindAmong(parts, a, l.machine.eligible(&l.machine.nodes[a]), hub)
+}
+
+// FindAmong is Find for only some of the node's candidates.
+func (l *PathFinder) FindAmong(parts []switchnet.Part, a switchnet.Address, among []Candidate, hub switchnet.Device) []switchnet.Part {
 	h, hopsToHub := l.machine.hardware, l.distances(hub)
 	l.round++
 	if l.round == 0 {
@@ -92,7 +97,7 @@ func (l *PathFinder) Find(parts []switchnet.Part, a switchnet.Address, hub switc
 			*at = append(*at, d)
 		}
 	}
-	for _, c := range l.machine.eligible(&l.machine.nodes[a]) {
+	for _, c := range among {
 		for i := 0; i < len(c.Ports) && l.Blocked[c.Processor] == 0; i++ {
 			peer := l.machine.farEnd(c.Ports[i], c.Processor)
 			if l.machine.leadsOn(peer, a, l.tunnels) {

@@ -1,7 +1,6 @@
 package virtualnode
 
 import (
-	"iter"
 	"math/big"
 	"slices"
 
@@ -11,7 +10,7 @@ import (
 // Service is what a machine still does with some parts failed. It never changes.
 type Service struct {
 	Island      switchnet.Device // the first switch of the main island, or NoDevice if no switch lives
-	Survives    bool             // every node is served
+	Survives    bool             // every node is served, and gets the least speed of Machine.WithMinSpeed
 	NodesServed int
 	// Performance is that of the whole machine, in units of one processor's speed P.
 	// A processor's shares add up to 1, so this is the number of processors that have a role.
@@ -21,6 +20,7 @@ type Service struct {
 	failed  switchnet.PartSet
 	states  []candidateState // by candidate, in the order of the nodes
 	roles   []int32          // by processor, from the first: the nodes that it serves
+	shares  []Fraction       // by candidate, under Fair
 }
 
 // candidateState is what a candidate does for its node.
@@ -35,57 +35,60 @@ const (
 // Role is a processor's work for one node.
 type Role struct {
 	Processor switchnet.Device
-	Roles     int // the nodes that it serves, this one included; each gets 1/Roles of its speed
+	Roles     int      // the nodes that it serves, this one included
+	Share     Fraction // of its speed, that this one gets
 }
 
 // Serve finds the main island and hands out roles. The result depends on the set of failed parts alone,
 // which may be nil and is copied. Tunnels says whether the routing may pass through relays;
-// see switchnet.Routing.TakesTunnels. It takes about linear time in the parts.
+// see switchnet.Routing.TakesTunnels. It takes about linear time in the parts, and under Fair some maximum flows.
 func (m *Machine) Serve(failed switchnet.PartSet, tunnels bool) Service {
 	own := m.hardware.NewPartSet()
 	copy(own, failed)
 	is := m.findIslands(own, tunnels)
-	main := is.main()
-	return m.serveIn(main, own, func(a switchnet.Address, candidate int) bool {
-		return is.canServe(m.nodes[a].Candidates[candidate], a, main)
-	})
+	return is.serveIn(is.main())
 }
 
-// serveIn hands out roles to the candidates that can serve their nodes in an island. It keeps failed.
-func (m *Machine) serveIn(island switchnet.Device, failed switchnet.PartSet, able func(a switchnet.Address, candidate int) bool) Service {
-	s := Service{
-		Island:  island,
-		machine: m,
-		failed:  failed,
-		states:  make([]candidateState, m.candidates),
-		roles:   make([]int32, m.Count(ProcessorClass)),
-	}
+// serveIn hands out roles to the candidates that can serve their nodes in an island.
+func (is *islands) serveIn(island switchnet.Device) Service {
+	m, r := is.Machine, is.newRoster(is.failed.Has)
+	s := Service{Island: island, machine: m, failed: is.failed, states: make([]candidateState, m.candidates), roles: r.roles}
 	for a := range m.nodes {
 		n := &m.nodes[a]
-		statesOf := s.statesOf(n)
 		for i, c := range m.eligible(n) {
-			switch {
-			case !able(switchnet.Address(a), i):
-			case i < len(n.Processors):
-				statesOf[i] = serving
-				*s.rolesOf(c.Processor)++
-			default:
-				statesOf[i] = standby
+			if is.canServe(c, switchnet.Address(a), island) {
+				s.statesOf(n)[i], r.able[int(n.firstCandidate)+i] = standby, r.lane
 			}
 		}
 	}
-	s.replace()
+	keepsLevel := r.keepsLevel(r.everyNode())
+	if m.replacement == Fair {
+		s.shares = r.shareFairly()
+		clear(s.roles)
+		for i, share := range s.shares {
+			r.held[i] = share.Num
+			s.roles[r.processor[i]] += int32(min(share.Num, 1))
+		}
+	}
+	for i, time := range r.held {
+		if time > 0 {
+			s.states[i] = serving
+		}
+	}
 	for a := range m.nodes {
 		if s.Served(switchnet.Address(a)) {
 			s.NodesServed++
 		}
 	}
-	s.Survives = s.NodesServed == len(m.nodes)
+	s.Survives = s.ServesAll() && keepsLevel
 	for _, roles := range s.roles {
 		s.Performance += int(min(roles, 1))
 	}
 	return s
 }
+
+// ServesAll reports whether every node has a server, however slow.
+func (s Service) ServesAll() bool { return s.machine != nil && s.NodesServed == len(s.machine.nodes) }
 
 // eligible lists the candidates that count under the replacement policy.
 func (m *Machine) eligible(n *Node) []Candidate {
@@ -131,16 +134,24 @@ func (s Service) Shares() bool {
 	return slices.ContainsFunc(s.roles, func(roles int32) bool { return roles > 1 })
 }
 
-// Servers lists who serves a node: its own processors in index order, or else one backup, or nobody.
+// Servers lists who serves a node: its own processors in index order, and then backups. Only under Fair can it have both, or several backups.
 func (s Service) Servers(a switchnet.Address) []Role {
 	var servers []Role
 	n := &s.machine.nodes[a]
 	for i, states := range s.statesOf(n) {
 		if p := n.Candidates[i].Processor; states == serving {
-			servers = append(servers, Role{p, int(*s.rolesOf(p))})
+			servers = append(servers, Role{p, int(*s.rolesOf(p)), s.shareOf(n, i)})
 		}
 	}
 	return servers
+}
+
+// shareOf returns what a candidate that serves its node gives it.
+func (s Service) shareOf(n *Node, candidate int) Fraction {
+	if s.shares != nil {
+		return s.shares[int(n.firstCandidate)+candidate]
+	}
+	return Fraction{1, int64(*s.rolesOf(n.Candidates[candidate].Processor))}
 }
 
 // NodePerformance returns the exact sum of a node's shares, in units of P.
@@ -150,7 +161,7 @@ func (s Service) NodePerformance(a switchnet.Address) *big.Rat { return SumOfSha
 func SumOfShares(servers []Role) *big.Rat {
 	var sum, share big.Rat
 	for _, role := range servers {
-		sum.Add(&sum, share.SetFrac64(1, int64(role.Roles)))
+		sum.Add(&sum, share.SetFrac64(role.Share.Num, role.Share.Den))
 	}
 	return &sum
 }
@@ -170,7 +181,7 @@ func (s Service) View() switchnet.View {
 				}
 				e := switchnet.Endpoint{Processor: n.Candidates[i].Processor, Ports: n.Candidates[i].Ports}
 				if states == serving {
-					e.Share = 1 / float64(*s.rolesOf(e.Processor))
+					e.Share = s.shareOf(n, i).Float()
 				}
 				all = append(all, e)
 			}
@@ -178,93 +189,4 @@ func (s Service) View() switchnet.View {
 		view.Endpoints[a] = slices.Clip(all[from:])
 	}
 	return view
-}
-
-// replace lets each node without a server take a backup, in ascending order.
-func (s Service) replace() {
-	m := s.machine
-	for a := range m.nodes {
-		n := &m.nodes[a]
-		if len(n.Backups) == 0 || s.Served(switchnet.Address(a)) {
-			continue
-		}
-		statesOf, best := s.statesOf(n), -1
-		for i, c := range n.Candidates {
-			if statesOf[i] == standby && (best < 0 || *s.rolesOf(c.Processor) < *s.rolesOf(n.Candidates[best].Processor)) {
-				best = i
-			}
-		}
-		if best < 0 {
-			continue
-		}
-		backup := n.Candidates[best].Processor
-		statesOf[best] = serving
-		*s.rolesOf(backup)++
-		if m.replacement == GiveAway {
-			s.giveAway(backup)
-		}
-	}
-}
-
-// giveAway takes a backup from its own node if the node's other servers reach every switch of it that the backup does.
-func (s Service) giveAway(backup switchnet.Device) {
-	m := s.machine
-	home := &m.nodes[m.hardware.Devices[backup].Address]
-	own := s.statesOf(home)[:len(home.Processors)]
-	index := backup - home.Processors[0]
-	if own[index] != serving {
-		return
-	}
-	own[index] = standby
-	var others []switchnet.Device
-	for i, p := range home.Processors {
-		if own[i] == serving {
-			others = append(others, p)
-		}
-	}
-	covered := s.reached(home, others)
-	spared := len(others) > 0
-	for i, reached := range s.reached(home, []switchnet.Device{backup}) {
-		spared = spared && (covered[i] || !reached)
-	}
-	if spared {
-		*s.rolesOf(backup)--
-	} else {
-		own[index] = serving
-	}
-}
-
-// reached says, for each of a node's switches, whether any of these own processors reaches it over live parts,
-// directly or through one of the node's VNS units.
-func (s Service) reached(n *Node, processors []switchnet.Device) []bool {
-	reached := make([]bool, len(n.Switches))
-	var entered [MaxVNS]bool
-	for _, p := range processors {
-		for i := range s.livePeers(p, n.Switches) {
-			reached[i] = true
-		}
-		for i := range s.livePeers(p, n.VNS) {
-			entered[i] = true
-		}
-	}
-	for j, vns := range n.VNS {
-		if entered[j] {
-			for i := range s.livePeers(vns, n.Switches) {
-				reached[i] = true
-			}
-		}
-	}
-	return reached
-}
-
-// livePeers yields the place, in an ascending list, of each device to which d has a working link.
-func (s Service) livePeers(d switchnet.Device, among []switchnet.Device) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		h := s.machine.hardware
-		for _, port := range h.Ports(d) {
-			if i, found := slices.BinarySearch(among, port.Peer); found && h.Carries(port.Link, s.failed) && !yield(i) {
-				return
-			}
-		}
-	}
 }

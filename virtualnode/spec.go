@@ -73,11 +73,14 @@ type Replacement string
 const (
 	GiveAway      Replacement = "give-away" // it leaves its own node if that can spare it, and is shared otherwise
 	Share         Replacement = "share"     // it serves both nodes
+	Fair          Replacement = "fair"      // all processors split their time so that the slowest node gets as much as it can, then the next
 	NoReplacement Replacement = "none"      // nothing, though it stays wired
 )
 
 // Choices lists the policies.
-func (Replacement) Choices() []Replacement { return []Replacement{GiveAway, Share, NoReplacement} }
+func (Replacement) Choices() []Replacement {
+	return []Replacement{GiveAway, Share, Fair, NoReplacement}
+}
 
 // Limits on a machine.
 const (

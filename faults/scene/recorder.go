@@ -119,7 +119,7 @@ func (r *Recorder) nextFrame(m faults.Moment) {
 	early := r.pending(now)
 	if r.changed {
 		r.wave.read(m.Network)
-		s.show(now, m.Network.Failed(), m.Roles, r.held(m.Network), r.wave.shown)
+		s.show(now, m.Network.Failed(), m.Roles, r.held(m.Network, m.Roles), r.wave.shown)
 	} else {
 		s.Frames = append(s.Frames, Frame{Start: now, NodesServed: r.frame().NodesServed})
 	}
@@ -131,8 +131,8 @@ func (r *Recorder) nextFrame(m faults.Moment) {
 	}
 }
 
-// held returns the roles that working processors have now.
-func (r *Recorder) held(n *switchnet.Network) serversOf {
+// held returns the roles that working processors have now. One whose roles are not the agreed ones splits its time equally.
+func (r *Recorder) held(n *switchnet.Network, agreed virtualnode.Service) serversOf {
 	m := r.builder.machine
 	servers, roles := make([][]virtualnode.Role, len(m.Nodes())), make([]int, len(m.Hardware().Devices))
 	for a := range servers {
@@ -143,9 +143,17 @@ func (r *Recorder) held(n *switchnet.Network) serversOf {
 			}
 		}
 	}
-	for _, ofNode := range servers {
+	for a, ofNode := range servers {
+		planned := agreed.Servers(switchnet.Address(a))
 		for i := range ofNode {
-			ofNode[i].Roles = roles[ofNode[i].Processor]
+			held := &ofNode[i]
+			held.Roles = roles[held.Processor]
+			held.Share = virtualnode.NewFraction(1, int64(held.Roles))
+			for _, role := range planned {
+				if role.Processor == held.Processor && role.Roles == held.Roles {
+					held.Share = role.Share
+				}
+			}
 		}
 	}
 	return func(a switchnet.Address) []virtualnode.Role { return servers[a] }

@@ -129,6 +129,9 @@ func (b *builder) addImportance(point int, ranking weakness.Ranking) {
 		b.add(table.ImportanceTable, point, importanceFields(i+1, p.CauseName(c.Cause), c, ranking))
 	}
 	note := func(text string) { b.note(point, virtualnode.Note{Key: table.ImportanceTable.Name, Text: text}) }
+	if ranking.Failures > 0 && !p.Monotone() {
+		note(notMonotone(p) + ", so it counts only the harm that a fault does, and can overstate the gain from a better part")
+	}
 	switch {
 	case !b.options.asked(table.ImportanceTable):
 	case !p.Campaign.Model.Traits().Independent:

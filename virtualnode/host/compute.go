@@ -65,7 +65,7 @@ func (s *server) rate(jobs int) workUnits {
 	if s.idle {
 		return 0
 	}
-	return unitsPerCycle / workUnits(s.Roles*jobs)
+	return unitsPerCycle * workUnits(s.Share.Num) / workUnits(s.Share.Den*int64(jobs))
 }
 
 func (in *instance) address() switchnet.Address { return switchnet.Address(in.node) }

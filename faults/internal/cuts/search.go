@@ -29,6 +29,7 @@ type search struct {
 	excluded []bool  // by cause: assumed not to happen, since an earlier branch covers that
 	stack    []Cause // the lifelines of the branches under way
 	path     []switchnet.Part
+	unused   []virtualnode.Candidate // in gatherSeveral
 
 	found  [][]Cause
 	known  map[string]bool
@@ -56,7 +57,11 @@ func (s *search) exhausted() bool {
 }
 
 // run searches afresh, and reports whether the effort sufficed. It needs the tester that invulnerable makes.
+// On a machine that is not monotone it gives up at once, since a set that holds a fatal one need not be fatal.
 func (s *search) run(most int, least float64) bool {
+	if !s.Machine.Monotone() {
+		return false
+	}
 	s.most, s.least, s.found, s.known, s.missed = most, least, nil, map[string]bool{}, 0
 	s.judge(1)
 	for _, set := range s.found {
@@ -114,7 +119,7 @@ func (s *search) branch(from int, each func(Cause) bool, rest func() bool) bool 
 }
 
 // judge goes on from the causes so far, which have this chance. If they are not fatal, any fatal set
-// beyond them takes down some switch of the main island, or cuts a node off from it.
+// beyond them takes down some switch of the main island, or cuts off from it candidates that a node needs.
 func (s *search) judge(chance float64) bool {
 	s.spent += Effort(len(s.lines.Blocked) / 8)
 	critical, fatal := s.tester.Critical(nil, s.happened)
@@ -128,11 +133,12 @@ func (s *search) judge(chance float64) bool {
 		s.missed += chance
 		return true
 	}
-	hub, from := s.hub(), len(s.stack)
+	service := s.tester.Service(virtualnode.Lanes - 1)
+	hub, from, needs := s.hub(service.Island), len(s.stack), service.Needs()
 	s.push([]switchnet.Part{switchnet.Part(hub)})
 	return s.branch(from, func(c Cause) bool { return s.judge(chance * s.Chances[c]) }, func() bool {
-		for a := range s.Machine.Nodes() {
-			if !s.cut(switchnet.Address(a), hub, chance, s.judge) {
+		for _, need := range needs {
+			if !s.cut(need, hub, chance, s.judge) {
 				return false
 			}
 		}
@@ -151,12 +157,12 @@ func (s *search) record(set []Cause) {
 	}
 }
 
-// hub returns a switch of the main island that is hard to cut off, as the tester last saw the machine.
-func (s *search) hub() switchnet.Device {
+// hub returns a switch of an island that is hard to cut off.
+func (s *search) hub(island switchnet.Device) switchnet.Device {
 	h, barred := s.Machine.Hardware(), s.lines.Blocked
 	s.spent += Effort(len(barred) / 2)
 	best, most := switchnet.NoDevice, -1
-	seen, queue := map[switchnet.Device]bool{}, []switchnet.Device{s.tester.Service(virtualnode.Lanes - 1).Island}
+	seen, queue := map[switchnet.Device]bool{}, []switchnet.Device{island}
 	for i := 0; i < min(len(queue), 32); i++ {
 		links := 0
 		for _, port := range h.Ports(queue[i]) {
@@ -174,13 +180,16 @@ func (s *search) hub() switchnet.Device {
 	return best
 }
 
-// cut tries the ways to cut a node off from a hub, and calls then after each.
-func (s *search) cut(a switchnet.Address, hub switchnet.Device, chance float64, then func(chance float64) bool) bool {
+// cut tries the ways to leave a node fewer candidates at a hub than it needs, and calls then after each.
+func (s *search) cut(need virtualnode.Need, hub switchnet.Device, chance float64, then func(chance float64) bool) bool {
 	if s.exhausted() {
 		return false
 	}
-	from := len(s.stack)
-	lifelines, bound := s.gather(a, hub, chance)
+	from, gather := len(s.stack), s.gather
+	if need.Count > 1 {
+		gather = s.gatherSeveral
+	}
+	lifelines, bound := gather(need, hub, chance)
 	switch {
 	case lifelines == 0:
 		return then(chance)
@@ -188,15 +197,15 @@ func (s *search) cut(a switchnet.Address, hub switchnet.Device, chance float64, 
 		s.missed, s.stack = s.missed+bound, s.stack[:from]
 		return true
 	}
-	return s.branch(from, func(c Cause) bool { return s.cut(a, hub, chance*s.Chances[c], then) }, func() bool { return true })
+	return s.branch(from, func(c Cause) bool { return s.cut(need, hub, chance*s.Chances[c], then) }, func() bool { return true })
 }
 
 // gather counts lifelines that no cause has in common, until there are enough to give up, and bounds
 // the chance that all are cut. It leaves the causes of the shortest on the stack.
-func (s *search) gather(a switchnet.Address, hub switchnet.Device, chance float64) (lifelines int, bound float64) {
+func (s *search) gather(need virtualnode.Need, hub switchnet.Device, chance float64) (lifelines int, bound float64) {
 	from, shortest, length := len(s.stack), len(s.stack), 0
 	for bound = chance; lifelines == 0 || lifelines <= s.most-len(s.happened) && bound > s.least; lifelines++ {
-		s.path = s.lines.Find(s.path[:0], a, hub)
+		s.path = s.lines.FindAmong(s.path[:0], need.Node, need.Among, hub)
 		if len(s.path) == 0 {
 			break
 		}
@@ -217,4 +226,55 @@ func (s *search) gather(a switchnet.Address, hub switchnet.Device, chance float6
 	}
 	s.stack = append(s.stack[:from], s.stack[shortest:shortest+length]...)
 	return lifelines, bound
+}
+
+// gatherSeveral is gather for a node that needs several candidates. It counts the lifelines that must be cut, and
+// leaves on the stack the causes of just enough lifelines, from different candidates.
+func (s *search) gatherSeveral(need virtualnode.Need, hub switchnet.Device, chance float64) (lifelines int, bound float64) {
+	from := len(s.stack)
+	next := func() bool {
+		s.path = s.lines.FindAmong(s.path[:0], need.Node, s.unused, hub)
+		if len(s.path) == 0 {
+			return false
+		}
+		processor := switchnet.Device(s.path[len(s.path)-1])
+		s.unused = slices.DeleteFunc(s.unused, func(c virtualnode.Candidate) bool { return c.Processor == processor })
+		return true
+	}
+	// Of lifelines with no cause in common, tail[i] is the chance that fewer than i+1 hold.
+	s.unused = append(s.unused[:0], need.Among...)
+	tail := slices.Repeat([]float64{1}, need.Count)
+	apart, enough := 0, from
+	for bound = chance; (apart < need.Count || apart-need.Count < s.most-len(s.happened) && bound > s.least) && next(); apart++ {
+		at := len(s.stack)
+		cut := s.push(s.path)
+		for _, c := range s.stack[at:] {
+			s.block(c, 1)
+		}
+		for i := need.Count - 1; i > 0; i-- {
+			tail[i] = float64(cut*tail[i]) + float64((1-cut)*tail[i-1])
+		}
+		tail[0] *= cut
+		bound = chance * tail[need.Count-1]
+		if apart < need.Count {
+			enough = len(s.stack)
+		}
+	}
+	for _, c := range s.stack[from:] {
+		s.block(c, -1)
+	}
+	if apart >= need.Count {
+		s.stack = s.stack[:enough]
+		return apart - need.Count + 1, bound
+	}
+	// There may still be enough that have causes in common.
+	var parts []switchnet.Part
+	s.stack, s.unused = s.stack[:from], append(s.unused[:0], need.Among...)
+	for range need.Count {
+		if !next() {
+			return 0, chance
+		}
+		parts = append(parts, s.path...)
+	}
+	return 1, chance * s.push(parts)
 }

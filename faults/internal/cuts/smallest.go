@@ -16,7 +16,7 @@ type Fatal struct {
 	// Sets are in ascending order. A system that is down before anything happens has the empty set.
 	Sets [][]Cause
 	// Complete is false if the effort ran out, so that there may be more sets of this size.
-	// A complete result without sets means that the system survives all of its causes together.
+	// A complete result without sets means that the system survives every set of its causes.
 	Complete bool
 }
 
@@ -30,6 +30,9 @@ func Smallest(ctx context.Context, system System, effort Effort) Fatal {
 	if s.invulnerable() {
 		return Fatal{Complete: true}
 	}
+	if !system.Machine.Monotone() {
+		return s.enumerate()
+	}
 	for size := 0; ; size++ {
 		if complete := s.run(size, 0); !complete || len(s.found) > 0 {
 			return Fatal{size, s.found, complete}
@@ -37,7 +40,7 @@ func Smallest(ctx context.Context, system System, effort Effort) Fatal {
 	}
 }
 
-// invulnerable reports whether the system survives all of its causes together.
+// invulnerable reports whether the system is monotone and survives all of its causes together.
 func (s *search) invulnerable() bool {
 	s.tester = NewTester(s.System)
 	for c, chance := range s.Chances {
@@ -45,7 +48,7 @@ func (s *search) invulnerable() bool {
 			s.tester.Strike(Cause(c), 1)
 		}
 	}
-	return s.tester.Survivors()&1 != 0
+	return s.Machine.Monotone() && s.tester.Survivors()&1 != 0
 }
 
 // NodeCuts returns, by address, the fewest parts of any kind whose failure leaves none of a node's
@@ -53,26 +56,26 @@ func (s *search) invulnerable() bool {
 func NodeCuts(ctx context.Context, m *virtualnode.Machine, tunnels bool, effort Effort) []int {
 	system := System{Machine: m, Tunnels: tunnels, Chances: slices.Repeat([]float64{1}, m.Hardware().Parts())}
 	s, sizes := newSearch(ctx, &system, 0), make([]int, len(m.Nodes()))
-	for a := range sizes {
+	for a, need := range m.BareNeeds() {
 		s.effort += (effort - s.effort) / Effort(len(sizes)-a)
-		sizes[a] = s.nodeCut(switchnet.Address(a))
+		sizes[a] = s.nodeCut(need)
 		s.effort = s.spent + Effort(s.lines.Steps)
 	}
 	return sizes
 }
 
-func (s *search) nodeCut(a switchnet.Address) int {
+func (s *search) nodeCut(need virtualnode.Need) int {
 	s.most = len(s.Chances)
-	lifelines, _ := s.gather(a, switchnet.NoDevice, 1)
+	lifelines, _ := s.gather(need, switchnet.NoDevice, 1)
 	s.stack = s.stack[:0]
 	// Most nodes have as many separate lifelines as processors or as switches, which settles it.
-	n := &s.Machine.Nodes()[a]
-	if lifelines == len(n.Candidates) || lifelines == len(n.Switches) && s.cutsOff(a, n.Switches) {
+	n := &s.Machine.Nodes()[need.Node]
+	if lifelines == len(n.Candidates) || lifelines == len(n.Switches) && s.cutsOff(need.Node, n.Switches) {
 		return lifelines
 	}
 	for s.most = lifelines; !s.exhausted(); s.most++ {
 		found := false
-		s.cut(a, switchnet.NoDevice, 1, func(float64) bool {
+		s.cut(need, switchnet.NoDevice, 1, func(float64) bool {
 			found = true
 			return false
 		})

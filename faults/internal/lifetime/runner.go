@@ -117,14 +117,14 @@ func (r *Runner) record(t *Totals, c *trialState, o *virtualnode.Outcomes, lanes
 	times, mission := r.history.Times, r.history.Mission
 	for lane := range lanes {
 		from, to := r.ends[lane], min(r.ends[lane+1], mission)
-		lost, idle := 0.0, float64(o.Idle.Get(lane))
+		down, lost, idle := 0.0, 0.0, float64(o.Idle.Get(lane))
 		c.idle += float64((to - from) * idle)
 		if o.Survives>>lane&1 == 0 {
-			lost = float64(o.NodesLost.Get(lane))
+			down, lost = 1, float64(o.NodesLost.Get(lane))
 			c.down, c.lost = c.down+(to-from), c.lost+float64((to-from)*lost)
 		}
 		for ; c.instant < len(times) && times[c.instant] <= to; c.instant++ {
-			t.Instants[c.instant].add(c.outage <= from, min(lost, 1), lost, idle)
+			t.Instants[c.instant].add(c.outage <= from, down, lost, idle)
 		}
 	}
 }

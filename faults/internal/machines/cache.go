@@ -50,6 +50,7 @@ type Design struct {
 	Nodes   virtualnode.Spec // spelled out once it is built
 	Extent  virtualnode.Extent
 	Machine *virtualnode.Machine // nil until it is built
+	levels  map[float64]*virtualnode.Machine
 }
 
 // NewCache returns an empty cache.
@@ -81,7 +82,7 @@ func (c *Cache) Find(graph topology.Spec, nodes virtualnode.Spec) (d *Design, is
 	if d != nil {
 		return d, false, nil
 	}
-	d = &Design{sharedGraph: g, Nodes: nodes}
+	d = &Design{sharedGraph: g, Nodes: nodes, levels: map[float64]*virtualnode.Machine{}}
 	d.Extent, err = nodes.Extent(g.outline)
 	if err != nil {
 		return nil, false, err
@@ -116,6 +117,14 @@ func (d *Design) Build() (err error) {
 	}
 	d.Nodes, d.Extent = d.Nodes.SpelledOut(d.graph), d.Machine.Extent()
 	return nil
+}
+
+// WithMinSpeed returns the built machine with a level of service. Equal levels share one.
+func (d *Design) WithMinSpeed(share float64) *virtualnode.Machine {
+	if d.levels[share] == nil {
+		d.levels[share] = d.Machine.WithMinSpeed(share)
+	}
+	return d.levels[share]
 }
 
 // AnyHas reports whether some built machine has what a key names. It searches once for each.

@@ -119,7 +119,9 @@ func flipEach(ctx context.Context, e *faults.Evaluator, causes []*Importance, bl
 		asDrawn := e.Survivors(drawn)
 		for i, c := range causes {
 			drawn[c.Cause] = ^drawn[c.Cause]
-			decided[i] += int64(bits.OnesCount64(asDrawn ^ e.Survivors(drawn)))
+			// Where the machine is not monotone, a cause can also save it, which does not count.
+			flipped := e.Survivors(drawn)
+			decided[i] += int64(bits.OnesCount64((asDrawn ^ flipped) & (flipped ^ drawn[c.Cause])))
 			drawn[c.Cause] = ^drawn[c.Cause]
 		}
 	}
