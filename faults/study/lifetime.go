@@ -124,7 +124,7 @@ func (m *lifetimeStudy) runPrecisely(ctx context.Context) error {
 		m.rare = &table.Estimate{}
 		return nil
 	}
-	if m.model.Repairs() || m.totals.Mission.Failures >= seldom || m.failure().RelativeError() <= p.Campaign.Precision {
+	if m.model.Repairs() || !p.Monotone() || m.totals.Mission.Failures >= seldom || m.failure().RelativeError() <= p.Campaign.Precision {
 		return m.runRounds(ctx, most)
 	}
 	rare, err := checkpoint.Do(ctx, m.pool.Checkpoint, schedule.RareTask(m.point, p), func() (table.Estimate, error) {

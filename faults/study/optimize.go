@@ -52,6 +52,9 @@ func checkSearchable(p *faults.Plan) error {
 	if p.HasWorkload() {
 		return topology.Refuse("workload", "optimize does not search by completion time; remove the workload, and then run it on the designs found with compare")
 	}
+	if p.Campaign.MinSpeed > 0 {
+		return topology.Refuse("campaign.min_speed", "optimize searches only for bare survival; remove it, and then judge the designs found with campaign or compare")
+	}
 	if p.Campaign.Model.Traits().Timed && p.Campaign.Method == faults.Emulate {
 		return topology.Refuse("campaign.method", "optimize measures lifetimes structurally; use `method: structural`, with times in s, min, h, d or y")
 	}
