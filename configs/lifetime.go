@@ -20,6 +20,11 @@ func lifetimeKeys(c *faults.Campaign) section {
 		custom("mttr", byKind[faults.Span]{&s.MTTR, meanTime}, "the mean of an exponential repair, or a map by kind").only(read),
 		custom("shape", byKind[float64]{&s.Shape, weibullShape}, "the Weibull shape, or a map by kind; 1 is exponential").within(0.2, 100).only(read),
 		custom("steps", positive[int]{&s.Steps, faults.DefaultSteps}, "the equal steps of the `lifetime` table").within(1, 1000).only(read),
+		custom("job", section{
+			custom("checkpoint", span{Span: &s.Job.Checkpoint}, "the time to write one, at full speed"),
+			custom("restart", span{Span: &s.Job.Restart}, "the time to start again from one; by default the same"),
+			custom("interval", span{&s.Job.Interval, "best"}, "the work between two, such as `2h`"),
+		}, "a job with checkpoints that fills a structural mission, as `{checkpoint: 5min, restart: 10min}`").only(read),
 	}
 }
 

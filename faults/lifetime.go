@@ -21,6 +21,7 @@ type Lifetime struct {
 	Shape      ByKind[float64]
 	// Steps is the number of equal steps in which the mission is tabulated. 0 means DefaultSteps.
 	Steps int
+	Job   MissionJob
 }
 
 // Limits and defaults of Lifetime.Steps.

@@ -139,6 +139,7 @@ func (lifetimeModel) check(c *Campaign) error {
 		checkEach(c, "campaign.mttr", s.MTTR.All, s.MTTR.Kinds, c.checkTime),
 		checkEach(c, "campaign.shape", s.Shape.All, s.Shape.Kinds, checkShape),
 		setting.CheckRange("campaign.steps", cmp.Or(s.Steps, 1), 1, maxSteps),
+		c.checkJob(),
 	)
 	for _, g := range c.Groups {
 		err = cmp.Or(err, c.checkLife(g.key()+".mttf", g.Life.MTTF), c.checkTime(g.key()+".mttr", g.Life.MTTR), checkShape(g.key()+".shape", g.Life.Shape))

@@ -103,6 +103,7 @@ campaign:
   # mttr: {switch: 24h}      # kinds left out are never repaired
   # shape: {switch: 1.5}     # Weibull
   # steps: 10                # rows of the lifetime table
+  # job: {checkpoint: 5min, restart: 10min}   # its useful share of a structural mission
   # groups:                  # parts that fail together
   #   board: {parts: [node/1, switch/00], probability: 0.001}
   strike: auto               # auto | during | start | a cycle

@@ -8,7 +8,7 @@ import (
 	"github.com/tritnet/tritnet/faults/table"
 )
 
-// Campaign runs each point's trials with random faults. Its tables are campaign, workload, completion, lifetime, findings,
+// Campaign runs each point's trials with random faults. Its tables are campaign, workload, completion, lifetime, job, intervals, findings,
 // fatal_sets, importance and one for each protocol where they apply, and notes.
 // Its memory does not grow with the number of trials, but for a workload's completion times.
 func Campaign(ctx context.Context, points []Point, o Options) (table.Set, error) {
@@ -28,7 +28,7 @@ func Campaign(ctx context.Context, points []Point, o Options) (table.Set, error)
 		if c.Model.Traits().Enumerated {
 			o.announce("exhaustive: trying all %d sets of size %d%s", p.MostTrials(), c.Count, points[point].Which())
 		}
-		if c.Precision > 0 && c.Trials != faults.DefaultExperiment().Campaign.Trials {
+		if c.Precision > 0 && !c.HasJob() && c.Trials != faults.DefaultExperiment().Campaign.Trials {
 			b.notef(point, "campaign.trials", "ignored, since campaign.precision decides when to stop; campaign.max_trials sets a limit")
 		}
 	}
@@ -38,6 +38,9 @@ func Campaign(ctx context.Context, points []Point, o Options) (table.Set, error)
 	var trials int64
 	for _, p := range b.plans {
 		trials += p.MostTrials()
+		if p.Campaign.HasJob() {
+			trials += p.Campaign.Trials
+		}
 	}
 	progress := schedule.NewProgress(o.Progress, trials)
 	err = b.withCheckpoint(ctx, func(ctx context.Context, pool schedule.Pool) error {
@@ -83,6 +86,9 @@ func (b *builder) addCampaigns(ctx context.Context, pool schedule.Pool) error {
 			err = b.addLifetime(ctx, point, pool)
 		}
 		if err != nil {
+			return err
+		}
+		if err := b.addMissionJob(ctx, point, pool); err != nil {
 			return err
 		}
 		if w := &weaknesses[point]; !w.missing {

@@ -46,6 +46,9 @@ func JobOf(command, asked string) faults.Job {
 			if e.Campaign.Model.Traits().Timed {
 				d.Cells += 10 * max(e.Campaign.Lifetime.Steps, faults.DefaultSteps)
 			}
+			if e.Campaign.HasJob() {
+				d.Cells += summary
+			}
 			return d
 		},
 		"verify": func(*faults.Experiment, virtualnode.Extent) memory.Demand {

@@ -39,6 +39,8 @@ var (
 		"so a percentile or a bound that it could decide is null."}
 	CompletionTable = &Schema{Name: "completion", Listing: OnRequest, Meaning: "The distribution of completion time, in up to 20 steps of equally many jobs."}
 	LifetimeTable   = &Schema{Name: "lifetime", Meaning: "Instants of the mission, under `model: lifetime`."}
+	MissionJobTable = &Schema{Name: "job", Meaning: "Where the mission goes for `campaign.job`, with its `interval` or else the best."}
+	IntervalsTable  = &Schema{Name: "intervals", Listing: OnRequest, Meaning: "That job with other intervals, in the same trials."}
 	FindingsTable   = &Schema{Name: "findings", Meaning: "Emulated trials that call for a look."}
 	FatalSetsTable  = &Schema{Name: "fatal_sets", Listing: OnRequest, Meaning: "The smallest fatal sets, if a quick search finds some."}
 	ImportanceTable = &Schema{Name: "importance", Listing: OnRequest,
@@ -76,7 +78,7 @@ var (
 		SummaryTable, WorkloadTable, SaturationTable, DeadlockTable, NodesTable, RecoveryTable, TrafficPhasesTable, TimelineTable, LinksTable, VNSTable, ProcessorsTable,
 		FlowsTable, SizingTable,
 	}}
-	Campaign = Command{"campaign", []*Schema{CampaignTable, JobsTable, CompletionTable, TrafficPhasesTable, LifetimeTable, FindingsTable, FatalSetsTable, ImportanceTable, SizingTable}}
+	Campaign = Command{"campaign", []*Schema{CampaignTable, JobsTable, CompletionTable, TrafficPhasesTable, LifetimeTable, MissionJobTable, IntervalsTable, FindingsTable, FatalSetsTable, ImportanceTable, SizingTable}}
 	Replay   = Command{"campaign --replay", append([]*Schema{EventsTable}, Run.Tables...)}
 	Compare  = Command{"compare", []*Schema{DesignsTable, JobRankingTable, CompletionTable, LargestNodeTable, DifferencesTable, MechanismsTable, RankingTable, ChoiceTable, SizingTable}}
 	Optimize = Command{"optimize", []*Schema{FoundTable, StandardTable}}

@@ -100,7 +100,7 @@ const onPaper = "Failure is judged on paper, without the quorum and the time tha
 
 func (s *subject) campaignAnswer() []string {
 	campaign := s.rows(table.CampaignTable)
-	answer := s.jobsAnswer()
+	answer := append(s.jobsAnswer(), s.missionJobAnswer()...)
 	if r := campaign[0]; len(campaign) == 1 && r.has(table.Survived.Name) {
 		answer = append(answer, fmt.Sprintf("The machine%s survived %s of %s.", r.aside(), amount(r.number(table.Survived.Name)), count(r.number(table.Trials.Name), "trial")))
 	}
