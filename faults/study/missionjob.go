@@ -48,7 +48,7 @@ func (b *builder) addMissionJob(ctx context.Context, point int, pool schedule.Po
 	useful, demand := shares.Useful.Within(0, 1), float64(p.Machine.Hardware().Switches)
 	b.add(table.MissionJobTable, point,
 		table.UsefulShare.Of(useful),
-		table.UsefulPerformance.Of(table.Estimate{Value: demand * useful.Value, Low: demand * useful.Low, High: demand * useful.High}),
+		table.KeptPerformance.Of(table.Estimate{Value: demand * useful.Value, Low: demand * useful.Low, High: demand * useful.High}),
 		bestInterval,
 		table.LostWorkShare.Of(shares.Lost.Within(0, 1)),
 		table.CheckpointShare.Of(shares.Checkpoints.Within(0, 1)),

@@ -4,7 +4,7 @@ package table
 var (
 	UsefulShare = estimate("useful_share", UnitShare, "the work that is kept, over that of a mission at full speed without faults or checkpoints",
 		short("useful"), title("useful share of the mission"), WithBounds.in(MissionJobTable))
-	UsefulPerformance = estimate("useful_performance", UnitP, "that share of the demand of all nodes, to compare machines of unequal size",
+	KeptPerformance = estimate("kept_performance", UnitP, "that share of the demand of all nodes, to compare machines of unequal size",
 		speed, short("perf"), IfRoom.in(MissionJobTable))
 	BestIntervalHours = number("best_interval_hours", UnitHours, "the work between checkpoints that keeps most; the mission if it is best to write none, and null if nothing is kept",
 		short("best interval"), title("best interval between checkpoints"), Main.in(MissionJobTable))
