@@ -7,7 +7,7 @@ var (
 	KeptPerformance = estimate("kept_performance", UnitP, "that share of the demand of all nodes, to compare machines of unequal size",
 		speed, short("perf"), IfRoom.in(MissionJobTable))
 	BestIntervalHours = number("best_interval_hours", UnitHours, "the work between checkpoints that keeps most; the mission if it is best to write none, and null if nothing is kept",
-		short("best interval"), title("best interval between checkpoints"), Main.in(MissionJobTable))
+		title("best interval between checkpoints"), Main.in(MissionJobTable))
 	LostWorkShare = estimate("lost_work_share", UnitShare, "with `useful_share`, these add up to 1; an interrupted checkpoint is lost work, and a move counts with the restarts",
 		short("lost"), Main.in(MissionJobTable))
 	CheckpointShare   = estimate("checkpoint_share", UnitShare, LostWorkShare.Meaning, short("checkpoints"), Main.in(MissionJobTable))
@@ -18,6 +18,6 @@ var (
 	MissionJobTrials  = Trials.again(InterruptionsMean.Meaning, Hidden.in(MissionJobTable))
 
 	IntervalHours = number("interval_hours", UnitHours, "the work between checkpoints, from a tenth of the best to ten times it",
-		short("interval"), title("interval between checkpoints"), Main.in(IntervalsTable))
+		title("interval between checkpoints"), Main.in(IntervalsTable))
 	UsefulShareAt = UsefulShare.again("with that interval", WithBounds.in(IntervalsTable))
 )

@@ -64,11 +64,12 @@ func dalysInterval(job lifetime.Job, between float64) float64 {
 func TestJobAgreesWithDaly(t *testing.T) {
 	simple := build(t, 2, virtualnode.Simple)
 	spared := jobMachine(t, 2, func(s *virtualnode.Spec) { s.Layout, s.Spares = virtualnode.Switched, 1 })
+	fair := jobMachine(t, 2, func(s *virtualnode.Spec) { s.Spares, s.Backups.Auto, s.Replacement = 1, true, virtualnode.Fair })
 	job := lifetime.Job{Checkpoint: 5.0 / 60, Restart: 10.0 / 60}
 	for _, c := range []struct {
 		machine       *virtualnode.Machine
 		between, mttr float64
-	}{{simple, 0.25, 1e-7}, {simple, 2, 1e-7}, {simple, 24, 1e-7}, {spared, 24, 0.01}} {
+	}{{simple, 0.25, 1e-7}, {simple, 2, 1e-7}, {simple, 24, 1e-7}, {spared, 24, 0.01}, {fair, 24, 1}} {
 		m := processorsFail(t, c.machine, c.between, c.mttr, 2000*c.between)
 		totals, intervals, want := runJob(t, m, job, 0, 100), m.Intervals(job), dalysInterval(job, c.between)
 		best, worst := intervals[totals.Best()], 0.0
@@ -102,6 +103,22 @@ func TestBestIntervalHasNoBiasFromChoosing(t *testing.T) {
 	t.Logf("the best is %.4f; reported %.4f; the top of the curve %.4f", truth, reported, top)
 	if reported > truth || reported < truth-0.01 || top < truth+0.004 {
 		t.Error("want the reported share just below the best, and the top above it")
+	}
+}
+
+func TestUsefulShareIsCovered(t *testing.T) {
+	const campaigns, trials = 300, 100
+	job := lifetime.Job{Checkpoint: 0.1, Restart: 0.2}
+	m := processorsFail(t, build(t, 2, virtualnode.Simple), 10, 3, 50)
+	all := runJob(t, m, job, campaigns*trials, 3*campaigns*trials)
+	truth, covered := all.At(all.Best()).Useful.Value(), 0.0
+	for c := range int64(campaigns) {
+		if e := runJob(t, m, job, c*trials, (c+1)*trials).AtBest().Useful.Within(0, 1); e.Low <= truth && truth <= e.High {
+			covered += 1.0 / campaigns
+		}
+	}
+	if t.Logf("coverage: %.3f", covered); covered < 0.93 {
+		t.Error("want 0.95")
 	}
 }
 
@@ -241,9 +258,13 @@ func TestBetterMachineKeepsMoreWork(t *testing.T) {
 	job := lifetime.Job{Checkpoint: 5.0 / 60, Restart: 10.0 / 60}
 	machines := []*virtualnode.Machine{
 		build(t, 2, virtualnode.Simple),
-		build(t, 2, virtualnode.Switched),
-		jobMachine(t, 2, func(s *virtualnode.Spec) { s.Layout, s.Spares = virtualnode.Switched, 1 }),
-		jobMachine(t, 2, func(s *virtualnode.Spec) { s.Layout, s.Spares = virtualnode.Switched, 2 }),
+		jobMachine(t, 2, func(s *virtualnode.Spec) { s.Layout, s.Backups.Auto = virtualnode.Switched, true }),
+		jobMachine(t, 2, func(s *virtualnode.Spec) {
+			s.Layout, s.Backups.Auto, s.Replacement = virtualnode.Switched, true, virtualnode.Fair
+		}),
+		jobMachine(t, 2, func(s *virtualnode.Spec) {
+			s.Layout, s.Backups.Auto, s.Replacement, s.Spares = virtualnode.Switched, true, virtualnode.Fair, 1
+		}),
 	}
 	const noise = 0.001
 	slowerRepair := make([]float64, len(machines))
