@@ -32,7 +32,7 @@ nodes:
   artificial_tunnels: none   # none | switch | node
   # tunnel_pairs: [[2, -2]]  # needs artificial_tunnels; by default derived from the graph
   backups: none              # none | auto | a map such as {3: [proc/1(0)], 0: [proc/3, proc/-3]}
-  replacement: give-away     # give-away | share | none
+  replacement: give-away     # give-away | share | fair | none
   # overrides: {-1: {layout: simple, spares: 2}}
 costs:                       # in any one unit
   link: 1
@@ -106,6 +106,7 @@ campaign:
   # job: {checkpoint: 5min, restart: 10min}   # its useful share of a structural mission
   # groups:                  # parts that fail together
   #   board: {parts: [node/1, switch/00], probability: 0.001}
+  min_speed: 0               # the least share of its demand that every node must get, such as 0.5
   strike: auto               # auto | during | start | a cycle
   corrupt: 0                 # chance per node and trial that its protocol state is scrambled
   trials: 1000

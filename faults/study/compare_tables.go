@@ -95,6 +95,8 @@ func (c *comparison) designFields(g *compare.Group, d *compare.Design, s compare
 		degreeFields(p.Machine),
 		weaknessFields(d),
 		table.FailureProbability.Of(whole.Failure),
+		table.MinSpeed.Of(p.Campaign.MinSpeed),
+		table.HalfSpeedFailure.Of(d.HalfSpeed.Failure),
 		table.Estimator.Of(string(whole.Estimator)).If(!d.Blind),
 		table.Exact.Of(whole.Failure.Exact()).If(!d.Blind),
 		table.Trials.Of(whole.Trials).If(!d.Blind),

@@ -38,6 +38,7 @@ func (d dependability) fields(p *faults.Plan) table.Fields {
 		table.Failures.Of(d.failures),
 		table.Survival.Of(survival),
 		table.FailureProbability.Of(d.failure),
+		table.MinSpeed.Of(p.Campaign.MinSpeed),
 		table.Exact.Of(d.failure.Exact()),
 		table.Estimator.Of(string(estimator)),
 		table.NodesServedMean.Of(d.nodesServed),

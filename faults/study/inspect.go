@@ -55,6 +55,7 @@ func machineFields(p *faults.Plan, in inspection) table.Fields {
 	if m.Count(virtualnode.InnerClass) > 0 {
 		inner.Show(table.InnerNetworks)
 	}
+	slowest, _ := in.damaged.service.Slowest().Float64()
 	return table.Join(
 		healthy[:2],
 		table.Nodes.Of(int64(len(m.Nodes()))),
@@ -69,6 +70,8 @@ func machineFields(p *faults.Plan, in inspection) table.Fields {
 		table.NodesServed.Of(int64(in.damaged.service.NodesServed)),
 		table.PerformanceHealthy.Of(float64(in.healthy.service.Performance)),
 		table.PerformanceAtEnd.Of(float64(in.damaged.service.Performance)),
+		table.SlowestShare.Of(slowest),
+		table.MinSpeed.Of(p.Campaign.MinSpeed),
 		damaged,
 	)
 }
@@ -83,7 +86,7 @@ func (b *builder) addInspection(point int, in inspection, scripted bool) {
 	}
 	machine, damaged := machineFields(p, in), scripted || !in.damaged.service.Survives
 	if damaged {
-		machine.Show(table.Survives, table.NodesServed, table.PerformanceAtEnd)
+		machine.Show(table.Survives, table.NodesServed, table.PerformanceAtEnd, table.SlowestShare)
 	} else {
 		machine.Show(table.Diameter, table.MeanDistance, table.VertexConnectivity, table.Bisection).Show(in.healthy.differing...)
 	}

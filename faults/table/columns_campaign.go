@@ -3,13 +3,14 @@ package table
 // The columns of campaign.
 var (
 	Trials   = whole("trials", "", "that were run; under `exhaustive`, the number of sets", Main.in(CampaignTable), Hidden.in(DesignsTable, DifferencesTable, FoundTable, StandardTable))
-	Survived = whole("survived", UnitTrials, "in which the parts left at the end can serve every node, and the others; this is on paper, and asks for no quorum", Hidden.in(CampaignTable))
+	Survived = whole("survived", UnitTrials, "in which the parts left at the end can serve every node at `min_speed`, and the others; this is on paper, and asks for no quorum", Hidden.in(CampaignTable))
 	Failures = whole("failures", UnitTrials, Survived.Meaning, short("fatal"), Hidden.in(CampaignTable))
 	Survival = estimate("survival", UnitProbability, "`survival` and `failure_probability` add up to 1; read small risks from the second, which keeps its digits",
 		title("survival probability"), Hidden.in(CampaignTable))
 	FailureProbability = estimate("failure_probability", UnitProbability, Survival.Meaning, short("failure"),
 		Hidden.in(CampaignTable), BoundsIfRoom.in(DesignsTable), WithBounds.in(DifferencesTable, MechanismsTable), Main.in(FoundTable, StandardTable))
-	Exact = yesNo("exact", "survival is certain: all sets were counted, or none is fatal",
+	MinSpeed = number("min_speed", UnitShare, "of its demand, that every node must get for survival; at 0, any server will do", Hidden.in(CampaignTable, DesignsTable, MachineTable))
+	Exact    = yesNo("exact", "survival is certain: all sets were counted, or none is fatal",
 		Hidden.in(CampaignTable, DesignsTable, MechanismsTable, FoundTable, StandardTable))
 	Estimator = text("estimator", "their source: `sampled` or `counted` trials, or `fatal-sets`; if `counted`, the next two means are certain too, unless a quorum was lost",
 		Hidden.in(CampaignTable, ImportanceTable, DesignsTable, MechanismsTable, FoundTable, StandardTable))

@@ -7,6 +7,8 @@ var (
 	DesignFatalSet    = SmallestFatalSet.again("the fewest random faults that are fatal, how many such sets there are, and one of them", short("fatal set"), Main.in(DesignsTable))
 	DesignFatalSets   = whole("fatal_sets", "", DesignFatalSet.Meaning, Hidden.in(DesignsTable))
 	FatalSetExample   = text("fatal_set_example", DesignFatalSet.Meaning, Hidden.in(DesignsTable))
+	HalfSpeedFailure  = estimate("half_speed_failure", UnitProbability, "`failure_probability` at a `min_speed` of 0.5, under the design's own replacement",
+		short("half speed"), title("failure probability at half speed"), Main.in(DesignsTable))
 	UsefulPerformance = number("useful_performance", UnitP, "that of a `task-farm`, if one runs", speed, short("useful"), Main.in(DesignsTable))
 	DesignLoad        = ProbeLoad.again("of the run", Hidden.in(DesignsTable))
 	DesignSaturation  = SaturationLoad.again("the highest that was sustained, with the search's bounds; `optimize` uses short probes, so read its upper bound too",

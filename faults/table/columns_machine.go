@@ -31,8 +31,9 @@ var (
 
 	Cost = number("cost", UnitCost, "of all parts and ports",
 		Main.in(MachineTable, DesignsTable, MechanismsTable, FoundTable, StandardTable, SizingTable), IfRoom.in(CampaignTable), Hidden.in(DifferencesTable))
-	Survives           = yesNo("survives", "on paper, every node can be served after all scripted faults; may be null under a routing that knows of no faults", Hidden.in(MachineTable, SummaryTable))
+	Survives           = yesNo("survives", "on paper, every node can be served at `campaign.min_speed` after all scripted faults; may be null under a routing that knows of no faults", Hidden.in(MachineTable, SummaryTable))
 	NodesServed        = whole("nodes_served", UnitNodes, "after all scripted faults; in a run, an island without a quorum serves nothing", short("served"), Hidden.in(MachineTable, SummaryTable))
+	SlowestShare       = number("slowest_share", "", "the least share of its demand that a node gets after all scripted faults; spares can take it past 1", short("slowest"), title("share of its demand that the slowest node gets"), Hidden.in(MachineTable))
 	PerformanceHealthy = number("performance_healthy", UnitP, "without faults", speed, short("healthy"), Hidden.in(MachineTable), Main.in(NodesTable))
 	PerformanceAtEnd   = number("performance", UnitP, NodesServed.Meaning, speed, Hidden.in(MachineTable, SummaryTable), Main.in(NodesTable))
 

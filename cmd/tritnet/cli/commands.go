@@ -24,7 +24,7 @@ func (a *app) inspectCommand() *cobra.Command {
   tritnet inspect --set topology.kind=torus --set topology.size=8x8 --table machine
   tritnet inspect --set topology.rank=3 --sweep nodes.layout=simple,hybrid --table machine`,
 	}, func() (job, error) {
-		return job{tables: table.Inspect.TableNames(), unit: "points", compute: study.Inspect}, nil
+		return job{tables: table.Inspect.TableNames(), unit: "points", compute: study.Inspect, settings: []string{minSpeedKey}}, nil
 	})
 }
 
@@ -53,13 +53,13 @@ func (a *app) routeCommand() *cobra.Command {
 }
 
 func runJob() job {
-	return job{tables: table.Run.TableNames(), protocols: true, unit: "runs", compute: study.Run, saves: true, ignores: ignoredKeys()}
+	return job{tables: table.Run.TableNames(), protocols: true, unit: "runs", compute: study.Run, saves: true, ignores: ignoredKeys(), settings: []string{minSpeedKey}}
 }
 
 func campaignJob() job {
 	return job{
 		tables: table.Campaign.TableNames(), protocols: true, unit: "trials", compute: study.Campaign, saves: true, ignores: ignoredKeys("costs"),
-		settings: []string{"topology.rank", "topology.size", "nodes.backups", "nodes.artificial_tunnels", "campaign.probability", "campaign.count"},
+		settings: []string{"topology.rank", "topology.size", "nodes.backups", "nodes.artificial_tunnels", "campaign.probability", "campaign.count", minSpeedKey},
 	}
 }
 
@@ -119,7 +119,7 @@ func compareJob() job {
 	return job{
 		tables: table.Compare.TableNames(), protocols: true, compare: true, unit: "steps", compute: study.Compare, saves: true, ignores: ignoredKeys(),
 		settings: []string{
-			"topology.rank", "topology.size", "nodes.backups", "nodes.artificial_tunnels", "campaign.probability", "campaign.count", "traffic.load",
+			"topology.rank", "topology.size", "nodes.backups", "nodes.artificial_tunnels", "campaign.probability", "campaign.count", minSpeedKey, "traffic.load",
 		},
 	}
 }

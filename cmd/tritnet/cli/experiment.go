@@ -165,6 +165,9 @@ func explain(plan *configs.Plan, err error) error {
 	return failure{err}
 }
 
+// minSpeedKey changes what survival means, so it is printed wherever it is set.
+const minSpeedKey = "campaign.min_speed"
+
 // result adds what the plan says to the tables that were computed from it.
 func (j job) result(plan *configs.Plan, tables table.Set) render.Result {
 	for _, note := range plan.Notes {
@@ -173,7 +176,7 @@ func (j job) result(plan *configs.Plan, tables table.Set) render.Result {
 	result := render.Result{Tables: tables, Version: Version}
 	result.Title, _ = plan.Shared("name")
 	for _, key := range j.settings {
-		if value, ok := plan.Shared(key); ok {
+		if value, ok := plan.Shared(key); ok && (key != minSpeedKey || value != "0") {
 			result.Settings = append(result.Settings, key+": "+value)
 		}
 	}

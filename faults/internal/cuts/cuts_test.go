@@ -42,7 +42,13 @@ func guarded(tb testing.TB, rank int, l virtualnode.Layout, tunnels virtualnode.
 // randomSystem has few enough causes to try every set of them.
 func randomSystem(t *testing.T, r *rand.Rand, causes int) (cuts.System, []cuts.Cause) {
 	t.Helper()
+	return randomSystemUnder(t, r, causes, virtualnode.GiveAway)
+}
+
+func randomSystemUnder(t *testing.T, r *rand.Rand, causes int, policy virtualnode.Replacement) (cuts.System, []cuts.Cause) {
+	t.Helper()
 	spec := virtualnode.DefaultSpec()
+	spec.Replacement = policy
 	spec.Layout, spec.Spares, spec.InnerLinks = virtualnode.Layouts()[r.IntN(5)], r.IntN(3)/2, r.IntN(4) == 0
 	spec.InnerNetwork = spec.InnerLinks
 	spec.ArtificialTunnels = []virtualnode.TunnelKind{virtualnode.NoTunnels, virtualnode.NodeTunnels, virtualnode.SwitchTunnels}[r.IntN(3)]

@@ -25,6 +25,7 @@ func (s *subject) inspectAnswer() []string {
 		answer = append(answer, machines.extent(table.PerformanceAtEnd.Name))
 		if judged := machines.with(table.Survives.Name); judged != nil {
 			answer = append(answer, "After any scripted faults, every node is served in "+judged.howMany(table.Survives.Name, "machine")+".")
+			answer = append(answer, judged.level()...)
 		}
 		return answer
 	}
@@ -98,13 +99,25 @@ func (rs rows) verdicts(thing string) string {
 
 const onPaper = "Failure is judged on paper, without the quorum and the time that a recovery needs."
 
+// level says what survival means, if it is more than a server for every node.
+func (rs rows) level() []string {
+	if !(rs.sum(table.MinSpeed.Name) > 0) {
+		return nil
+	}
+	least := "the share of its demand in campaign.min_speed"
+	if !rs.vary(table.MinSpeed.Name) {
+		least = rs[0].text(table.MinSpeed.Name) + " of its demand"
+	}
+	return []string{"A machine counts as failed if any node gets less than " + least + "."}
+}
+
 func (s *subject) campaignAnswer() []string {
 	campaign := s.rows(table.CampaignTable)
 	answer := append(s.jobsAnswer(), s.missionJobAnswer()...)
 	if r := campaign[0]; len(campaign) == 1 && r.has(table.Survived.Name) {
 		answer = append(answer, fmt.Sprintf("The machine%s survived %s of %s.", r.aside(), amount(r.number(table.Survived.Name)), count(r.number(table.Trials.Name), "trial")))
 	}
-	answer = append(answer, campaign.ranking(table.FailureProbability.Name)...)
+	answer = slices.Concat(answer, campaign.ranking(table.FailureProbability.Name), campaign.level())
 	if n := campaign.sum(table.NoQuorum.Name); n > 0 {
 		answer = append(answer, "Survival is on paper: "+count(n, "trial")+" survived and could not recover, for want of a quorum.")
 	} else if len(campaign.with(table.RecoveredTrials.Name)) < len(campaign) {
@@ -145,7 +158,7 @@ func (s *subject) compareAnswer() []string {
 	designs := s.rows(table.DesignsTable)
 	keys := designs.labels()
 	answer := append(s.jobsAnswer(), designs.ranking(table.FailureProbability.Name)...)
-	answer = append(answer, onPaper)
+	answer = slices.Concat(answer, designs.level(), []string{designs.extent(table.HalfSpeedFailure.Name), onPaper})
 	for _, r := range s.rows(table.ChoiceTable).with(table.FewerNodes.Name) {
 		answer = append(answer, fmt.Sprintf("The terms are not equal: %s has fewer nodes to keep served (%s), so a lead in failure probability or cost need not come from its switch graph.",
 			r.name(keys...), r.text(table.FewerNodes.Name)))

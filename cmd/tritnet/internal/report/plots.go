@@ -177,7 +177,7 @@ func (s *subject) comparePlots() []plot {
 	performance := designs.perTerminal(table.PerformancePerTerminal.Name, table.PerformanceMean.Name)
 	return slices.Concat(s.jobPlots(), swept,
 		againstCost("cost-dependability", designs, table.FailureProbability.Name), againstCost("cost-performance", designs, performance),
-		traffic(designs), changing(designs, nil, table.SaturationThroughput.Name),
+		againstCost("cost-half-speed", designs, table.HalfSpeedFailure.Name), traffic(designs), changing(designs, nil, table.SaturationThroughput.Name),
 		curves{
 			name: table.MechanismsTable.Name, rows: s.rows(table.MechanismsTable), x: table.Mechanism.Name, y: table.FailureProbability.Name,
 			remark: table.MechanismsTable.Meaning,

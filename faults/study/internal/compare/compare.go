@@ -27,10 +27,11 @@ type Design struct {
 	Name        string // among its rivals
 	Plan        *faults.Plan
 
-	Blind bool                      // its routing ignores faults, so it has no figures under random ones
-	Steps [len(Mechanisms)]*Variant // a step that adds nothing is the same variant as the one before
-	Fatal cuts.Fatal
-	Jobs  *aggregate.JobFigures // of JobCampaign, which the caller runs; nil without a workload
+	Blind     bool                      // its routing ignores faults, so it has no figures under random ones
+	Steps     [len(Mechanisms)]*Variant // a step that adds nothing is the same variant as the one before
+	HalfSpeed *Variant                  // the whole design, where every node must keep half its speed
+	Fatal     cuts.Fatal
+	Jobs      *aggregate.JobFigures // of JobCampaign, which the caller runs; nil without a workload
 	Traffic
 	Saturation
 }

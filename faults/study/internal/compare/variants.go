@@ -76,8 +76,24 @@ func (c *Comparison) addVariants(g *Group) {
 		whole := c.newVariant(Variant{design: d, experiment: d.Plan.Experiment})
 		given.variants = append(given.variants, whole)
 		c.addSteps(d, whole)
+		d.HalfSpeed = c.atHalfSpeed(whole)
 	}
 	g.trials = [rates]*pairedTrials{AsGiven: given, EqualRate: c.trialsAt(g, given, 1), TenthOfRate: c.trialsAt(g, given, 10)}
+}
+
+// atHalfSpeed returns a whole design under a least speed of one half. That fails more often than bare survival, so it starts
+// with fewer trials, and takes no more than the design's to reach the precision unless campaign.max_trials says so.
+func (c *Comparison) atHalfSpeed(whole *Variant) *Variant {
+	const half, firstTrials = 0.5, 1 << 17
+	e := whole.experiment
+	if e.Campaign.MinSpeed == half || whole.design.Blind {
+		return whole
+	}
+	e.Campaign.MinSpeed, e.Campaign.MaxTrials = half, cmp.Or(e.Campaign.MaxTrials, e.Campaign.Trials)
+	if e.Campaign.Model.Traits().Independent {
+		e.Campaign.Trials = min(e.Campaign.Trials, firstTrials)
+	}
+	return c.newVariant(Variant{design: whole.design, name: fmt.Sprint("half speed in ", e.Campaign.MaxTrials), experiment: e, unpaired: true})
 }
 
 // addSteps takes the mechanisms away from the last to the first. One that the design lacks changes nothing.
