@@ -81,18 +81,15 @@ func (c *Comparison) addVariants(g *Group) {
 	g.trials = [rates]*pairedTrials{AsGiven: given, EqualRate: c.trialsAt(g, given, 1), TenthOfRate: c.trialsAt(g, given, 10)}
 }
 
-// atHalfSpeed returns a whole design under a least speed of one half. That fails more often than bare survival, so it starts
-// with fewer trials, and takes no more than the design's to reach the precision unless campaign.max_trials says so.
+// atHalfSpeed returns a whole design under a least speed of one half, in the same trials. It takes no more to reach
+// the precision, unless campaign.max_trials says so.
 func (c *Comparison) atHalfSpeed(whole *Variant) *Variant {
-	const half, firstTrials = 0.5, 1 << 17
+	const half = 0.5
 	e := whole.experiment
 	if e.Campaign.MinSpeed == half || whole.design.Blind {
 		return whole
 	}
 	e.Campaign.MinSpeed, e.Campaign.MaxTrials = half, cmp.Or(e.Campaign.MaxTrials, e.Campaign.Trials)
-	if e.Campaign.Model.Traits().Independent {
-		e.Campaign.Trials = min(e.Campaign.Trials, firstTrials)
-	}
 	return c.newVariant(Variant{design: whole.design, name: fmt.Sprint("half speed in ", e.Campaign.MaxTrials), experiment: e, unpaired: true})
 }
 
