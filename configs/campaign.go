@@ -25,7 +25,7 @@ func campaignKeys(c *faults.Campaign) section {
 		custom("strike", strike{&c.Strike}, "the cycle of an emulated trial's faults; `auto` strikes while the workload or the protocols run, "+
 			"and `during` at random in the first half of the measured run"),
 		field("corrupt", &c.Corrupt, "the chance per node and emulated trial that its protocol state is scrambled").within(0, 1),
-		custom("precision", precision{nullable{bindTo(&c.Precision).(bound)}},
+		custom("precision", neverZero{nullable{bindTo(&c.Precision).(bound)}, "a relative error above 0, such as 0.1"},
 			"in place of `trials`: the relative error of `failure_probability` at which to stop, such as 0.1").only(sampled),
 		field("trials", &c.Trials, "trials for each point").within(1, faults.MaxTrials).only(sampled),
 		field("max_trials", &c.MaxTrials, "the most trials that a `precision` may take; the default depends on the method").
@@ -86,12 +86,15 @@ func (g groups) write() *tree.Node {
 	return n
 }
 
-// precision refuses 0, which in the field stands for no precision.
-type precision struct{ nullable }
+// neverZero refuses 0, which in the field stands for null.
+type neverZero struct {
+	nullable
+	expected string
+}
 
-func (p precision) read(r *reader, name string, n *tree.Node) error {
+func (p neverZero) read(r *reader, name string, n *tree.Node) error {
 	if err := p.nullable.read(r, name, n); err != nil || n.Kind == tree.Null || !p.IsZero() {
 		return err
 	}
-	return mistake(name, n, n.Mismatch("a relative error above 0, such as 0.1"))
+	return mistake(name, n, n.Mismatch(p.expected))
 }

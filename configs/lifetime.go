@@ -18,6 +18,8 @@ func lifetimeKeys(c *faults.Campaign) section {
 			only(read),
 		custom("mttf", byKind[faults.Span]{&s.MTTF, meanTime}, "the mean life, such as `500000h` or `50FIT`, or a map by kind; required unless there are groups").only(read),
 		custom("mttr", byKind[faults.Span]{&s.MTTR, meanTime}, "the mean of an exponential repair, or a map by kind").only(read),
+		custom("crews", neverZero{nullable{bindTo(&s.Crews).(bound)}, "at least 1, or null for no limit"}, "the most repairs at one time; by default there is no limit").
+			within(1, faults.MaxCrews).only(read),
 		custom("shape", byKind[float64]{&s.Shape, weibullShape}, "the Weibull shape, or a map by kind; 1 is exponential").within(0.2, 100).only(read),
 		custom("steps", positive[int]{&s.Steps, faults.DefaultSteps}, "the equal steps of the `lifetime` table").within(1, 1000).only(read),
 		custom("job", section{

@@ -46,6 +46,7 @@ func TestMistakesInLifetimeKeys(t *testing.T) {
 		"mttr: 30m":                      "not a unit",
 		"mttf: {switch: 1y, SWITCH: 2y}": "x.yaml:4",
 		"shape: 0":                       "0 is out of range",
+		"crews: 0":                       "at least 1, or null for no limit",
 		"steps: 0":                       "0 is out of range",
 		"probability: 0.1\n  mttf: 1y\n  mission: 1y": "not read under `model: lifetime`",
 		"groups: {feed: {parts: [switch/0]}}":         "campaign.groups.feed.mttf is missing",

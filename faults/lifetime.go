@@ -19,6 +19,8 @@ type Lifetime struct {
 	Mission    Span
 	MTTF, MTTR ByKind[Span]
 	Shape      ByKind[float64]
+	// Crews is the most repairs at one time. 0 means no limit.
+	Crews int
 	// Steps is the number of equal steps in which the mission is tabulated. 0 means DefaultSteps.
 	Steps int
 	Job   MissionJob
@@ -29,6 +31,9 @@ const (
 	DefaultSteps = 10
 	maxSteps     = 1000
 )
+
+// MaxCrews is the limit of Lifetime.Crews.
+const MaxCrews = 1_000_000
 
 // ByKind is one value for all kinds of part or, if Kinds is not nil, one for each kind that it lists.
 type ByKind[T any] struct {

@@ -104,7 +104,7 @@ func (p *Plan) LifeModel() *lifetime.Model {
 	c, fixed, keys := &p.Campaign, p.fixedSystem(), p.causeKeys()
 	s := lifetime.System{
 		Machine: p.Machine, Tunnels: fixed.Tunnels, Groups: fixed.Groups, Script: []lifetime.Change{{Fail: fixed.Failed}},
-		Mission: c.Lifetime.Mission.Length(), Steps: cmp.Or(c.Lifetime.Steps, DefaultSteps),
+		Mission: c.Lifetime.Mission.Length(), Steps: cmp.Or(c.Lifetime.Steps, DefaultSteps), Crews: c.Lifetime.Crews,
 	}
 	if c.Method == Emulate {
 		s.InCycles, s.Mission, s.Script = true, cmp.Or(s.Mission, float64(p.Run.End())), nil
@@ -138,6 +138,7 @@ func (lifetimeModel) check(c *Campaign) error {
 		checkEach(c, "campaign.mttf", s.MTTF.All, s.MTTF.Kinds, c.checkLife),
 		checkEach(c, "campaign.mttr", s.MTTR.All, s.MTTR.Kinds, c.checkTime),
 		checkEach(c, "campaign.shape", s.Shape.All, s.Shape.Kinds, checkShape),
+		setting.CheckRange("campaign.crews", cmp.Or(s.Crews, 1), 1, MaxCrews),
 		setting.CheckRange("campaign.steps", cmp.Or(s.Steps, 1), 1, maxSteps),
 		c.checkJob(),
 	)
@@ -197,6 +198,9 @@ func (lifetimeModel) notes(p *Plan) []virtualnode.Note {
 		if (repaired || shaped) && !slices.ContainsFunc(kind.classes(), fails) {
 			notes.add("campaign.mttf", "%s has no mttf and never fails, so its mttr or shape is ignored", kind)
 		}
+	}
+	if c.Lifetime.Crews > 0 && !p.LifeModel().Repairs() {
+		notes.add("campaign.crews", "ignored, since nothing that fails has an mttr")
 	}
 	if c.Method == Structural && slices.ContainsFunc(p.script, func(d Disturbance) bool { return d.At > 0 }) {
 		notes.add("faults", "a structural campaign has no cycles, so the parts that the script leaves failed are down for the whole mission")

@@ -101,6 +101,7 @@ campaign:
   # mission: 10y             # lifetime: s, min, h, d or y if structural, `cycles` if emulated
   # mttf: {switch: 500000h, link: 50FIT}
   # mttr: {switch: 24h}      # kinds left out are never repaired
+  # crews: 2                 # repairs at one time; by default no limit
   # shape: {switch: 1.5}     # Weibull
   # steps: 10                # rows of the lifetime table
   # job: {checkpoint: 5min, restart: 10min}   # its useful share of a structural mission

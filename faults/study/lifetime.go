@@ -214,9 +214,9 @@ func (m *lifetimeStudy) missionFields() table.Fields {
 	t, down := &m.totals, m.totals.Unavailability()
 	d := dependability{trials: t.Trials, failures: t.Mission.Failures, failure: m.failure(), rare: m.rare != nil}
 	d.nodesServed, d.performance = m.service(&t.Mission)
-	mttf := table.MTTFHours
+	mttf, rate := table.MTTFHours, table.OutagesPerHour
 	if m.model.InCycles {
-		mttf = table.MTTFCycles
+		mttf, rate = table.MTTFCycles, table.OutagesPerCycle
 	}
 	return table.Join(
 		d.fields(m.plan),
@@ -224,6 +224,7 @@ func (m *lifetimeStudy) missionFields() table.Fields {
 		m.time(table.MissionHours, table.MissionCycles, m.model.Mission),
 		table.AvailabilityMean.Of(down.Complement()),
 		table.UnavailabilityMean.Of(down),
+		rate.Of(t.OutageRate(m.model.Mission)),
 		mttf.Of(m.mttf(mttf.Name)),
 		table.MTTFTrials.Of(t.ToOutage.Units),
 	)

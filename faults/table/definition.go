@@ -16,6 +16,8 @@ const (
 	UnitCycles      Unit = "cycles"
 	UnitFlits       Unit = "flits"
 	UnitRate        Unit = "flits/cycle"
+	UnitPerHour     Unit = "1/hour"
+	UnitPerCycle    Unit = "1/cycle"
 	UnitHops        Unit = "hops"
 	UnitHours       Unit = "hours"
 	UnitLinks       Unit = "links"

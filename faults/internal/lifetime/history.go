@@ -15,6 +15,9 @@ type History struct {
 	horizon int        // all first lives that end before it are in the queue
 	queue   queue
 	script  []Change
+	busy    int     // repairs under way
+	waiting []event // for a crew, in order of arrival
+	spells  []spell // by component, if faults are forced
 
 	downCount []int32           // by part: how many causes have it down, the script among them
 	scripted  switchnet.PartSet // those that the script has down
@@ -66,6 +69,7 @@ func (h *History) Changes(trial int64) (changes []Change) {
 func (h *History) start(trial int64) {
 	clear(h.downCount)
 	clear(h.scripted)
+	h.busy, h.waiting = 0, h.waiting[:0]
 	h.horizon, h.queue, h.script, h.flipped, h.events = 0, h.queue[:0], h.Script, h.flipped[:0], 0
 	for i, draws := range h.draws {
 		for j, key := range h.cohorts[i].keys {
@@ -132,7 +136,7 @@ func (h *History) applyScript(at float64) {
 func (h *History) apply(at float64) {
 	h.applyScript(at)
 	for ; h.due() == at; h.events++ {
-		e := h.queue[0]
+		e := &h.queue[0]
 		by := 1 - e.past%2*2 // faults and repairs alternate
 		if cause := int(h.Components[e.component].Cause); cause < len(h.downCount) {
 			h.addDown(switchnet.Part(cause), by)
@@ -141,19 +145,44 @@ func (h *History) apply(at float64) {
 				h.addDown(p, by)
 			}
 		}
-		c := &h.cohorts[h.cohortOf[e.component]]
-		if c.mttr == 0 {
-			h.queue.pop()
-			continue
-		}
-		e.past++
-		if draw := e.key.Draw(int64(e.past)); by > 0 {
-			e.at = after(e.at, c.mttr*exponential(draw))
-		} else {
-			e.at = after(e.at, c.life(draw))
-		}
-		h.queue.replace(e)
+		h.step()
 	}
+}
+
+// step replaces the earliest event by those that follow from it.
+func (h *History) step() {
+	e := h.queue[0]
+	c := &h.cohorts[h.cohortOf[e.component]]
+	e.past++
+	switch failed := e.past%2 == 1; {
+	case c.mttr == 0:
+		h.queue.pop()
+	case failed && h.Crews > 0 && h.busy == h.Crews:
+		h.queue.pop()
+		h.waiting = append(h.waiting, e)
+	case failed:
+		h.busy++
+		h.queue.replace(h.repair(e, e.at))
+	default:
+		now := e.at
+		e.at = after(now, c.life(e.key.Draw(int64(e.past))))
+		h.queue.replace(e)
+		if len(h.waiting) == 0 {
+			h.busy--
+			return
+		}
+		h.queue.push(h.repair(h.waiting[0], now))
+		h.waiting = h.waiting[1:]
+	}
+}
+
+// repair returns the end of a repair that begins at some time.
+func (h *History) repair(e event, from float64) event {
+	if h.spells != nil {
+		from = h.spells[e.component].beginRepair(from)
+	}
+	e.at = after(from, h.cohorts[h.cohortOf[e.component]].mttr*exponential(e.key.Draw(int64(e.past))))
+	return e
 }
 
 // after adds a span to a time, so that no outage is lost in rounding.

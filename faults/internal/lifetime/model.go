@@ -26,6 +26,7 @@ type System struct {
 	Components []Component
 	Script     []Change // in order of time
 	Mission    float64
+	Crews      int // the most repairs at one time, first come, first served; 0 for no limit
 	Steps      int // into which the mission is divided for its table
 	// InCycles moves each random event to the start of the cycle in which it falls, but none to time 0.
 	InCycles bool

@@ -42,6 +42,8 @@ func (r *Runner) Run(ctx context.Context, from, to, followed int64) (*Totals, er
 type trialState struct {
 	outage  float64 // the time of the first, or infinite
 	instant int     // the next of Model.Times
+	outages float64 // that have begun in the mission
+	wasDown float64 // 1 if the last state was in one
 	// Over the mission: the time out of service, and the integrals of lost nodes and idle processors.
 	down, lost, idle float64
 }
@@ -64,6 +66,7 @@ func (r *Runner) trial(ctx context.Context, t *Totals, trial int64, follow bool)
 	}
 	// Rounding could take a mean past the end of its range.
 	t.Mission.add(c.outage < h.Mission, min(c.down/h.Mission, 1), min(c.lost/h.Mission, r.nodes), min(c.idle/h.Mission, r.processors))
+	t.Outages.Add(c.outages, 1)
 	if !follow {
 		return
 	}
@@ -123,6 +126,7 @@ func (r *Runner) record(t *Totals, c *trialState, o *virtualnode.Outcomes, lanes
 			down, lost = 1, float64(o.NodesLost.Get(lane))
 			c.down, c.lost = c.down+(to-from), c.lost+float64((to-from)*lost)
 		}
+		c.outages, c.wasDown = c.outages+down*(1-c.wasDown), down
 		for ; c.instant < len(times) && times[c.instant] <= to; c.instant++ {
 			t.Instants[c.instant].add(c.outage <= from, down, lost, idle)
 		}
@@ -135,8 +139,9 @@ type Totals struct {
 	Trials int64
 	// FirstFailure is the first trial with an outage in the mission, if there is one.
 	FirstFailure int64
-	Mission      Losses   // each trial counts with its means over the mission
-	Instants     []Losses // by Model.Times
+	Mission      Losses      // each trial counts with its means over the mission
+	Instants     []Losses    // by Model.Times
+	Outages      stats.Ratio // that begin in each mission
 
 	// ToOutage has the time of the first outage in each trial that was followed. For the Capped ones
 	// it has the time at which they were censored.
@@ -181,6 +186,7 @@ func (t *Totals) Merge(o *Totals) {
 	for i := range o.Instants {
 		t.Instants[i].merge(&o.Instants[i])
 	}
+	t.Outages.Merge(o.Outages)
 	t.ToOutage.Merge(o.ToOutage)
 	t.Capped += o.Capped
 	t.EventsBeyond += o.EventsBeyond
@@ -198,6 +204,15 @@ func (t *Totals) Availability(instant int) table.Estimate {
 
 // Unavailability estimates the mean share of the mission that is spent in outages.
 func (t *Totals) Unavailability() table.Estimate { return t.Mission.Down.Within(0, 1) }
+
+// OutageRate estimates the outages that begin in a unit of time, over a mission of some length.
+func (t *Totals) OutageRate(mission float64) table.Estimate {
+	return scaled(t.Outages.Sparse(), 1/mission)
+}
+
+func scaled(e table.Estimate, by float64) table.Estimate {
+	return table.Estimate{Value: e.Value * by, Low: e.Low * by, High: e.High * by}
+}
 
 // MTTF estimates the mean time to the first outage. If any trial was censored, only the lower bound is known.
 // That is still valid, as such a trial counts with less than its true time.

@@ -71,6 +71,17 @@ func (r Ratio) Estimate() table.Estimate {
 	return table.Estimate{Value: v, Low: max(0, min(e.Low, v-margin)), High: max(e.High, v+margin)}
 }
 
+// Sparse is Estimate for a mean whose units may all agree by chance, or be mostly 0.
+// It also allows for one more unit of 0, and for one of twice the largest.
+func (r Ratio) Sparse() table.Estimate {
+	e := r.Estimate()
+	if r.Units < 2 || e.Value == 0 {
+		return e
+	}
+	wide := r.Within(0, 2*r.Max)
+	return table.Estimate{Value: e.Value, Low: min(e.Low, wide.Low), High: max(e.High, wide.High)}
+}
+
 // Share gives the interval of a share of things that come in groups, such as the packets of trials.
 // Each unit counts those that have some property, and all. It takes two units.
 func (r Ratio) Share() table.Estimate {
