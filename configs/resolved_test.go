@@ -152,7 +152,7 @@ func TestTheStarterNamesEveryKey(t *testing.T) {
 	inFolder(t, map[string]string{"packets.csv": "0,1,2"})
 	plan := load(t, uncommented, "--set nodes.artificial_tunnels=node", "--set network.switching=wormhole", "--sweep campaign.model=count,probability,lifetime",
 		"--set campaign.mission=900cycles", "--set campaign.mttf=9000cycles", "--set campaign.mttr=90cycles", "--set campaign.groups.board.mttf=900cycles",
-		"--set campaign.trials=null", "--sweep nodes.pool=0,4", "--set verify.subject=recovery",
+		"--set campaign.trials=null", "--set campaign.job=null", "--sweep nodes.pool=0,4", "--set verify.subject=recovery",
 		"--sweep topology.kind=excess,debruijn,mesh,random-regular,file", "--case lean", "--sweep traffic.pattern=hotspot,trace")
 	if e := plan.Points[0].Experiment; len(e.Script) != 3 || len(e.Protocols) != 1 {
 		t.Errorf("with its examples switched on, the starter gives %+v", e)
