@@ -40,7 +40,7 @@ type Campaign struct {
 }
 
 // faultModels lists the values of Campaign.Model. Each is in a file of its own.
-var faultModels = []faultModel{probabilityModel{}, countModel{}, exhaustiveModel{}, lifetimeModel{}}
+var faultModels = []faultModel{probabilityModel{}, countModel{}, exhaustiveModel{}, worstModel{}, lifetimeModel{}}
 
 // Method says how a campaign judges a trial.
 type Method string

@@ -21,6 +21,7 @@ type ModelTraits struct {
 	Independent bool
 	FixedCount  bool // Campaign.Count causes happen in each trial
 	Enumerated  bool // the trials are a complete list and no sample, so Trials and Precision do not apply
+	Searched    bool // that list is the worst sets, which a search must find first; they give no probability or mean
 	Timed       bool // parts fail and are repaired at their own times in a mission, as Plan.LifeModel says
 }
 

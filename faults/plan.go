@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/tritnet/tritnet/faults/internal/cuts"
 	"github.com/tritnet/tritnet/faults/internal/machines"
 	"github.com/tritnet/tritnet/faults/internal/memory"
 	"github.com/tritnet/tritnet/faults/internal/queueing"
@@ -27,6 +28,7 @@ type Plan struct {
 
 	script         []Disturbance      // in order of time
 	groups         [][]switchnet.Part // of Campaign.Groups
+	found          [][]cuts.Cause     // see WithSets
 	job            ranks.Spec         // of Workload
 	groupNotes     []virtualnode.Note
 	largestPacket  int // flits

@@ -9,6 +9,7 @@ import (
 	"github.com/tritnet/tritnet/faults/internal/cuts"
 	"github.com/tritnet/tritnet/faults/internal/sample"
 	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 )
 
@@ -31,6 +32,9 @@ type Sampler struct {
 func NewSampler(p *Plan) (*Sampler, error) {
 	if err := p.CheckCampaign(); err != nil {
 		return nil, err
+	}
+	if p.Campaign.Model.Traits().Searched && p.found == nil {
+		return nil, topology.Refuse("campaign.model", "%s has no random faults to draw; use count, or find the worst sets with campaign", p.Campaign.Model)
 	}
 	s, c := &Sampler{plan: p, keys: p.causeKeys()}, &p.Campaign
 	if c.Corrupt > 0 && len(p.Protocols) > 0 {

@@ -36,6 +36,8 @@ type Outcomes struct {
 	NodesLost Counts
 	// Idle counts the processors without a role. Performance is the number of the others.
 	Idle Counts
+	// Contested holds the lanes in which another island could be the main one. Each has cost a call of Machine.Serve.
+	Contested uint64
 }
 
 // NewBatch returns a batch in which nothing has failed. Tunnels is as for Serve.
@@ -226,6 +228,7 @@ func (b *Batch) reconsider(split uint64) {
 	for o := &b.outcome; split != 0; split &= split - 1 {
 		if lane := bits.TrailingZeros64(split); elsewhere.Get(lane) <= o.NodesLost.Get(lane) {
 			s := b.Service(lane)
+			o.Contested |= 1 << lane
 			o.NodesLost.Set(lane, len(b.nodes)-s.NodesServed)
 			o.Idle.Set(lane, len(b.idle)-s.Performance)
 			if s.Survives {

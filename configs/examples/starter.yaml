@@ -97,7 +97,7 @@ campaign:
   model: probability         # or another, such as count or lifetime
   parts: [switch, proc, vns, inner, link]   # also switch-link and node-link, the two halves of link
   probability: 0.01          # or per kind, such as {switch: 0.01, link: 0.001}
-  # count: 3                 # in place of probability, under count and exhaustive
+  # count: 3                 # in place of probability, under count, exhaustive and worst
   # mission: 10y             # lifetime: s, min, h, d or y if structural, `cycles` if emulated
   # mttf: {switch: 500000h, link: 50FIT}
   # mttr: {switch: 24h}      # kinds left out are never repaired

@@ -26,6 +26,8 @@ const emulateInstead = "read recovered_share from a campaign with `method: emula
 // checkBlindRouting refuses a campaign under a blind routing if it asks for nothing else than survival, or for what follows from it.
 func (o Options) checkBlindRouting(p *faults.Plan) error {
 	switch c := &p.Campaign; {
+	case c.Model.Traits().Searched:
+		return refuseBlind(p, "use `model: count` and "+emulateInstead)
 	case c.Method == faults.Structural:
 		return refuseBlind(p, emulateInstead)
 	case c.Precision > 0:

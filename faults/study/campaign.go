@@ -9,7 +9,7 @@ import (
 )
 
 // Campaign runs each point's trials with random faults. Its tables are campaign, workload, completion, lifetime, job, intervals, findings,
-// fatal_sets, importance and one for each protocol where they apply, and notes.
+// worst, fatal_sets, importance and one for each protocol where they apply, and notes.
 // Its memory does not grow with the number of trials, but for a workload's completion times.
 func Campaign(ctx context.Context, points []Point, o Options) (table.Set, error) {
 	canEmulate := func(p *faults.Plan) error {
@@ -25,7 +25,7 @@ func Campaign(ctx context.Context, points []Point, o Options) (table.Set, error)
 	b.reserve(table.Campaign)
 	for point, p := range b.plans {
 		c := &p.Campaign
-		if c.Model.Traits().Enumerated {
+		if model := c.Model.Traits(); model.Enumerated && !model.Searched {
 			o.announce("exhaustive: trying all %d sets of size %d%s", p.MostTrials(), c.Count, points[point].Which())
 		}
 		if c.Precision > 0 && !c.HasJob() && c.Trials != faults.DefaultExperiment().Campaign.Trials {
@@ -58,9 +58,11 @@ func (b *builder) addCampaigns(ctx context.Context, pool schedule.Pool) error {
 	// Each list has a plan or nil for every point.
 	emulated, structural := make([]*faults.Plan, len(b.plans)), make([]*faults.Plan, len(b.plans))
 	for i, p := range b.plans {
-		if p.Campaign.Method == faults.Emulate {
+		switch model := p.Campaign.Model.Traits(); {
+		case model.Searched:
+		case p.Campaign.Method == faults.Emulate:
 			emulated[i] = p
-		} else if !p.Campaign.Model.Traits().Timed {
+		case !model.Timed:
 			structural[i] = p
 		}
 	}
@@ -72,12 +74,18 @@ func (b *builder) addCampaigns(ctx context.Context, pool schedule.Pool) error {
 	if err != nil {
 		return err
 	}
+	worstSets, err := b.findWorst(ctx, pool)
+	if err != nil {
+		return err
+	}
 	weaknesses, err := b.findWeaknesses(ctx, pool.Quiet())
 	if err != nil {
 		return err
 	}
 	for point, p := range b.plans {
 		switch w := &weaknesses[point]; {
+		case p.Campaign.Model.Traits().Searched:
+			b.addWorst(point, worstSets[point])
 		case emulated[point] != nil:
 			err = b.addEmulated(ctx, point, emulations[point], w)
 		case structural[point] != nil:
@@ -94,6 +102,10 @@ func (b *builder) addCampaigns(ctx context.Context, pool schedule.Pool) error {
 		if w := &weaknesses[point]; !w.missing {
 			b.addFatalSets(point, w)
 			b.addImportance(point, w.ranking)
+		}
+		if b.options.asked(table.WorstTable) && !p.Campaign.Model.Traits().Searched {
+			b.declare(table.WorstTable, point, table.Scenario.Null())
+			b.notef(point, table.WorstTable.Name, "this table needs `model: worst`")
 		}
 		if b.options.asked(table.LifetimeTable) && !p.Campaign.Model.Traits().Timed {
 			b.declare(table.LifetimeTable, point, table.Reliability.Null()[:1])

@@ -84,6 +84,9 @@ func checkComparable(p *faults.Plan) error {
 	case model.Timed:
 		return topology.Refuse("campaign.model", "compare judges sets of faults, so its lifetimes must be structural and without repair; "+
 			"use `method: structural` with no mttr, or use campaign with a sweep of nodes.layout")
+	case model.Searched:
+		return topology.Refuse("campaign.model", "compare judges designs by the same random faults, and each has worst sets of its own; "+
+			"use count, or get each design's worst sets from campaign with a sweep of nodes.layout")
 	case model.Enumerated:
 		return topology.Refuse("campaign.model", "designs have different sets of parts, so %s gives them no faults in common; "+
 			"use count, or get each design's exact figures from campaign with a sweep of nodes.layout", p.Campaign.Model)

@@ -38,10 +38,13 @@ func JobOf(command, asked string) faults.Job {
 		"run": func(e *faults.Experiment, x virtualnode.Extent) memory.Demand {
 			return memory.Demand{Emulation: true, Cells: runCells(e, x)}
 		},
-		"campaign": func(e *faults.Experiment, _ virtualnode.Extent) memory.Demand {
+		"campaign": func(e *faults.Experiment, x virtualnode.Extent) memory.Demand {
 			d := memory.Demand{Emulation: e.Campaign.Method != faults.Structural, RandomFaults: true, Cells: summary}
 			if d.Emulation && e.HasWorkload() { // a completion time takes a fifth of a cell
 				d.Cells += summary + int(min(max(e.Campaign.Trials, e.Campaign.MaxTrials), int64(faults.MaxJobCycles))/5)
+			}
+			if e.Campaign.Model.Traits().Searched { // ten rows, which name each fault twice
+				d.Cells += 10 * min(e.Campaign.Count, x.Devices+x.Links)
 			}
 			if e.Campaign.Model.Traits().Timed {
 				d.Cells += 10 * max(e.Campaign.Lifetime.Steps, faults.DefaultSteps)

@@ -52,6 +52,9 @@ func checkSearchable(p *faults.Plan) error {
 	if p.HasWorkload() {
 		return topology.Refuse("workload", "optimize does not search by completion time; remove the workload, and then run it on the designs found with compare")
 	}
+	if p.Campaign.Model.Traits().Searched {
+		return topology.Refuse("campaign.model", "optimize judges designs by random faults; use count, and then find the worst sets of the designs with campaign")
+	}
 	if p.Campaign.MinSpeed > 0 {
 		return topology.Refuse("campaign.min_speed", "optimize searches only for bare survival; remove it, and then judge the designs found with campaign or compare")
 	}

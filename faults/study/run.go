@@ -35,6 +35,9 @@ func Replay(ctx context.Context, points []Point, trial int64, o Options) (table.
 		case p.Campaign.Method == faults.Structural && p.Campaign.Model.Traits().Timed:
 			return topology.Refuse("--replay", "a structural mission lasts hours and not cycles, so it cannot be emulated; use `method: emulate`")
 		}
+		if p.Campaign.Model.Traits().Searched && p.Blind() {
+			return o.checkBlindRouting(p)
+		}
 		if trial < 0 || trial >= p.MostTrials() {
 			remedy := ", or raise campaign.trials"
 			if p.Campaign.Model.Traits().Enumerated || p.Campaign.Precision > 0 {
@@ -55,6 +58,9 @@ func Replay(ctx context.Context, points []Point, trial int64, o Options) (table.
 		b.note(point, emulated.CampaignNotes()...)
 	}
 	return b.emulate(ctx, func(e *faults.Emulator, ctx context.Context, p *faults.Plan, record faults.Record) (*faults.Result, error) {
+		if p.Campaign.Model.Traits().Searched {
+			return replayWorst(ctx, e, p, trial, record)
+		}
 		return e.Trial(ctx, p, trial, record)
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tritnet/tritnet/faults/study/internal/checkpoint"
 	"github.com/tritnet/tritnet/faults/study/internal/schedule"
 	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/internal/lists"
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
@@ -85,6 +86,10 @@ func (b *builder) searchNote(problem string, s *table.Schema) string {
 	return problem + "; --table " + s.Name + " searches for longer"
 }
 
+func causeNames(p *faults.Plan, set []cuts.Cause) string {
+	return strings.Join(lists.Map(set, p.CauseName), " ")
+}
+
 func (b *builder) addFatalSets(point int, w *weakPoints) {
 	p, f, asked := b.plans[point], w.fatal, b.options.asked(table.FatalSetsTable)
 	note := func(text string) { b.note(point, virtualnode.Note{Key: table.FatalSetsTable.Name, Text: text}) }
@@ -94,14 +99,10 @@ func (b *builder) addFatalSets(point int, w *weakPoints) {
 	}
 	b.offer(table.FatalSetsTable, point, table.Nulls(table.FatalSetSize, table.FatalSetCount, table.FatalSetParts, table.Scenario))
 	for _, set := range f.Sets[:min(len(f.Sets), most)] {
-		names := make([]string, len(set))
-		for i, c := range set {
-			names[i] = p.CauseName(c)
-		}
 		b.add(table.FatalSetsTable, point,
 			table.FatalSetSize.Of(int64(f.Size)),
 			table.FatalSetCount.Of(int64(len(f.Sets))).If(f.Complete),
-			table.FatalSetParts.Of(strings.Join(names, " ")),
+			table.FatalSetParts.Of(causeNames(p, set)),
 			table.Scenario.Of(p.Scenario(set)),
 		)
 	}

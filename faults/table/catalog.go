@@ -42,6 +42,7 @@ var (
 	MissionJobTable = &Schema{Name: "job", Meaning: "Where the mission goes for `campaign.job`, with its `interval` or else the best."}
 	IntervalsTable  = &Schema{Name: "intervals", Listing: OnRequest, Meaning: "That job with other intervals, in the same trials."}
 	FindingsTable   = &Schema{Name: "findings", Meaning: "Emulated trials that call for a look."}
+	WorstTable      = &Schema{Name: "worst", Meaning: "Up to ten sets under `model: worst`, worst first."}
 	FatalSetsTable  = &Schema{Name: "fatal_sets", Listing: OnRequest, Meaning: "The smallest fatal sets, if a quick search finds some."}
 	ImportanceTable = &Schema{Name: "importance", Listing: OnRequest,
 		Meaning: "It needs `model: probability`, and must be asked for above 16 points or 10,000 parts, or if failures are hard to find."}
@@ -78,7 +79,7 @@ var (
 		SummaryTable, WorkloadTable, SaturationTable, DeadlockTable, NodesTable, RecoveryTable, TrafficPhasesTable, TimelineTable, LinksTable, VNSTable, ProcessorsTable,
 		FlowsTable, SizingTable,
 	}}
-	Campaign = Command{"campaign", []*Schema{CampaignTable, JobsTable, CompletionTable, TrafficPhasesTable, LifetimeTable, MissionJobTable, IntervalsTable, FindingsTable, FatalSetsTable, ImportanceTable, SizingTable}}
+	Campaign = Command{"campaign", []*Schema{CampaignTable, WorstTable, JobsTable, CompletionTable, TrafficPhasesTable, LifetimeTable, MissionJobTable, IntervalsTable, FindingsTable, FatalSetsTable, ImportanceTable, SizingTable}}
 	Replay   = Command{"campaign --replay", append([]*Schema{EventsTable}, Run.Tables...)}
 	Compare  = Command{"compare", []*Schema{DesignsTable, JobRankingTable, CompletionTable, LargestNodeTable, DifferencesTable, MechanismsTable, RankingTable, ChoiceTable, SizingTable}}
 	Optimize = Command{"optimize", []*Schema{FoundTable, StandardTable}}

@@ -57,14 +57,24 @@ var (
 	InstantNodesServed = NodesServedMean.again("at that instant, on paper; a machine in an outage counts with what it still serves", Hidden.in(LifetimeTable))
 	InstantPerformance = PerformanceMean.again(InstantNodesServed.Meaning, short("performance"), Main.in(LifetimeTable))
 
-	Trial   = whole("trial", "", "its index from 0, for `--replay`", Main.in(FindingsTable))
+	Trial   = whole("trial", "", "its index from 0, for `--replay`", Main.in(FindingsTable, WorstTable))
 	Finding = text("finding", "a protocol's violation, a node that ran twice, a deadlock, or why a trial that survived with a quorum under `tunnel` routing did not recover, "+
 		"unless a protocol was only outside its fault assumptions", Main.in(FindingsTable))
 
+	WorstNodesServed = NodesServed.again("on paper, with the script's faults", Main.in(WorstTable))
+	WorstSurvives    = Survives.again(WorstNodesServed.Meaning, Main.in(WorstTable))
+	WorstPerformance = PerformanceAtEnd.again(WorstNodesServed.Meaning, Main.in(WorstTable))
+	WorstSlowest     = number("slowest_share", UnitShare, "of its demand, that the slowest node gets", short("slowest"), title("speed of the slowest node"), Main.in(WorstTable))
+	WorstExact       = Exact.again("every set that does more harm is listed above", Main.in(WorstTable))
+	WorstOutcome     = Outcome.again("if emulated, as in `summary`", Main.in(WorstTable))
+	WorstRecovered   = Recovered.again(WorstOutcome.Meaning, Main.in(WorstTable))
+	WorstDelivered   = RunDelivered.again(WorstOutcome.Meaning, Main.in(WorstTable))
+	WorstViolations  = Violations.again("if emulated, as in `campaign`", Main.in(WorstTable))
+
 	FatalSetSize  = whole("size", UnitParts, "as `smallest_fatal_set` and its count, which includes the sets that are not listed", Main.in(FatalSetsTable))
 	FatalSetCount = whole("count", "", FatalSetSize.Meaning, Main.in(FatalSetsTable))
-	FatalSetParts = text("parts", "the set; a group is `group/NAME`", Main.in(FatalSetsTable))
-	Scenario      = text("scenario", "a value for `--set` that makes `run` or `inspect` show this failure", Main.in(FatalSetsTable))
+	FatalSetParts = text("parts", "the set; a group is `group/NAME`", Main.in(FatalSetsTable), Hidden.in(WorstTable))
+	Scenario      = text("scenario", "a value for `--set` that makes `run` or `inspect` show this failure", Main.in(FatalSetsTable, WorstTable))
 
 	ImportanceRank   = whole("rank", "", "its place, its name, and the chance that it fails", Main.in(ImportanceTable))
 	Part             = text("part", ImportanceRank.Meaning, Main.in(ImportanceTable))

@@ -9,12 +9,7 @@ import (
 
 // enumerate is Smallest for a machine that is not monotone: it tries every set of one size after another.
 func (s *search) enumerate() Fatal {
-	var possible []Cause
-	for c, chance := range s.Chances {
-		if chance > 0 {
-			possible = append(possible, Cause(c))
-		}
-	}
+	possible := s.Possible()
 	var lanes [virtualnode.Lanes][]Cause
 	filled := 0
 	test := func() {

@@ -39,15 +39,10 @@ type search struct {
 func newSearch(ctx context.Context, system *System, effort Effort) *search {
 	s := &search{
 		System: system, ctx: ctx, effort: effort, lines: system.Machine.NewPathFinder(system.Tunnels),
-		groupsOf: map[switchnet.Part][]Cause{}, excluded: make([]bool, len(system.Chances)),
+		groupsOf: system.GroupsOf(), excluded: make([]bool, len(system.Chances)),
 	}
 	for _, p := range system.Failed {
 		s.lines.Blocked[p]++
-	}
-	for i, group := range system.Groups {
-		for _, p := range group {
-			s.groupsOf[p] = append(s.groupsOf[p], Cause(system.Machine.Hardware().Parts()+i))
-		}
 	}
 	return s
 }

@@ -2,6 +2,7 @@ package cuts
 
 import (
 	"context"
+	"iter"
 	"math"
 	"slices"
 
@@ -20,17 +21,36 @@ type Fatal struct {
 	Complete bool
 }
 
-// Smallest finds every fatal set of the least size.
-func Smallest(ctx context.Context, system System, effort Effort) Fatal {
+// newSearchBySize returns a search to which all possible causes are alike.
+func newSearchBySize(ctx context.Context, system System, effort Effort) *search {
 	system.Chances = slices.Clone(system.Chances)
 	for c, chance := range system.Chances {
 		system.Chances[c] = math.Ceil(chance) // only sizes matter, and products of chances could vanish
 	}
-	s := newSearch(ctx, &system, effort)
+	return newSearch(ctx, &system, effort)
+}
+
+// Minimal yields each size from 0 with all minimal fatal sets of at most that size, until the effort runs out.
+// It yields nothing for a machine that is not monotone.
+func Minimal(ctx context.Context, system System, effort Effort) iter.Seq2[int, [][]Cause] {
+	return func(yield func(int, [][]Cause) bool) {
+		s := newSearchBySize(ctx, system, effort)
+		invulnerable := s.invulnerable()
+		for size := 0; invulnerable || s.run(size, 0); size++ {
+			if size > len(s.Chances) || !yield(size, s.found) {
+				return
+			}
+		}
+	}
+}
+
+// Smallest finds every fatal set of the least size.
+func Smallest(ctx context.Context, system System, effort Effort) Fatal {
+	s := newSearchBySize(ctx, system, effort)
 	if s.invulnerable() {
 		return Fatal{Complete: true}
 	}
-	if !system.Machine.Monotone() {
+	if !s.Machine.Monotone() {
 		return s.enumerate()
 	}
 	for size := 0; ; size++ {

@@ -38,6 +38,27 @@ func (s *System) Parts(c Cause) []switchnet.Part {
 	return []switchnet.Part{switchnet.Part(c)}
 }
 
+// Possible lists the causes that can happen.
+func (s *System) Possible() (possible []Cause) {
+	for c, chance := range s.Chances {
+		if chance > 0 {
+			possible = append(possible, Cause(c))
+		}
+	}
+	return possible
+}
+
+// GroupsOf gives each part the causes of the groups that it is in.
+func (s *System) GroupsOf() map[switchnet.Part][]Cause {
+	groupsOf := map[switchnet.Part][]Cause{}
+	for i, group := range s.Groups {
+		for _, p := range group {
+			groupsOf[p] = append(groupsOf[p], Cause(s.Machine.Hardware().Parts()+i))
+		}
+	}
+	return groupsOf
+}
+
 // chanceOf is the chance that all of a set happens.
 func (s *System) chanceOf(set []Cause) float64 {
 	product := 1.0

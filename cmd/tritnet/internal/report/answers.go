@@ -151,7 +151,7 @@ func (s *subject) campaignAnswer() []string {
 	if n := campaign.sum(table.Findings.Name); n > 0 {
 		answer = append(answer, "The findings table calls for a look at "+count(n, "trial")+".")
 	}
-	return append(answer, s.protocolAnswers()...)
+	return slices.Concat(answer, s.worstAnswer(), s.protocolAnswers())
 }
 
 func (s *subject) compareAnswer() []string {

@@ -73,6 +73,7 @@ var kinds = []struct {
 	{table.StandardTable, table.DesignName.Name, "A search for designs", new(table.Schema), "", (*subject).optimizeAnswer, (*subject).optimizePlots},
 	{table.DesignsTable, table.Pareto.Name, "A comparison of designs", table.DesignsTable, "design", (*subject).compareAnswer, (*subject).comparePlots},
 	{table.CampaignTable, table.Trials.Name, "A fault campaign", table.CampaignTable, "campaign", (*subject).campaignAnswer, (*subject).campaignPlots},
+	{table.WorstTable, table.Exact.Name, "The worst faults", new(table.Schema), "", (*subject).worstAnswer, (*subject).worstPlots},
 	{table.EventsTable, table.EventKind.Name, "A trial replayed", table.SummaryTable, "run", (*subject).replayAnswer, (*subject).runPlots},
 	{table.SummaryTable, table.Outcome.Name, "An emulation", table.SummaryTable, "run", (*subject).runAnswer, (*subject).runPlots},
 	{table.JourneyTable, table.Reachable.Name, "The route of a packet", table.JourneyTable, "route", (*subject).routeAnswer, (*subject).routePlots},
