@@ -190,7 +190,7 @@ func randomJobSystem(t *testing.T, r *rand.Rand, rules ...virtualnode.Replacemen
 	t.Helper()
 	layouts := []virtualnode.Layout{virtualnode.Simple, virtualnode.Switched, virtualnode.SwitchedAdvanced, virtualnode.Hybrid}
 	m := jobMachine(t, 1+r.IntN(3), func(s *virtualnode.Spec) {
-		s.Layout, s.Spares, s.Replacement = layouts[r.IntN(len(layouts))], r.IntN(2), rules[r.IntN(len(rules))]
+		s.Layout, s.Spares, s.Replacement = layouts[r.IntN(len(layouts))], r.IntN(3), rules[r.IntN(len(rules))]
 		s.Backups.Auto = r.IntN(4) > 0
 	}).WithMinSpeed([]float64{0, 0, 0.5}[r.IntN(3)])
 	law := lifetime.Law{MTTF: float64(m.Hardware().Parts()), MTTR: []float64{0, 0.1, 3, 15}[r.IntN(4)]}
