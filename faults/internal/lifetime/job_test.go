@@ -230,7 +230,7 @@ func TestJobEqualsPlainTwin(t *testing.T) {
 // A job whose checkpoints and restarts take no time loses only outages and speed, wherever it is placed.
 func TestFairJobRunsAtSlowestShare(t *testing.T) {
 	r, slowed := rand.New(rand.NewPCG(3, 4)), 0.0
-	for c := range 60 {
+	for c := range 90 {
 		s := randomJobSystem(t, r, virtualnode.Fair)
 		m, failed, now, want := lifetime.NewModel(s), s.Machine.Hardware().NewPartSet(), 0.0, 0.0
 		for _, change := range append(m.NewHistory().Changes(0), lifetime.Change{At: s.Mission}) {
