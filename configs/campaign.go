@@ -22,6 +22,7 @@ func campaignKeys(c *faults.Campaign) section {
 		field("count", &c.Count, "parts that fail in each trial").required().only(whenModel(c, fixedCount)),
 		custom("groups", groups{c}, "parts that fail together, by name: `{board: {parts: [node/1, switch/00], probability: 0.001}}`"),
 		field("min_speed", &c.MinSpeed, "the least share of its demand, one P for each of its switches, that every node must get for the machine to survive").within(0, 1),
+		field("distances", &c.Distances, "measure the [distances](dependability.md#decline) that each trial leaves, which is far slower than a structural trial"),
 		custom("strike", strike{&c.Strike}, "the cycle of an emulated trial's faults; `auto` strikes while the workload or the protocols run, "+
 			"and `during` at random in the first half of the measured run"),
 		field("corrupt", &c.Corrupt, "the chance per node and emulated trial that its protocol state is scrambled").within(0, 1),

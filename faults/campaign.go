@@ -33,6 +33,8 @@ type Campaign struct {
 	// MinSpeed is the least share of its demand that every node must get for the machine to survive. At 0, any server will do.
 	MinSpeed float64
 	Trials   int64
+	// Distances asks for the shortest paths that the faults of each trial leave.
+	Distances bool
 	// Precision, unless it is 0, applies instead of Trials: go on until the 95% interval of the
 	// failure probability lies within this share of its value, or for MaxTrials.
 	Precision float64

@@ -66,11 +66,15 @@ func (e *Emulator) Run(ctx context.Context, p *Plan, record Record) (*Result, er
 // findSaturation searches on the machine as its script leaves it.
 func (e *Emulator) findSaturation(ctx context.Context, p *Plan) (*Saturation, error) {
 	damaged := p.AfterScript()
+	ceiling, err := e.ceiling(ctx, damaged)
+	if err != nil {
+		return nil, err
+	}
 	var (
 		figures []Figures // by probe
 		bound   *switchnet.Bound
 	)
-	load, probes, err := saturation.Search(p.queueing(), p.Brief, func(r queueing.Setup, stopFrom switchnet.Cycle) (saturation.Outcome, error) {
+	load, probes, err := saturation.Search(p.queueing(), p.Brief, ceiling, func(r queueing.Setup, stopFrom switchnet.Cycle) (saturation.Outcome, error) {
 		probe := *damaged
 		probe.Traffic.Load, probe.Run.Warmup, probe.Run.Cycles = r.Load, r.Warmup, r.Cycles
 		t, err := e.begin(ctx, &probe, p.Seed, probe.script, undivided, Record{Figures: true})
@@ -109,6 +113,7 @@ func (e *Emulator) findSaturation(ctx context.Context, p *Plan) (*Saturation, er
 }
 
 // Trial emulates one trial of a plan's campaign. Trials count from 0.
+// Under FindSaturation it is a Run of the machine as the trial's faults leave it.
 func (e *Emulator) Trial(ctx context.Context, p *Plan, index int64, record Record) (*Result, error) {
 	if index < 0 {
 		return nil, fmt.Errorf("there is no trial %d; trials count from 0", index)
@@ -120,7 +125,10 @@ func (e *Emulator) Trial(ctx context.Context, p *Plan, index int64, record Recor
 	if err != nil {
 		return nil, err
 	}
-	seed := sample.NewKey(p.Seed, "trial").Draw(index)
+	if p.FindSaturation {
+		return e.Run(ctx, p.searchPlan(index, e.sampler.Failures(index)), record)
+	}
+	seed := p.trialSeed(index)
 	periods, err := e.strikePeriods(ctx, index, seed)
 	if err != nil {
 		return nil, err
@@ -137,6 +145,8 @@ func (e *Emulator) Trial(ctx context.Context, p *Plan, index int64, record Recor
 	}
 	return t.finish()
 }
+
+func (p *Plan) trialSeed(trial int64) uint64 { return sample.NewKey(p.Seed, "trial").Draw(trial) }
 
 // fit keeps the network and the protocols if they suit a plan, and otherwise builds new ones.
 func (e *Emulator) fit(p *Plan) (err error) {

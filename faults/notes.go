@@ -23,6 +23,9 @@ func (p *Plan) CampaignNotes() []virtualnode.Note {
 	if c.Method == Structural && p.HasWorkload() {
 		notes.add("workload", "ignored, since a structural trial has no cycles; use `method: emulate` for the job's completion time")
 	}
+	if p.SearchesTrials() {
+		return append(notes, p.searchNotes()...)
+	}
 	for _, spec := range p.Protocols {
 		if p.followsProtocols() && !p.HasWorkload() && c.Method == Emulate && !c.Model.Traits().Timed && p.startsLate(spec) {
 			notes.add("protocols."+spec.Kind()+".start",
@@ -33,6 +36,20 @@ func (p *Plan) CampaignNotes() []virtualnode.Note {
 		notes.add("campaign.corrupt", noStateToCorrupt)
 	} else if c.Corrupt > 0 && c.Method == Structural {
 		notes.add("campaign.corrupt", "ignored, since a structural trial runs no protocols")
+	}
+	return notes
+}
+
+// searchNotes tells of the settings that a search for each trial's saturation load leaves out.
+func (p *Plan) searchNotes() (notes noteList) {
+	if c := &p.Campaign; c.Strike.At > 0 || c.Strike.During && !c.Strike.Auto {
+		notes.add("campaign.strike", "ignored, since a search for saturation knows of all faults from cycle 0")
+	}
+	if p.Campaign.Corrupt > 0 {
+		notes.add("campaign.corrupt", "ignored in a search for saturation")
+	}
+	if len(p.Protocols) > 0 {
+		notes.add("protocols", "they load the network during the search for saturation, but are not judged; give traffic.load a number for that")
 	}
 	return notes
 }
@@ -155,7 +172,7 @@ func (s *Saturation) Notes(p *Plan) []virtualnode.Note {
 	case load.High-load.Low > coarse*load.High && (!p.Brief || load.High-load.Low > 2*coarse*load.High):
 		note("the probes were too short to find the limit closely; raise run.cycles")
 	}
-	if slices.ContainsFunc(probes, func(p saturation.Probe) bool { return p.Verdict == saturation.Deadlocked }) {
+	if s.Saw(saturation.Deadlocked) {
 		note("some probes deadlocked, and a longer run may deadlock at a lower load")
 	}
 	top := slices.MaxFunc(probes, func(a, b saturation.Probe) int { return cmp.Compare(a.Load, b.Load) })

@@ -36,6 +36,7 @@ type Plan struct {
 	longestLink    switchnet.Cycle
 	blindRouting   func() bool
 	mostWorkers    int
+	fromBound      bool          // a search for saturation begins at the throughput bound
 	worstTraffic   *worstTraffic // nil under other patterns
 }
 
@@ -168,9 +169,10 @@ func (p *Plan) CheckEmulation() error { return p.Network.CheckOn(p.Machine.Hardw
 // NewPlan leaves this out, as a plan need not run its campaign.
 func (p *Plan) CheckCampaign() error {
 	c := &p.Campaign
-	if p.FindSaturation && c.Method == Emulate {
-		return topology.Refuse("traffic.load", "a campaign needs a number, since each trial's faults would have a saturation load of their own; "+
-			"find that of the healthy machine with run, or sweep the load and read saturated_share")
+	if p.SearchesTrials() {
+		if err := p.CheckDecline(); err != nil {
+			return err
+		}
 	}
 	if p.HasWorkload() && c.Method == Emulate && c.Model.Traits().Timed {
 		return topology.Refuse("campaign.model", "a mission has a fixed length and a workload has none, so a slow job would outlast its faults; "+

@@ -36,9 +36,12 @@ func (p *Plan) ScriptedFailures() switchnet.PartSet {
 }
 
 // AfterScript returns the plan of the machine as its script leaves it, with those parts failed from cycle 0.
-func (p *Plan) AfterScript() *Plan {
+func (p *Plan) AfterScript() *Plan { return p.withFailed(p.ScriptedFailures()) }
+
+// withFailed returns the plan with some parts failed from cycle 0, in place of its script.
+func (p *Plan) withFailed(failed switchnet.PartSet) *Plan {
 	after := *p
-	after.script = []Disturbance{{Fail: p.ScriptedFailures().List()}}
+	after.script = []Disturbance{{Fail: failed.List()}}
 	return &after
 }
 

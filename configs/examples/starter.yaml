@@ -108,6 +108,7 @@ campaign:
   # groups:                  # parts that fail together
   #   board: {parts: [node/1, switch/00], probability: 0.001}
   min_speed: 0               # the least share of its demand that every node must get, such as 0.5
+  distances: false           # true adds the table decline; so does traffic.load: saturation
   strike: auto               # auto | during | start | a cycle
   corrupt: 0                 # chance per node and trial that its protocol state is scrambled
   trials: 1000

@@ -8,7 +8,7 @@ import (
 	"github.com/tritnet/tritnet/faults/table"
 )
 
-// Campaign runs each point's trials with random faults. Its tables are campaign, workload, completion, lifetime, job, intervals, findings,
+// Campaign runs each point's trials with random faults. Its tables are campaign, decline, samples, workload, completion, lifetime, job, intervals, findings,
 // worst, fatal_sets, importance and one for each protocol where they apply, and notes.
 // Its memory does not grow with the number of trials, but for a workload's completion times.
 func Campaign(ctx context.Context, points []Point, o Options) (table.Set, error) {
@@ -18,7 +18,7 @@ func Campaign(ctx context.Context, points []Point, o Options) (table.Set, error)
 		}
 		return p.CheckEmulation()
 	}
-	b, err := newBuilder("campaign", points, o, canEmulate, (*faults.Plan).CheckCampaign, o.checkBlindRouting)
+	b, err := newBuilder("campaign", points, o, canEmulate, (*faults.Plan).CheckCampaign, o.checkBlindRouting, o.checkDecline)
 	if err != nil {
 		return nil, err
 	}
@@ -41,11 +41,17 @@ func Campaign(ctx context.Context, points []Point, o Options) (table.Set, error)
 		if p.Campaign.HasJob() {
 			trials += p.Campaign.Trials
 		}
+		if measuresDecline(&p.Experiment, o.Table) {
+			trials += p.MostTrials()
+		}
 	}
 	progress := schedule.NewProgress(o.Progress, trials)
 	err = b.withCheckpoint(ctx, func(ctx context.Context, pool schedule.Pool) error {
 		pool.Progress = progress
-		return b.addCampaigns(ctx, pool)
+		if err := b.addCampaigns(ctx, pool); err != nil {
+			return err
+		}
+		return b.addDeclines(ctx, pool)
 	})
 	if err != nil {
 		return nil, err
@@ -60,7 +66,7 @@ func (b *builder) addCampaigns(ctx context.Context, pool schedule.Pool) error {
 	for i, p := range b.plans {
 		switch model := p.Campaign.Model.Traits(); {
 		case model.Searched:
-		case p.Campaign.Method == faults.Emulate:
+		case p.Campaign.Method == faults.Emulate && !p.SearchesTrials():
 			emulated[i] = p
 		case !model.Timed:
 			structural[i] = p

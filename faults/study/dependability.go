@@ -106,5 +106,12 @@ func (b *builder) addStructural(point int, s *schedule.StructuralResult, w *weak
 	default:
 		row.Show(table.Survival, table.NodesServedMean).ShowBounds(table.FailureProbability)
 	}
+	if p.SearchesTrials() {
+		b.note(point, p.TrafficNotes()...)
+	}
+	if p.Blind() {
+		row = withoutSurvival(p, row)
+		b.note(point, blindNote(p, "saturation_throughput counts what it delivered"))
+	}
 	b.add(table.CampaignTable, point, row)
 }

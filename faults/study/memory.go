@@ -4,6 +4,7 @@ import (
 	"runtime"
 
 	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/internal/aggregate"
 	"github.com/tritnet/tritnet/faults/internal/memory"
 	"github.com/tritnet/tritnet/faults/study/internal/compare"
 	"github.com/tritnet/tritnet/faults/table"
@@ -45,6 +46,16 @@ func JobOf(command, asked string) faults.Job {
 			}
 			if e.Campaign.Model.Traits().Searched { // ten rows, which name each fault twice
 				d.Cells += 10 * min(e.Campaign.Count, x.Devices+x.Links)
+			}
+			if measuresDecline(e, asked) { // a sample takes a few cells, and its row more
+				samples := aggregate.MaxSamples
+				if !e.Campaign.Model.Traits().Enumerated {
+					samples = int(min(e.Campaign.Trials, aggregate.MaxSamples))
+				}
+				d.Cells += 3 * samples
+				if asked == table.SamplesTable.Name {
+					d.Cells += 15 * samples
+				}
 			}
 			if e.Campaign.Model.Traits().Timed {
 				d.Cells += 10 * max(e.Campaign.Lifetime.Steps, faults.DefaultSteps)

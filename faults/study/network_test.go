@@ -212,7 +212,7 @@ func TestWhatDoesNotFitTheTopologyIsRefusedBeforeComputing(t *testing.T) {
 		{"traffic.pattern", "inspect run campaign", func(e *faults.Experiment) { e.Topology.Rank, e.Traffic.Pattern = 3, switchnet.Transpose }},
 		{"traffic.trace", "run", func(e *faults.Experiment) { *e = traced(*e, switchnet.TracePacket{To: 9}) }},
 		{"network.virtual_channels", "route run campaign", func(e *faults.Experiment) { e.Network.VirtualChannels = 1 }},
-		{"traffic.load", "campaign replay", func(e *faults.Experiment) { e.FindSaturation = true }},
+		{"campaign.precision", "campaign replay", func(e *faults.Experiment) { e.FindSaturation, e.Campaign.Precision = true, 0.1 }},
 		{"traffic.load", "run", func(e *faults.Experiment) { e.FindSaturation, e.Traffic.Pattern = true, switchnet.Traced }},
 	} {
 		points := slices.Concat(alone(fig15()), alone(fig15()))

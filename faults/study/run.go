@@ -29,10 +29,12 @@ func Run(ctx context.Context, points []Point, o Options) (table.Set, error) {
 // Replay reruns one trial of each point's campaign. Its tables are events, and then those of Run.
 func Replay(ctx context.Context, points []Point, trial int64, o Options) (table.Set, error) {
 	hasTrial := func(p *faults.Plan) error {
-		switch {
-		case p.FindSaturation:
-			return topology.Refuse("traffic.load", "a replay emulates the trial, so it needs a number")
-		case p.Campaign.Method == faults.Structural && p.Campaign.Model.Traits().Timed:
+		if p.FindSaturation {
+			if err := p.CheckDecline(); err != nil {
+				return err
+			}
+		}
+		if p.Campaign.Method == faults.Structural && p.Campaign.Model.Traits().Timed {
 			return topology.Refuse("--replay", "a structural mission lasts hours and not cycles, so it cannot be emulated; use `method: emulate`")
 		}
 		if p.Campaign.Model.Traits().Searched && p.Blind() {

@@ -113,6 +113,12 @@ func kinds() []kind {
 		of("structural-rare", Campaign, func(_ *faults.Experiment, c *faults.Campaign) {
 			c.Method, c.Probability, c.Precision, c.MaxTrials = faults.Structural, 1e-6, 0.1, 5000
 		}),
+		of("distances", Campaign, func(_ *faults.Experiment, c *faults.Campaign) {
+			c.Method, c.Trials, c.Distances = faults.Structural, 701, true
+		}),
+		of("saturation", Campaign, func(e *faults.Experiment, c *faults.Campaign) {
+			e.Topology.Rank, e.Protocols, e.FindSaturation, c.Probability, c.Trials = 1, nil, true, 0.2, 3
+		}),
 		of("lifetime", Campaign, func(_ *faults.Experiment, c *faults.Campaign) {
 			withLifetimes(c, faults.Structural, faults.Hours, 200, 20)
 			c.Trials = 701

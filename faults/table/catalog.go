@@ -35,7 +35,9 @@ var (
 		"A saturated or deadlocked trial makes the means of latency and source wait null, and each percentile that it could decide. " +
 		"Under `model: lifetime`, a trial survives if it has no outage, and service is a mean over the mission. " +
 		"A routing that knows of no faults has no figures of survival."}
-	JobsTable = &Schema{Name: WorkloadTable.Name, Meaning: "The jobs of all emulated trials, if there is a `workload`. An unfinished job counts as later than all others, " +
+	DeclineTable = &Schema{Name: "decline", Meaning: "Means over all trials, failed ones too; see [decline](dependability.md#decline)."}
+	SamplesTable = &Schema{Name: "samples", Listing: OnRequest, Meaning: "The first 10,000 trials of each row of `decline`. It must be asked for above 10,000 rows."}
+	JobsTable    = &Schema{Name: WorkloadTable.Name, Meaning: "The jobs of all emulated trials, if there is a `workload`. An unfinished job counts as later than all others, " +
 		"so a percentile or a bound that it could decide is null."}
 	CompletionTable = &Schema{Name: "completion", Listing: OnRequest, Meaning: "The distribution of completion time, in up to 20 steps of equally many jobs."}
 	LifetimeTable   = &Schema{Name: "lifetime", Meaning: "Instants of the mission, under `model: lifetime`."}
@@ -79,7 +81,10 @@ var (
 		SummaryTable, WorkloadTable, SaturationTable, DeadlockTable, NodesTable, RecoveryTable, TrafficPhasesTable, TimelineTable, LinksTable, VNSTable, ProcessorsTable,
 		FlowsTable, SizingTable,
 	}}
-	Campaign = Command{"campaign", []*Schema{CampaignTable, WorstTable, JobsTable, CompletionTable, TrafficPhasesTable, LifetimeTable, MissionJobTable, IntervalsTable, FindingsTable, FatalSetsTable, ImportanceTable, SizingTable}}
+	Campaign = Command{"campaign", []*Schema{
+		CampaignTable, WorstTable, DeclineTable, SamplesTable, JobsTable, CompletionTable, TrafficPhasesTable, LifetimeTable, MissionJobTable, IntervalsTable,
+		FindingsTable, FatalSetsTable, ImportanceTable, SizingTable,
+	}}
 	Replay   = Command{"campaign --replay", append([]*Schema{EventsTable}, Run.Tables...)}
 	Compare  = Command{"compare", []*Schema{DesignsTable, JobRankingTable, CompletionTable, LargestNodeTable, DifferencesTable, MechanismsTable, RankingTable, ChoiceTable, SizingTable}}
 	Optimize = Command{"optimize", []*Schema{FoundTable, StandardTable}}

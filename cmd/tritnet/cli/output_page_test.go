@@ -41,7 +41,7 @@ Every [command](commands.md) gives named tables, and every format renders the sa
 
 - ‹case› and the swept keys are the leading columns.
 - A figure X that is marked ± comes with X_low and X_high: its 95% interval, by the methods of [campaigns.md](campaigns.md).
-- A sampled 0 or 1 is no certainty. The terminal, LaTeX and reports print its other bound instead, as in ‹<0.003682›, except for a delivered share.
+- A sampled 0 or 1 is no certainty. The terminal, LaTeX and reports print its other bound instead, as in ‹<0.003682›, except for a delivered or connected share.
 - A figure that does not exist, such as the latency of no packets, is null.
 - The terminal shows only the main columns, some under the heading given in brackets. It drops minor ones from a wide table, and names the tables that it leaves out.
 - A table that ‹--table› names is always there, even without rows.

@@ -65,7 +65,7 @@ type search struct {
 	low, high float64
 	first     float64         // the load to begin with
 	shortest  switchnet.Cycle // warm-up or measurement
-	bounded   bool            // a probe has failed at high
+	bounded   bool            // high is known to be too high
 	work      int64           // the most that a probe has cost
 	needed    float64         // the measured cycles that the last probe should have had
 	rounds    int             // whose probes were long enough
@@ -73,12 +73,16 @@ type search struct {
 
 // Search returns the highest load that a probe sustained, with the lowest that one did not as its high bound.
 // It calls emulate once for each of the probes that it returns. A brief search keeps them to the length of the run.
-func Search(network queueing.Setup, brief bool, emulate Emulator) (table.Estimate, []Probe, error) {
+// No probe goes above the ceiling, a load that is known to be too high, or infinity.
+func Search(network queueing.Setup, brief bool, ceiling float64, emulate Emulator) (table.Estimate, []Probe, error) {
 	s := &search{emulate: emulate, network: network, brief: brief}
 	most := network.Traffic.MostLoad(network.Machine.Hardware())
 	s.high = most
 	if network.Traffic.BurstCycles != 0 {
 		s.high = network.Traffic.BurstLoad
+	}
+	if ceiling < s.high {
+		s.high, s.bounded = ceiling, true
 	}
 	// Far above what a channel can carry, a long probe would only pile up packets.
 	s.first = roundLoad(4 * network.ChannelRate())

@@ -57,9 +57,9 @@ func (r Readable) Plain(row []table.Cell) string {
 }
 
 // bound spells a sampled 0 or 1 as its other bound, as in "<0.003682", since the figure itself would claim certainty.
-// It is empty for any other figure, and for a delivered share, whose bound would rank it wrongly beside machines that lose some packets.
+// It is empty for any other figure, and for a delivered or connected share, whose bound would rank it wrongly beside machines that lose some.
 func (r Readable) bound(row []table.Cell) string {
-	if r.low < 0 || r.Name == table.DeliveredShare.Name {
+	if r.low < 0 || r.Name == table.DeliveredShare.Name || r.Name == table.ConnectedShare.Name {
 		return ""
 	}
 	switch c, low, high := row[r.Index], row[r.low], row[r.high]; {

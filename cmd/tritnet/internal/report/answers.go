@@ -117,7 +117,7 @@ func (s *subject) campaignAnswer() []string {
 	if r := campaign[0]; len(campaign) == 1 && r.has(table.Survived.Name) {
 		answer = append(answer, fmt.Sprintf("The machine%s survived %s of %s.", r.aside(), amount(r.number(table.Survived.Name)), count(r.number(table.Trials.Name), "trial")))
 	}
-	answer = slices.Concat(answer, campaign.ranking(table.FailureProbability.Name), campaign.level())
+	answer = slices.Concat(answer, declineAnswer(s.rows(table.DeclineTable)), campaign.ranking(table.FailureProbability.Name), campaign.level())
 	if n := campaign.sum(table.NoQuorum.Name); n > 0 {
 		answer = append(answer, "Survival is on paper: "+count(n, "trial")+" survived and could not recover, for want of a quorum.")
 	} else if len(campaign.with(table.RecoveredTrials.Name)) < len(campaign) {

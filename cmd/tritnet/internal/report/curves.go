@@ -35,6 +35,8 @@ type curves struct {
 	rows    rows
 	y       string
 	x       string   // a column; if it is empty, a swept key is chosen
+	instead string   // a swept key that x stands for
+	covers  string   // a column with the share of the pairs or packets that y covers
 	prefer  []string // how the keys begin that suit x best
 	traffic bool     // whether to mark the overloaded points
 	apart   bool     // whether no line should join the points
@@ -50,7 +52,7 @@ func (c curves) plots() []plot {
 	if c.x == "" || len(c.rows.numbers(c.y)) < 2 {
 		return nil
 	}
-	keys := without(c.rows.labels(), c.x)
+	keys := without(c.rows.labels(), c.x, c.instead)
 	by := c.rows.seriesKey(keys)
 	keys = without(keys, by)
 	var cuts []string
@@ -71,6 +73,9 @@ func (c curves) plots() []plot {
 	var plots []plot
 	for _, panel := range panels {
 		ch := &chart.Chart{Heading: panel[0].about(keys...), X: c.rows.keyAxis(c.x), Y: value, Hollow: panel.computed().overloads()}
+		if c.covers != "" {
+			ch.Hollow = fmt.Sprintf("%s below %.0f%%", c.rows.noun(c.covers), 100*leastCovered)
+		}
 		if by != "case" {
 			ch.Legend = render.Printable(by)
 		}
@@ -161,7 +166,7 @@ func pick[T any](groups []T, most, some int, what string, cuts *[]string) []T {
 func (c curves) series(rs rows, categories []rows, log bool) (s chart.Series, gaps int) {
 	add := func(r row, x float64) {
 		p := r.point(x, c.y, log)
-		p.Hollow = c.traffic && r.overloaded()
+		p.Hollow = c.traffic && r.overloaded() || r.number(c.covers) < leastCovered
 		if math.IsNaN(p.X + p.Y) {
 			p.Y, p.Hollow = math.NaN(), false
 			if !r.pending {

@@ -117,7 +117,7 @@ func (s *subject) campaignPlots() []plot {
 	if len(campaign.numbers(table.Latency.Mean.Name)) > 0 {
 		plots = append(plots, changing(campaign, byFaults, table.RecoveryCyclesMean.Name)...)
 	}
-	return slices.Concat(s.jobPlots(), s.missionJobPlots(), plots, s.protocolPlots(), s.worstPlots(), weakestParts(s.rows(table.ImportanceTable)))
+	return slices.Concat(s.jobPlots(), s.missionJobPlots(), declinePlots(s.rows(table.DeclineTable)), plots, s.protocolPlots(), s.worstPlots(), weakestParts(s.rows(table.ImportanceTable)))
 }
 
 // unreliability turns reliability into its complement, which a logarithmic axis can show.

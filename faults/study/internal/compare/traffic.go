@@ -3,11 +3,8 @@ package compare
 import (
 	"context"
 	"fmt"
-	"math"
-	"slices"
 
 	"github.com/tritnet/tritnet/faults"
-	"github.com/tritnet/tritnet/faults/internal/saturation"
 	"github.com/tritnet/tritnet/faults/internal/stats"
 	"github.com/tritnet/tritnet/faults/study/internal/checkpoint"
 	"github.com/tritnet/tritnet/faults/study/internal/schedule"
@@ -118,12 +115,6 @@ func trafficOf(p *faults.Plan, r *faults.Result) Traffic {
 
 // saturationOf counts only the packets that arrive as throughput, or losing a node would raise it.
 func saturationOf(p *faults.Plan, r *faults.Result) Saturation {
-	load, kept := r.Saturation.Load, math.NaN()
-	for _, probe := range slices.Backward(r.Saturation.Probes) {
-		if t := probe.Tally.Traffic; probe.Verdict == saturation.Sustained && probe.Load == load.Value {
-			kept = 1 - float64(t.LostTotal())/float64(t.Generated)
-			break
-		}
-	}
+	load, kept := r.Saturation.Load, r.Saturation.Delivered()
 	return Saturation{&load, &table.Estimate{Value: kept * load.Value, Low: kept * load.Low, High: kept * load.High}, r.Saturation.Notes(p)}
 }
