@@ -46,7 +46,7 @@ func (s *Sampler) Failures(trial int64) switchnet.PartSet {
 // searchPlan returns the plan whose run is the search of a trial with these failed parts.
 func (p *Plan) searchPlan(trial int64, failed switchnet.PartSet) *Plan {
 	search := p.withFailed(failed)
-	search.Seed, search.Brief, search.fromBound = p.trialSeed(trial), true, true
+	search.Seed, search.ofTrial = p.trialSeed(trial), true
 	return search
 }
 
@@ -61,7 +61,7 @@ func (e *Emulator) ceiling(ctx context.Context, damaged *Plan) (float64, error) 
 		anyLoad = 1e-6 // the bound depends only on where packets go
 		effort  = 20e6 // flit-hops
 	)
-	if !damaged.fromBound {
+	if !damaged.ofTrial {
 		return math.Inf(1), nil
 	}
 	loaded := *damaged

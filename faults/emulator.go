@@ -63,6 +63,16 @@ func (e *Emulator) Run(ctx context.Context, p *Plan, record Record) (*Result, er
 	return r, err
 }
 
+func (p *Plan) searchEffort() saturation.Effort {
+	switch {
+	case p.ofTrial:
+		return saturation.Thrifty
+	case p.Brief:
+		return saturation.Brief
+	}
+	return saturation.Thorough
+}
+
 // findSaturation searches on the machine as its script leaves it.
 func (e *Emulator) findSaturation(ctx context.Context, p *Plan) (*Saturation, error) {
 	damaged := p.AfterScript()
@@ -74,7 +84,7 @@ func (e *Emulator) findSaturation(ctx context.Context, p *Plan) (*Saturation, er
 		figures []Figures // by probe
 		bound   *switchnet.Bound
 	)
-	load, probes, err := saturation.Search(p.queueing(), p.Brief, ceiling, func(r queueing.Setup, stopFrom switchnet.Cycle) (saturation.Outcome, error) {
+	load, probes, err := saturation.Search(p.queueing(), p.searchEffort(), ceiling, func(r queueing.Setup, stopFrom switchnet.Cycle) (saturation.Outcome, error) {
 		probe := *damaged
 		probe.Traffic.Load, probe.Run.Warmup, probe.Run.Cycles = r.Load, r.Warmup, r.Cycles
 		t, err := e.begin(ctx, &probe, p.Seed, probe.script, undivided, Record{Figures: true})

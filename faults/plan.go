@@ -36,7 +36,7 @@ type Plan struct {
 	longestLink    switchnet.Cycle
 	blindRouting   func() bool
 	mostWorkers    int
-	fromBound      bool          // a search for saturation begins at the throughput bound
+	ofTrial        bool          // its search for saturation is thrifty, and begins at the throughput bound
 	worstTraffic   *worstTraffic // nil under other patterns
 }
 

@@ -61,7 +61,7 @@ func TestEachTrialSaturatesWhereARunWithItsFaultsDoes(t *testing.T) {
 		}
 		got, delivered := must(table.SampleThroughput.Read(samples, int(trial))), samples.Cell(int(trial), "delivered_share").Float()
 		want := delivered * must(Run(t.Context(), alone(scripted), Options{}))[0].Cell(0, "saturation_load").Float()
-		if !(got.Value > 0.88*want && got.Value < 1.04*want && got.High > 0.98*want) {
+		if !(got.Value > 0.9*want && got.Value < 1.04*want && got.High > 0.98*want) {
 			t.Errorf("trial %d has %+v, and a run %v", trial, got, want)
 		}
 		if replayed := must(Replay(t.Context(), alone(e), trial, Options{})).Find("summary").Cell(0, "saturation_load").Float(); delivered*replayed != got.Value {
@@ -96,14 +96,14 @@ func TestLosingTheBottleneckDoesNotRaiseLosslessThroughput(t *testing.T) {
 }
 
 func TestABlindRoutingGetsAThroughputAndNoDistances(t *testing.T) {
-	e := grid(topology.Mesh, 3, 3)
+	e := grid(topology.Mesh, 3)
 	e.Network.Routing, e.FindSaturation, e.Campaign.Parts, e.Campaign.Trials = switchnet.DimensionOrder, true, nil, 1
 	e.Run.Cycles, e.Script = 6000, []faults.Event{{Fail: []string{"switch/0~switch/1"}}}
 	tables := must(Campaign(t.Context(), alone(e), Options{}))
 	expect(t, tables[0], "survival: -")
 	expect(t, tables.Find("decline"), "connected_share: -", "mean_distance: -", "lossless_throughput: 0")
-	if share := tables.Find("decline").Cell(0, "delivered_share").Float(); !(share > 0.7 && share < 0.9) {
-		t.Errorf("%v is delivered, though 16 of the 72 pairs need the failed link", share)
+	if share := tables.Find("decline").Cell(0, "delivered_share").Float(); !(share > 0.3 && share < 0.37) {
+		t.Errorf("%v is delivered, though 4 of the 6 pairs need the failed link", share)
 	}
 }
 

@@ -33,6 +33,16 @@ const (
 	Idle       Verdict = "idle"      // no packet can arrive, at any load
 )
 
+// Effort says how long the probes of a search may get.
+type Effort uint8
+
+// The efforts.
+const (
+	Thorough Effort = iota
+	Thrifty         // longer than the run only where that is cheap, since each trial of a campaign has a search
+	Brief           // no longer than the run
+)
+
 const (
 	resolution = 0.04 // the search ends at bounds that are this close, relative to the load
 	leastLoad  = 1e-6
@@ -41,6 +51,7 @@ const (
 	// in flit-hops and cycles, grows with the square of the distance between the bounds.
 	lengthening             = 4
 	leastBudget, mostBudget = 20e6, 500e6
+	thrift                  = 20 // the factor by which a thrifty search has less
 )
 
 // Emulator runs one probe. From the cycle stopFrom on, a backlog above its OverloadBacklog ends the run with the trend Diverging.
@@ -60,7 +71,7 @@ type Outcome struct {
 type search struct {
 	emulate   Emulator
 	network   queueing.Setup // with the length of this round's probes
-	brief     bool
+	effort    Effort
 	probes    []Probe
 	low, high float64
 	first     float64         // the load to begin with
@@ -72,10 +83,10 @@ type search struct {
 }
 
 // Search returns the highest load that a probe sustained, with the lowest that one did not as its high bound.
-// It calls emulate once for each of the probes that it returns. A brief search keeps them to the length of the run.
+// It calls emulate once for each of the probes that it returns.
 // No probe goes above the ceiling, a load that is known to be too high, or infinity.
-func Search(network queueing.Setup, brief bool, ceiling float64, emulate Emulator) (table.Estimate, []Probe, error) {
-	s := &search{emulate: emulate, network: network, brief: brief}
+func Search(network queueing.Setup, effort Effort, ceiling float64, emulate Emulator) (table.Estimate, []Probe, error) {
+	s := &search{emulate: emulate, network: network, effort: effort}
 	most := network.Traffic.MostLoad(network.Machine.Hardware())
 	s.high = most
 	if network.Traffic.BurstCycles != 0 {
@@ -88,7 +99,7 @@ func Search(network queueing.Setup, brief bool, ceiling float64, emulate Emulato
 	s.first = roundLoad(4 * network.ChannelRate())
 	s.shortest = switchnet.Cycle(min(crossings*network.Crossing(), float64(switchnet.MaxCycle)/4))
 	run := &s.network
-	if brief {
+	if effort != Thorough {
 		run.Cycles /= lengthening
 	}
 	run.Cycles = max(run.Cycles, s.shortest)
@@ -121,8 +132,12 @@ func (s *search) nextLength(last Verdict) switchnet.Cycle {
 		s.rounds++
 	}
 	wide := max(1, (1-s.low/s.high)/resolution)
-	affordable := float64(s.work)*next/now <= min(leastBudget*wide*wide, mostBudget) || last == TooShort && next <= modest
-	if last == Idle || last != TooShort && s.rounds > 1 && (s.resolved() || s.brief) || !affordable || next > float64(switchnet.MaxCycle)/2 {
+	budget := min(leastBudget*wide*wide, mostBudget)
+	if s.effort == Thrifty && s.rounds > 1 {
+		budget /= thrift
+	}
+	affordable := float64(s.work)*next/now <= budget || last == TooShort && next <= modest
+	if last == Idle || last != TooShort && s.rounds > 1 && (s.resolved() || s.effort == Brief) || !affordable || next > float64(switchnet.MaxCycle)/2 {
 		return 0
 	}
 	return switchnet.Cycle(next)
