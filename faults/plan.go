@@ -134,7 +134,7 @@ func (p *Plan) Serve(failed switchnet.PartSet) virtualnode.Service {
 	return p.Machine.Serve(failed, p.Network.Routing.TakesTunnels())
 }
 
-// Monotone reports whether a further fault can never turn failure into survival. Estimates from fatal sets need that.
+// Monotone reports whether a further fault can never turn failure into survival. Only then is every set fatal that holds a fatal one.
 func (p *Plan) Monotone() bool { return p.Machine.Monotone() }
 
 func (p *Plan) queueing() queueing.Setup {

@@ -2,7 +2,6 @@ package virtualnode
 
 import (
 	"math/big"
-	"slices"
 
 	"github.com/tritnet/tritnet/switchnet"
 )
@@ -44,53 +43,4 @@ func (s Service) Slowest() *big.Rat {
 		}
 	}
 	return least
-}
-
-// Need is a number of candidates that a node must keep.
-type Need struct {
-	Node  switchnet.Address
-	Among []Candidate
-	Count int
-}
-
-// BareNeeds lists, by address, each node's need of some server.
-func (m *Machine) BareNeeds() []Need {
-	needs := make([]Need, len(m.nodes))
-	for a := range needs {
-		needs[a] = Need{switchnet.Address(a), m.eligible(&m.nodes[a]), 1}
-	}
-	return needs
-}
-
-// Needs lists conditions that hold in a service that survives. A Monotone machine survives further faults as long as they
-// all hold in one island.
-func (s Service) Needs() (needs []Need) {
-	m := s.machine
-	if !m.HasMinSpeed() {
-		return m.BareNeeds()
-	}
-	r := m.newRoster(s.failed.Has)
-	for i, state := range s.states {
-		r.able[i] = uint64(min(state, 1))
-	}
-	r.keepsLevel(r.everyNode())
-	for a, n := range r.ranges {
-		// A borrowed or lent processor is needed itself. The node's others can stand in for each other.
-		lack, free := r.level*r.demand[a], []Candidate(nil)
-		for i := n.own; i < n.end; i++ {
-			p, c := r.processor[i], m.nodes[a].Candidates[i-n.own:][:1]
-			lent := slices.ContainsFunc(r.uses[r.firstUse[p]:r.firstUse[p+1]], func(use int32) bool { return use != i && r.held[use] > 0 })
-			switch {
-			case r.held[i] == 0:
-			case i < n.backups && !lent:
-				free = append(free, c...)
-			default:
-				lack, needs = lack-r.held[i], append(needs, Need{switchnet.Address(a), c, 1})
-			}
-		}
-		if lack > 0 {
-			needs = append(needs, Need{switchnet.Address(a), free, wholeProcessors(lack)})
-		}
-	}
-	return needs
 }

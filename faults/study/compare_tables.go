@@ -116,8 +116,14 @@ func (c *comparison) designFields(g *compare.Group, d *compare.Design, s compare
 		listIn(table.PerhapsBeatenBy, s.Doubts),
 		c.table1(d),
 	)
+	if !d.Blind && !d.HalfSpeed.Precise() {
+		row.ShowBounds(table.HalfSpeedFailure)
+	}
 	if emulated {
-		row.Show(table.Latency.Mean, table.RunDelivered, table.SaturationThroughput)
+		row.Show(table.Latency.Mean, table.SaturationThroughput)
+	}
+	if emulated && compare.OrNaN(d.Delivered).Value != 1 {
+		row.Show(table.RunDelivered)
 	}
 	if emulated && d.Relay.Value > 0 && useful == nil { // useful performance allows for relaying already
 		row.Show(table.RunRelayShare)

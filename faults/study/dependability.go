@@ -52,10 +52,6 @@ func firstFailureFields(trial, failures int64) table.Fields {
 	return table.FirstFailure.Of(trial).If(failures > 0)
 }
 
-func notMonotone(p *faults.Plan) string {
-	return fmt.Sprintf("under `replacement: %s` a further fault can bring a node back to campaign.min_speed", p.Nodes.Replacement)
-}
-
 // precisionNotes tells if a campaign stopped short of its precision.
 func precisionNotes(p *faults.Plan, failure table.Estimate, trials int64) []virtualnode.Note {
 	c, reached := &p.Campaign, failure.RelativeError()
@@ -71,8 +67,6 @@ func precisionNotes(p *faults.Plan, failure table.Estimate, trials int64) []virt
 		text += "; raise campaign.max_trials, or use `method: structural`"
 	case c.Model.Traits().FixedCount:
 		text += "; raise campaign.max_trials, or use `model: exhaustive`"
-	case !p.Monotone():
-		text += "; " + notMonotone(p) + ", so fatal sets give no estimate; raise campaign.max_trials, or use `replacement: fair`"
 	case trials < p.MostTrials():
 		text += "; the search for fatal sets reached its limit of effort"
 	default:

@@ -130,9 +130,6 @@ func (b *builder) addImportance(point int, ranking weakness.Ranking) {
 		b.add(table.ImportanceTable, point, importanceFields(i+1, p.CauseName(c.Cause), c, ranking))
 	}
 	note := func(text string) { b.note(point, virtualnode.Note{Key: table.ImportanceTable.Name, Text: text}) }
-	if ranking.Failures > 0 && !p.Monotone() {
-		note(notMonotone(p) + ", so it counts only the harm that a fault does, and can overstate the gain from a better part")
-	}
 	switch {
 	case !b.options.asked(table.ImportanceTable):
 	case !p.Campaign.Model.Traits().Independent:
@@ -141,6 +138,10 @@ func (b *builder) addImportance(point int, ranking weakness.Ranking) {
 		note("no failure was found, so there is nothing to rank")
 	case len(ranking.Causes) > partRows:
 		note(fmt.Sprintf("only the first %d of %d parts are listed", partRows, len(ranking.Causes)))
+	}
+	if b.options.asked(table.ImportanceTable) && ranking.Failures > 0 && !p.Monotone() {
+		note(fmt.Sprintf("under `replacement: %s` a fault can also bring a node back to campaign.min_speed; "+
+			"only the harm is counted, so a better part may gain less", p.Nodes.Replacement))
 	}
 }
 

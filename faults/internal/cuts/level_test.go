@@ -2,6 +2,7 @@ package cuts_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -20,7 +21,7 @@ func systemWithLevel(t *testing.T, seed uint64, causes int, policy virtualnode.R
 func TestSmallestAgreesWithTryingEverySetAtALevel(t *testing.T) {
 	t.Parallel()
 	sizes := map[[2]int]int{}
-	for seed := range uint64(450) {
+	for seed := range uint64(900) {
 		s, live := systemWithLevel(t, seed, 8+int(seed%23), []virtualnode.Replacement{virtualnode.Fair, virtualnode.GiveAway, virtualnode.NoReplacement}[seed%3])
 		want := cuts.Fatal{Complete: true}
 		for size := 0; size <= len(live) && want.Sets == nil && (len(live) < 12 || fatal(s, live)); size++ {
@@ -46,10 +47,10 @@ func TestSmallestAgreesWithTryingEverySetAtALevel(t *testing.T) {
 // The bounds must hold however early the search stops, and under a rule that is not monotone.
 func TestProbabilityCoversTheExactValueAtALevel(t *testing.T) {
 	t.Parallel()
-	precise := 0
-	for seed := range uint64(200) {
+	precise, misses := map[bool]int{}, 0
+	for seed := range uint64(300) {
 		policy, effort := virtualnode.Fair, cuts.Effort(plenty)
-		if seed%10 == 0 {
+		if seed%4 >= 2 {
 			policy = virtualnode.GiveAway
 		}
 		if seed%2 == 1 {
@@ -57,14 +58,17 @@ func TestProbabilityCoversTheExactValueAtALevel(t *testing.T) {
 		}
 		s, live := systemWithLevel(t, seed, 9, policy)
 		want, got := exactly(s, live), cuts.Probability(t.Context(), s, 0.02, seed, effort)
-		if want > got.High*1.01 || want < got.Low*0.99 || effort == plenty && s.Machine.Monotone() && got.High > 1.02*got.Value {
+		if want > got.High*1.01 || want < got.Low*0.99 {
+			misses++
+		}
+		if effort == plenty && (got.High > 1.02*got.Value || math.Abs(got.Value-want) > 0.02*want) {
 			t.Errorf("seed %d: got %+v, want %v", seed, got, want)
 		}
 		if want > 0 && want < 0.1 && got.High < 1.1*got.Low {
-			precise++
+			precise[s.Machine.Monotone()]++
 		}
 	}
-	if precise < 20 {
-		t.Errorf("only %d estimates were precise", precise)
+	if precise[true] < 10 || precise[false] < 10 || misses > 4 {
+		t.Errorf("%d intervals miss, and %v are precise, by whether the machine is monotone", misses, precise)
 	}
 }

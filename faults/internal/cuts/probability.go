@@ -33,7 +33,13 @@ type Rare struct {
 // sampled as Karp and Luby did: draw a set by its chance, make it happen, let all else happen by chance,
 // and count the draw if no earlier set has happened too. Sets whose chances add up to 1 or more overlap so much
 // that plain draws do better, and only those keep the estimate below 1.
+//
+// A machine that is not monotone may survive a set that holds a fatal one, so there a draw counts only if it fails.
 func Probability(ctx context.Context, system System, precision float64, seed uint64, effort Effort) Rare {
+	var judge *Tester
+	if !system.Machine.Monotone() {
+		judge = NewTester(&system)
+	}
 	s := newSearch(ctx, &system, effort)
 	if s.invulnerable() {
 		return Rare{}
@@ -44,11 +50,14 @@ func Probability(ctx context.Context, system System, precision float64, seed uin
 		for ; r.Missed > precision/2*overlap*u.total() && least > 0 && s.run(math.MaxInt32, least); least /= 16 {
 			u, r.Missed = newUnion(&system, s.found), s.missed
 		}
+		if len(u.sets) == 0 && r.Missed == 0 && judge != nil {
+			return Rare{}
+		}
 		if len(u.sets) == 0 {
 			r.High = min(r.Missed, 1)
 			return r
 		}
-		r.measure(s, &u, precision, seed)
+		r.measure(s, newDraws(&u, judge, seed), precision)
 		if r.High <= (1+precision)*r.Value || s.exhausted() || least == 0 {
 			return r
 		}
@@ -56,8 +65,8 @@ func Probability(ctx context.Context, system System, precision float64, seed uin
 }
 
 // measure samples a union until its interval takes up half of the precision.
-func (r *Rare) measure(s *search, u *union, precision float64, seed uint64) {
-	r.Sets, r.Sum, r.draws = len(u.sets), u.total(), newDraws(u, seed)
+func (r *Rare) measure(s *search, d *draws, precision float64) {
+	r.Sets, r.Sum, r.draws = len(d.sets), d.total(), d
 	// Each round is judged on its own draws, and the first has so many that a second is seldom needed.
 	for blocks := int64(64); ; blocks *= 4 {
 		counted := int64(0)
@@ -67,7 +76,10 @@ func (r *Rare) measure(s *search, u *union, precision float64, seed uint64) {
 		r.Samples = blocks * sample.BlockTrials
 		share := stats.Proportion(counted, r.Samples)
 		r.Estimate = stats.Portion(share, r.Sum, r.Missed)
-		s.spent += Effort(blocks) * Effort(len(s.Chances)+len(u.sets)) / 8
+		s.spent += Effort(blocks) * Effort(len(s.Chances)+len(d.sets)) / 8
+		if d.judge != nil {
+			s.spent += Effort(blocks) * Effort(len(s.Chances)/4+2*sample.BlockTrials)
+		}
 		if share.High-share.Low <= precision*share.Value/2 || s.exhausted() {
 			return
 		}
@@ -106,15 +118,16 @@ func (u *union) total() float64 {
 // draws makes blocks of failures in which one of the sets happens.
 type draws struct {
 	*union
+	judge    *Tester // unless it is nil, it has to fail too
 	key      sample.Key
 	block    int64
 	odds     []*sample.Chance // by cause
 	happened []uint64         // by cause: the lanes
 }
 
-func newDraws(u *union, seed uint64) *draws {
+func newDraws(u *union, judge *Tester, seed uint64) *draws {
 	chances := u.system.Chances
-	return &draws{union: u, key: sample.NewKey(seed, "fatal sets"), odds: sample.NewChances(chances), happened: make([]uint64, len(chances))}
+	return &draws{union: u, judge: judge, key: sample.NewKey(seed, "fatal sets"), odds: sample.NewChances(chances), happened: make([]uint64, len(chances))}
 }
 
 // next draws a block, and returns the lanes that count.
@@ -130,6 +143,15 @@ func (d *draws) next() (counted uint64) {
 		}
 	}
 	d.block++
+	if d.judge != nil {
+		d.judge.Clear()
+		for c, lanes := range d.happened {
+			if lanes != 0 {
+				d.judge.Strike(Cause(c), lanes)
+			}
+		}
+		counted &^= d.judge.Survivors()
+	}
 	return counted
 }
 

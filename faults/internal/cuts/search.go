@@ -52,11 +52,7 @@ func (s *search) exhausted() bool {
 }
 
 // run searches afresh, and reports whether the effort sufficed. It needs the tester that invulnerable makes.
-// On a machine that is not monotone it gives up at once, since a set that holds a fatal one need not be fatal.
 func (s *search) run(most int, least float64) bool {
-	if !s.Machine.Monotone() {
-		return false
-	}
 	s.most, s.least, s.found, s.known, s.missed = most, least, nil, map[string]bool{}, 0
 	s.judge(1)
 	for _, set := range s.found {
@@ -114,7 +110,7 @@ func (s *search) branch(from int, each func(Cause) bool, rest func() bool) bool 
 }
 
 // judge goes on from the causes so far, which have this chance. If they are not fatal, any fatal set
-// beyond them takes down some switch of the main island, or cuts off from it candidates that a node needs.
+// beyond them takes down some switch of the main island or a part that the service needs, or cuts off from it candidates that a node needs.
 func (s *search) judge(chance float64) bool {
 	s.spent += Effort(len(s.lines.Blocked) / 8)
 	critical, fatal := s.tester.Critical(nil, s.happened)
@@ -129,8 +125,12 @@ func (s *search) judge(chance float64) bool {
 		return true
 	}
 	service := s.tester.Service(virtualnode.Lanes - 1)
-	hub, from, needs := s.hub(service.Island), len(s.stack), service.Needs()
-	s.push([]switchnet.Part{switchnet.Part(hub)})
+	hub, from := s.hub(service.Island), len(s.stack)
+	needs, parts := service.Needs()
+	if s.Machine.HasMinSpeed() {
+		s.spent += Effort(len(s.lines.Blocked) / 2)
+	}
+	s.push(append(parts, switchnet.Part(hub)))
 	return s.branch(from, func(c Cause) bool { return s.judge(chance * s.Chances[c]) }, func() bool {
 		for _, need := range needs {
 			if !s.cut(need, hub, chance, s.judge) {

@@ -34,6 +34,9 @@ func newSearchBySize(ctx context.Context, system System, effort Effort) *search 
 // It yields nothing for a machine that is not monotone.
 func Minimal(ctx context.Context, system System, effort Effort) iter.Seq2[int, [][]Cause] {
 	return func(yield func(int, [][]Cause) bool) {
+		if !system.Machine.Monotone() {
+			return
+		}
 		s := newSearchBySize(ctx, system, effort)
 		invulnerable := s.invulnerable()
 		for size := 0; invulnerable || s.run(size, 0); size++ {
@@ -50,12 +53,12 @@ func Smallest(ctx context.Context, system System, effort Effort) Fatal {
 	if s.invulnerable() {
 		return Fatal{Complete: true}
 	}
-	if !s.Machine.Monotone() {
-		return s.enumerate()
-	}
 	for size := 0; ; size++ {
 		if complete := s.run(size, 0); !complete || len(s.found) > 0 {
 			return Fatal{size, s.found, complete}
+		}
+		if s.missed == 0 {
+			return Fatal{Complete: true}
 		}
 	}
 }

@@ -58,7 +58,7 @@ const (
 
 // FailsRarely reports whether a structural campaign that has come this far should turn to RareFailure.
 func FailsRarely(p *faults.Plan, s *faults.ServiceTotals) bool {
-	if c := &p.Campaign; !c.Model.Traits().Independent || c.Precision == 0 || !p.Monotone() || s.Trials < min(p.TrialsFor(pilotWork), p.MostTrials()) {
+	if c := &p.Campaign; !c.Model.Traits().Independent || c.Precision == 0 || s.Trials < min(p.TrialsFor(pilotWork), p.MostTrials()) {
 		return false
 	}
 	needed := p.TrialsNeeded(s.Trials, s.Failures)

@@ -48,6 +48,7 @@ type Variant struct {
 	experiment faults.Experiment
 	unpaired   bool // it runs trials of its own
 	unshared   bool // a trial fails if a processor has to be shared
+	brief      bool // it is refined with little effort
 
 	fixed       bool                 // it has no random faults, so all trials are the same
 	service     faults.ServiceTotals // of its trials; only their number and failures if it is unshared
@@ -81,16 +82,15 @@ func (c *Comparison) addVariants(g *Group) {
 	g.trials = [rates]*pairedTrials{AsGiven: given, EqualRate: c.trialsAt(g, given, 1), TenthOfRate: c.trialsAt(g, given, 10)}
 }
 
-// atHalfSpeed returns a whole design under a least speed of one half, in the same trials. It takes no more to reach
-// the precision, unless campaign.max_trials says so.
+// atHalfSpeed returns a whole design under a least speed of one half, in the same trials.
 func (c *Comparison) atHalfSpeed(whole *Variant) *Variant {
 	const half = 0.5
 	e := whole.experiment
 	if e.Campaign.MinSpeed == half || whole.design.Blind {
 		return whole
 	}
-	e.Campaign.MinSpeed, e.Campaign.MaxTrials = half, cmp.Or(e.Campaign.MaxTrials, e.Campaign.Trials)
-	return c.newVariant(Variant{design: whole.design, name: fmt.Sprint("half speed in ", e.Campaign.MaxTrials), experiment: e, unpaired: true})
+	e.Campaign.MinSpeed = half
+	return c.newVariant(Variant{design: whole.design, name: "half speed", experiment: e, unpaired: true, brief: true})
 }
 
 // addSteps takes the mechanisms away from the last to the first. One that the design lacks changes nothing.
@@ -210,6 +210,10 @@ func (v *Variant) conclude(ctx context.Context, saved *checkpoint.Checkpoint) er
 }
 
 func (v *Variant) refine(ctx context.Context) (refinement, error) {
+	if v.brief && v.Plan.Campaign.Model.Traits().Independent {
+		const effort = 3_000_000
+		return refinement{cuts.Probability(ctx, v.Plan.System(), Precision(v.Plan), v.Plan.Seed, effort).Estimate, weakness.FromFatalSets}, nil
+	}
 	closer := *v.Plan
 	closer.Campaign.Precision = Precision(v.Plan)
 	results, err := schedule.Structural(ctx, schedule.Pool{Workers: 1}, []*faults.Plan{&closer})
@@ -244,6 +248,7 @@ func (v *Variant) refineUnshared(ctx context.Context) (refinement, error) {
 	if err != nil {
 		return refinement{}, err
 	}
+	orphaning.Machine = orphaning.Machine.WithMinSpeed(e.Campaign.MinSpeed)
 	orphaned := cuts.Probability(ctx, orphaning, Precision(v.Plan), v.Plan.Seed, effort)
 	if orphaned.Sets == 0 {
 		return refinement{}, nil
