@@ -5,7 +5,6 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/topology"
@@ -24,7 +23,6 @@ func Build(g *topology.Graph, spec Spec) (*Machine, error) {
 		return nil, err
 	}
 	b := builder{Machine: &Machine{graph: g, replacement: spec.Replacement}, spec: spec, losses: map[string]int{}}
-	b.candidacy = sync.OnceValue(b.listCandidates)
 	for _, text := range g.Notes() {
 		b.note(topology.KeyPath, "%s", text)
 	}
@@ -36,6 +34,7 @@ func Build(g *topology.Graph, spec Spec) (*Machine, error) {
 		}
 	}
 	b.addCandidates()
+	b.candidacy = b.listCandidates()
 	b.noteFurtherLosses()
 	b.noteIgnoredVNS()
 	return b.Machine, nil

@@ -25,7 +25,7 @@ type member struct{ device, from, later, to int32 }
 type arc struct{ peer, link int32 }
 
 func flatten(m *Machine, tunnels bool) *flatMachine {
-	h, p := m.hardware, &flatMachine{machine: m, tunnels: tunnels, nodes: m.candidacy().ranges}
+	h, p := m.hardware, &flatMachine{machine: m, tunnels: tunnels, nodes: m.candidacy.ranges}
 	isMember := func(d switchnet.Device) bool { return int(d) < h.Switches || tunnels && h.Devices[d].Relay }
 	order := m.breadthFirst(isMember)
 	place := make([]int32, len(h.Devices))

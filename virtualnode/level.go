@@ -24,7 +24,7 @@ func (m *Machine) HasMinSpeed() bool { return m.minSpeed > 0 }
 // Monotone reports whether a further fault can never turn failure into survival. With a least speed it can under the paper's
 // rule, which calls on a backup only for a node that has lost all its own processors.
 func (m *Machine) Monotone() bool {
-	return !m.HasMinSpeed() || m.replacement == Fair || len(m.candidacy().uses) == len(m.candidacy().home)
+	return !m.HasMinSpeed() || m.replacement == Fair || len(m.candidacy.uses) == len(m.candidacy.home)
 }
 
 // processorsFor returns the fewest whole processors that serve a demand at the machine's level.

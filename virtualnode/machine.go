@@ -17,7 +17,7 @@ type Machine struct {
 	notes       []Note
 	replacement Replacement
 	candidates  int // in all nodes
-	candidacy   func() *candidacy
+	candidacy   *candidacy
 	minSpeed    int64 // in speedUnits
 }
 

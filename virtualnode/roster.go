@@ -18,7 +18,11 @@ type candidateRange struct{ own, backups, end int32 }
 
 func (m *Machine) listCandidates() *candidacy {
 	processors := m.Count(ProcessorClass)
-	c := &candidacy{home: make([]int32, processors), firstUse: make([]int32, processors+1)}
+	c := &candidacy{
+		ranges: make([]candidateRange, 0, len(m.nodes)), demand: make([]int64, 0, len(m.nodes)),
+		processor: make([]int32, 0, m.candidates), node: make([]int32, 0, m.candidates),
+		home: make([]int32, processors), firstUse: make([]int32, processors+1),
+	}
 	for a := range m.nodes {
 		n := &m.nodes[a]
 		own := n.firstCandidate
@@ -72,7 +76,7 @@ type roster struct {
 }
 
 func (m *Machine) newRoster(failed func(switchnet.Part) bool) *roster {
-	c := m.candidacy()
+	c := m.candidacy
 	nodes, processors := len(c.ranges), len(c.home)
 	return &roster{
 		candidacy: *c, machine: m, failed: failed, lane: 1,

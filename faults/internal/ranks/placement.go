@@ -1,6 +1,7 @@
 package ranks
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 
@@ -92,11 +93,13 @@ func (j *Job) Reroute(service virtualnode.Service) {
 }
 
 // assign returns each rank's processor: that of its own terminal if that serves, and else the server with the fewest ranks.
+// A tie goes to the one that gives the node the largest share.
 func (j *Job) assign(service virtualnode.Service) []switchnet.Device {
 	assigned, load := slices.Repeat([]switchnet.Device{switchnet.NoDevice}, len(j.ranks)), make([]int32, len(j.processors))
 	for _, own := range [...]bool{true, false} {
 		for a, node := range j.machine.Nodes() {
 			servers := service.Servers(switchnet.Address(a))
+			slices.SortStableFunc(servers, func(x, y virtualnode.Role) int { return cmp.Compare(y.Share.Float(), x.Share.Float()) })
 			for _, i := range j.ofNode[a] {
 				if assigned[i] != switchnet.NoDevice {
 					continue
