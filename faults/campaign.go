@@ -227,14 +227,20 @@ func (p *Plan) TrialsNeeded(trials, failures int64) float64 {
 // NextRound returns how many trials a campaign should have run when it next looks at its failures.
 // It has ended if that is no more than it has run. All rounds but the last end with a block.
 func (p *Plan) NextRound(trials, failures int64) int64 {
-	const first, leastGrowth, mostGrowth = 256, 1.125, 4
+	const first = 256
 	switch {
 	case p.Campaign.Precision == 0 || p.Campaign.Model.Traits().Enumerated:
 		return p.MostTrials()
 	case trials == 0:
 		return min(first, p.MostTrials())
 	}
-	run, needed := float64(trials), p.TrialsNeeded(trials, failures)
+	return p.GrownRound(trials, p.TrialsNeeded(trials, failures))
+}
+
+// GrownRound is NextRound for a guess of the trials that are needed in all.
+func (p *Plan) GrownRound(trials int64, needed float64) int64 {
+	const leastGrowth, mostGrowth = 1.125, 4
+	run := float64(trials)
 	if needed <= run {
 		return trials
 	}

@@ -97,7 +97,7 @@ func (b *builder) addCampaigns(ctx context.Context, pool schedule.Pool) error {
 		case structural[point] != nil:
 			b.addStructural(point, &structures[point], w)
 		default:
-			err = b.addLifetime(ctx, point, pool)
+			err = b.addLifetime(ctx, point, pool, w)
 		}
 		if err != nil {
 			return err

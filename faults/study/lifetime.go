@@ -7,14 +7,12 @@ import (
 	"sync"
 
 	"github.com/tritnet/tritnet/faults"
-	"github.com/tritnet/tritnet/faults/internal/cuts"
 	"github.com/tritnet/tritnet/faults/internal/lifetime"
 	"github.com/tritnet/tritnet/faults/internal/sample"
 	"github.com/tritnet/tritnet/faults/internal/stats"
 	"github.com/tritnet/tritnet/faults/study/internal/checkpoint"
 	"github.com/tritnet/tritnet/faults/study/internal/schedule"
 	"github.com/tritnet/tritnet/faults/table"
-	"github.com/tritnet/tritnet/virtualnode"
 )
 
 // lifetimeStudy is the study of one point under the lifetime model.
@@ -29,11 +27,11 @@ type lifetimeStudy struct {
 	reached  int64 // the trials so far, with those that are missing
 	partial  bool
 	totals   lifetime.Totals
-	rare     *table.Estimate // the failure probability, if it comes from fatal sets
+	rare     lifetime.Rare // what fatal sets give
 }
 
 func (b *builder) newLifetimeStudy(point int, pool schedule.Pool) *lifetimeStudy {
-	m := &lifetimeStudy{builder: b, pool: pool, point: point, plan: b.plans[point], model: b.plans[point].LifeModel()}
+	m := &lifetimeStudy{builder: b, pool: pool, point: point, plan: b.plans[point], model: b.plans[point].LifeModel(), rare: lifetime.NoRare()}
 	m.runners.New = func() any { return m.model.NewRunner() }
 	return m
 }
@@ -73,16 +71,8 @@ func (m *lifetimeStudy) run(ctx context.Context, trials int64) (err error) {
 	return m.runTo(ctx, trials)
 }
 
-// failure is the probability of an outage in the mission.
-func (m *lifetimeStudy) failure() table.Estimate {
-	if m.rare != nil {
-		return *m.rare
-	}
-	return stats.Proportion(m.totals.Mission.Failures, m.totals.Trials)
-}
-
 // addLifetime is the whole structural study of a point.
-func (b *builder) addLifetime(ctx context.Context, point int, pool schedule.Pool) (err error) {
+func (b *builder) addLifetime(ctx context.Context, point int, pool schedule.Pool, w *weakPoints) (err error) {
 	m := b.newLifetimeStudy(point, pool)
 	b.note(point, slices.Concat(m.plan.Notes, m.plan.CampaignNotes())...)
 	if m.plan.Campaign.Precision > 0 {
@@ -93,70 +83,17 @@ func (b *builder) addLifetime(ctx context.Context, point int, pool schedule.Pool
 	if err != nil || isNoSample(m.plan, m.totals.Trials, m.partial) {
 		return err
 	}
-	if m.rare != nil && m.rare.High > 0 {
-		m.notef(m.point, "campaign.precision", "survival and failure_probability come from fatal sets; the other figures and the lifetime table come from the trials")
-	}
+	m.noteSources()
 	row := m.missionFields().Show(table.PerformanceMean, table.AvailabilityMean).ShowBounds(table.FailureProbability)
-	if m.totals.Capped > 0 { // only the lower bound is known
+	if m.unavailability().rare && m.model.Repairs() { // the availability would round to 1
+		row.Show(table.UnavailabilityMean)
+	}
+	if m.totals.Capped > 0 && !m.timeToFailure().rare { // only the lower bound is known
 		row.ShowBounds(table.MTTFHours)
 	}
-	b.add(table.CampaignTable, point, row)
+	b.add(table.CampaignTable, point, row, w.fields())
 	m.addTimes()
 	return nil
-}
-
-// runPrecisely goes on until the failure probability has the campaign's precision, or the work is spent.
-func (m *lifetimeStudy) runPrecisely(ctx context.Context) error {
-	const (
-		first  = 4096 // trials
-		seldom = 100  // failures among those, below which fatal sets are quicker than more trials
-		work   = 4e8  // events, of which a core does about 10^7 a second
-		effort = 5e8
-	)
-	p, most := m.plan, m.plan.MostTrials()
-	if p.Campaign.MaxTrials == 0 {
-		most = int64(math.Ceil(work / m.model.EventCost() / (m.model.Events() + virtualnode.Lanes)))
-	}
-	if err := m.run(ctx, min(first, most)); err != nil || m.partial {
-		return err
-	}
-	if m.followed == 0 { // it cannot fail
-		m.rare = &table.Estimate{}
-		return nil
-	}
-	if m.model.Repairs() || !p.Monotone() || m.totals.Mission.Failures >= seldom || m.failure().RelativeError() <= p.Campaign.Precision {
-		return m.runRounds(ctx, most)
-	}
-	rare, err := checkpoint.Do(ctx, m.pool.Checkpoint, schedule.RareTask(m.point, p), func() (table.Estimate, error) {
-		return cuts.Probability(ctx, m.model.AtMissionEnd(), p.Campaign.Precision, p.Seed, effort).Estimate, nil
-	})
-	m.rare = rare
-	if rare == nil || err != nil || rare.RelativeError() <= p.Campaign.Precision {
-		return err
-	}
-	m.rare = nil
-	err = m.runRounds(ctx, most)
-	if stats.Narrower(*rare, m.failure()) {
-		m.rare = rare
-	}
-	return err
-}
-
-// runRounds runs rounds of trials until they have the campaign's precision, or there are so many.
-func (m *lifetimeStudy) runRounds(ctx context.Context, most int64) error {
-	for t := &m.totals; ; {
-		next := min(most, m.plan.NextRound(t.Trials, t.Mission.Failures))
-		if next <= t.Trials {
-			break
-		}
-		if err := m.runTo(ctx, next); err != nil || m.partial {
-			return err
-		}
-	}
-	if m.failure().RelativeError() > m.plan.Campaign.Precision {
-		m.notef(m.point, "campaign.precision", "not reached: %d of %d trials had an outage; raise campaign.max_trials", m.totals.Mission.Failures, m.totals.Trials)
-	}
-	return ctx.Err()
 }
 
 // countMissions gives each emulated lifetime campaign with a precision the number of trials that this takes.
@@ -211,8 +148,8 @@ func (m *lifetimeStudy) service(l *lifetime.Losses) (nodes, performance table.Es
 }
 
 func (m *lifetimeStudy) missionFields() table.Fields {
-	t, down := &m.totals, m.totals.Unavailability()
-	d := dependability{trials: t.Trials, failures: t.Mission.Failures, failure: m.failure(), rare: m.rare != nil}
+	t, down := &m.totals, m.unavailability()
+	d := dependability{trials: t.Trials, failures: t.Mission.Failures, failure: m.failure().Estimate, rare: m.failure().rare}
 	d.nodesServed, d.performance = m.service(&t.Mission)
 	mttf, rate := table.MTTFHours, table.OutagesPerHour
 	if m.model.InCycles {
@@ -223,10 +160,10 @@ func (m *lifetimeStudy) missionFields() table.Fields {
 		firstFailureFields(t.FirstFailure, t.Mission.Failures),
 		m.time(table.MissionHours, table.MissionCycles, m.model.Mission),
 		table.AvailabilityMean.Of(down.Complement()),
-		table.UnavailabilityMean.Of(down),
-		rate.Of(t.OutageRate(m.model.Mission)),
+		table.UnavailabilityMean.Of(down.Estimate),
+		rate.Of(m.outageRate().Estimate),
 		mttf.Of(m.mttf(mttf.Name)),
-		table.MTTFTrials.Of(t.ToOutage.Units),
+		table.MTTFTrials.Of(t.ToOutage.Units).If(!m.timeToFailure().rare),
 	)
 }
 
@@ -243,6 +180,8 @@ func (m *lifetimeStudy) mttf(column string) table.Estimate {
 	const key, heavy = "campaign.mttf", lifetime.HeavyShape
 	t := &m.totals
 	switch {
+	case m.timeToFailure().rare:
+		return m.rare.MTTF
 	case m.followed == 0:
 		m.notef(m.point, key, "the machine survives even if every part with an mttf is down, so it has no %s", column)
 		return stats.Alone(math.NaN())

@@ -102,7 +102,7 @@ func TestPrecisionAppliesToTheMission(t *testing.T) {
 	}{
 		{1e-3, math.Pow(math.Expm1(-1e-5), 2), faults.Span{}, weakness.FromFatalSets},
 		{30, math.Pow(math.Expm1(-0.3), 2), faults.Span{}, weakness.Sampled},
-		{100, 0.019045, inHours(1), weakness.Sampled}, // the chain's 1 - exp(-t/5150) less its start
+		{100, 0.019045, inHours(1), weakness.FromFatalSets}, // the chain's 1 - exp(-t/5150) less its start
 	} {
 		e := mortalPair(c.mission, c.mttr)
 		e.Campaign.Precision = 0.05
@@ -113,9 +113,26 @@ func TestPrecisionAppliesToTheMission(t *testing.T) {
 		}
 	}
 	e := mortalPair(1, inHours(1))
-	e.Campaign.Precision, e.Campaign.MaxTrials = 0.05, 100
-	if campaign, _, notes := lifetimesOf(t, e); must(campaign.Cell(0, "trials").Int()) != 100 || !strings.Contains(notes, "not reached") {
+	e.Campaign.Precision, e.Campaign.MaxTrials, e.Campaign.Groups[0].Life.Shape = 0.05, 100, 0.8
+	if campaign, _, notes := lifetimesOf(t, e); must(campaign.Cell(0, "trials").Int()) != 100 || !strings.Contains(notes, "not reached") || !strings.Contains(notes, "shape outside") {
 		t.Errorf("got %v and the notes %q", campaign.Rows[0], notes)
+	}
+}
+
+func TestRareOutagesWithRepair(t *testing.T) {
+	const down = 4e-6 // of one processor
+	for crews, unavailability := range []float64{down * down, 2 * down * down} {
+		e := mortalPair(87600, inHours(4))
+		c := &e.Campaign
+		c.Precision, c.Lifetime.Crews = 0.1, crews
+		c.Groups[0].Life.MTTF, c.Groups[1].Life.MTTF = inHours(1e6), inHours(1e6)
+		tables := must(Campaign(t.Context(), alone(e), Options{}))
+		holds(t, tables[0], 0, "unavailability_mean", unavailability)
+		holds(t, tables[0], 0, "outages_per_hour", 2e-6*down)
+		holds(t, tables[0], 0, "failure_probability", 87600*2e-6*down)
+		holds(t, tables[0], 0, "mttf_hours", 1/(2e-6*down))
+		holds(t, tables.Find("importance"), 0, "importance", down)
+		expect(t, tables.Find("fatal_sets"), "size: 2")
 	}
 }
 

@@ -28,16 +28,15 @@ type weakPoints struct {
 	ranking  weakness.Ranking
 }
 
-func hasWeakPoints(p *faults.Plan) bool { return !p.Campaign.Model.Traits().Timed && !p.Blind() }
-
 // findWeaknesses ranks the parts only on request, or if that gives a small table of few points.
 func (b *builder) findWeaknesses(ctx context.Context, pool schedule.Pool) ([]weakPoints, error) {
 	const fewPoints = 16
 	askedSets, askedRanks, causes := b.options.asked(table.FatalSetsTable), b.options.asked(table.ImportanceTable), 0
 	searches := map[string]func() (*cuts.Fatal, error){} // each is saved with the first point that needs it
-	for point, p := range slices.Backward(b.plans) {
+	plans := lists.Map(b.plans, (*faults.Plan).Untimed)
+	for point, p := range slices.Backward(plans) {
 		causes += p.Causes()
-		if hasWeakPoints(p) {
+		if !b.plans[point].Blind() {
 			searches[p.FatalSetsKey()] = sync.OnceValues(func() (*cuts.Fatal, error) {
 				return schedule.FatalSets(ctx, pool.Checkpoint, point, p, askedSets)
 			})
@@ -46,8 +45,8 @@ func (b *builder) findWeaknesses(ctx context.Context, pool schedule.Pool) ([]wea
 	rank := askedRanks || causes <= partRows && len(b.plans) <= fewPoints
 	found := make([]weakPoints, len(b.plans))
 	find := func(ctx context.Context, _ *faults.Emulator, point int) (w weakPoints, err error) {
-		p := b.plans[point]
-		if !hasWeakPoints(p) {
+		p := plans[point]
+		if b.plans[point].Blind() {
 			return w, nil
 		}
 		fatal, err := searches[p.FatalSetsKey()]()
@@ -113,9 +112,7 @@ func (b *builder) addFatalSets(point int, w *weakPoints) {
 		note(b.searchNote(fmt.Sprintf("no fatal set has a size below %d, where the search gave up", f.Size), table.FatalSetsTable))
 	case gaveUp:
 		note(b.searchNote("the machine is too large for this search for the smallest fatal sets", table.FatalSetsTable))
-	case !asked:
-	case !w.searched:
-		note("they are not searched for under `model: lifetime`; use another model")
+	case !asked || !w.searched:
 	case len(f.Sets) == 0:
 		note("there are none: the machine survives even if all that can fail does")
 	case len(f.Sets) > most:
@@ -130,10 +127,13 @@ func (b *builder) addImportance(point int, ranking weakness.Ranking) {
 		b.add(table.ImportanceTable, point, importanceFields(i+1, p.CauseName(c.Cause), c, ranking))
 	}
 	note := func(text string) { b.note(point, virtualnode.Note{Key: table.ImportanceTable.Name, Text: text}) }
+	if _, exact := p.Campaign.AtMissionEnd(); ranking.Failures > 0 && !exact {
+		note("it holds for the probabilities in its table, which leave out waiting for crews and the ageing of repaired parts")
+	}
 	switch {
 	case !b.options.asked(table.ImportanceTable):
-	case !p.Campaign.Model.Traits().Independent:
-		note("it is defined for parts that fail independently; use `model: probability`")
+	case !p.Untimed().Campaign.Model.Traits().Independent:
+		note("it is defined for parts that fail independently; use `model: probability` or `lifetime`")
 	case ranking.Failures == 0:
 		note("no failure was found, so there is nothing to rank")
 	case len(ranking.Causes) > partRows:

@@ -34,6 +34,7 @@ type search struct {
 	found  [][]Cause
 	known  map[string]bool
 	missed float64
+	factor func(size int) float64 // by which a branch counts in missed, if not 1
 }
 
 func newSearch(ctx context.Context, system *System, effort Effort) *search {
@@ -121,7 +122,7 @@ func (s *search) judge(chance float64) bool {
 		}
 		return true
 	case len(s.happened) >= s.most || chance < s.least:
-		s.missed += chance
+		s.giveUp(chance, 0)
 		return true
 	}
 	service := s.tester.Service(virtualnode.Lanes - 1)
@@ -139,6 +140,14 @@ func (s *search) judge(chance float64) bool {
 		}
 		return true
 	})
+}
+
+// giveUp counts a branch that has this chance with so many more causes.
+func (s *search) giveUp(chance float64, more int) {
+	if s.factor != nil && chance > 0 {
+		chance *= s.factor(len(s.happened) + more)
+	}
+	s.missed += chance
 }
 
 func (s *search) record(set []Cause) {
@@ -189,7 +198,8 @@ func (s *search) cut(need virtualnode.Need, hub switchnet.Device, chance float64
 	case lifelines == 0:
 		return then(chance)
 	case lifelines > s.most-len(s.happened) || bound <= s.least:
-		s.missed, s.stack = s.missed+bound, s.stack[:from]
+		s.giveUp(bound, lifelines)
+		s.stack = s.stack[:from]
 		return true
 	}
 	return s.branch(from, func(c Cause) bool { return s.cut(need, hub, chance*s.Chances[c], then) }, func() bool { return true })
@@ -246,8 +256,12 @@ func (s *search) gatherSeveral(need virtualnode.Need, hub switchnet.Device, chan
 		for _, c := range s.stack[at:] {
 			s.block(c, 1)
 		}
+		holds := 1 - cut
+		if s.factor != nil { // causes may then depend on each other, so only a sum over sets is a bound
+			holds = 1
+		}
 		for i := need.Count - 1; i > 0; i-- {
-			tail[i] = float64(cut*tail[i]) + float64((1-cut)*tail[i-1])
+			tail[i] = min(1, float64(cut*tail[i])+float64(holds*tail[i-1]))
 		}
 		tail[0] *= cut
 		bound = chance * tail[need.Count-1]

@@ -44,6 +44,15 @@ func (l Law) FailsBy(by float64) float64 {
 	return c.cdf(by)
 }
 
+// DownAt is the chance to be down at a time, if no repair waits. For a Weibull life with repair,
+// it is only that of an exponential life with the same mean, or FailsBy if that is less.
+func (l Law) DownAt(at float64) float64 {
+	if !l.Repaired() {
+		return l.FailsBy(at)
+	}
+	return min(l.FailsBy(at), l.MTTR/(l.MTTF+l.MTTR)*-math.Expm1(-at/l.MTTF-at/l.MTTR))
+}
+
 // exponential turns a random number into one with a mean of 1. It keeps their order, and is never 0.
 func exponential(draw uint64) float64 { return -math.Log1p(-(float64(draw>>12) + 0.5) / (1 << 52)) }
 
@@ -56,6 +65,16 @@ func (c *distribution) life(draw uint64) float64 {
 
 // cdf is the cumulative distribution function of a life.
 func (c *distribution) cdf(by float64) float64 { return -math.Expm1(-math.Pow(by/c.scale, c.shape)) }
+
+// hazard is the failure rate at an age.
+func (c *distribution) hazard(age float64) float64 {
+	return c.shape / c.scale * math.Pow(age/c.scale, c.shape-1)
+}
+
+// lifeBelow turns a uniform number into a life that ends before a time.
+func (c *distribution) lifeBelow(by, uniform float64) float64 {
+	return min(by, c.scale*math.Pow(-math.Log1p(-uniform*c.cdf(by)), 1/c.shape))
+}
 
 // events bounds the mean number of faults and repairs before a time.
 func (c *distribution) events(by float64) float64 {
