@@ -120,7 +120,7 @@ func TestPrecisionAppliesToTheMission(t *testing.T) {
 }
 
 func TestRareOutagesWithRepair(t *testing.T) {
-	const down = 4e-6 // of one processor
+	const down = 4 / (1e6 + 4) // of one processor
 	for crews, unavailability := range []float64{down * down, 2 * down * down} {
 		e := mortalPair(87600, inHours(4))
 		c := &e.Campaign
