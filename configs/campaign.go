@@ -27,7 +27,7 @@ func campaignKeys(c *faults.Campaign) section {
 			"and `during` at random in the first half of the measured run"),
 		field("corrupt", &c.Corrupt, "the chance per node and emulated trial that its protocol state is scrambled").within(0, 1),
 		custom("precision", neverZero{nullable{bindTo(&c.Precision).(bound)}, "a relative error above 0, such as 0.1"},
-			"in place of `trials`: the relative error of `failure_probability` at which to stop, such as 0.1").only(sampled),
+			"in place of `trials`: the relative error of `failure_probability` at which to stop, such as 0.1; with repair, also of unavailability and outage rate").only(sampled),
 		field("trials", &c.Trials, "trials for each point").within(1, faults.MaxTrials).only(sampled),
 		field("max_trials", &c.MaxTrials, "the most trials that a `precision` may take; the default depends on the method").
 			nullable().within(0, faults.MaxTrials).only(sampled, with("precision", &c.Precision)),

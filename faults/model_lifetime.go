@@ -63,25 +63,23 @@ func (lifetimeModel) possibleParts(p *Plan) (parts []switchnet.Part) {
 
 // asIndependent gives a cause its chance of being down at the end of the mission.
 func (lifetimeModel) asIndependent(p *Plan) Campaign {
-	c, _ := p.Campaign.downAt(p.LifeModel().Mission)
-	return c
+	mission := p.LifeModel().Mission
+	return p.Campaign.withChances(func(law lifetime.Law) float64 { return law.DownAt(mission) })
 }
 
 // AtMissionEnd turns a structural campaign under ByLifetime into one under ByProbability, with the chance of each cause
-// to be down at the end of the mission. Without repair, the two fail equally often. It reports false if the chances
-// are only approximate, since repaired parts age or wait for crews.
-func (c Campaign) AtMissionEnd() (_ Campaign, ok bool) { return c.downAt(c.Lifetime.Mission.Length()) }
-
-func (c Campaign) downAt(at float64) (_ Campaign, exact bool) {
-	exact = true
-	then := c.withChances(func(law lifetime.Law) float64 {
-		exact = exact && !(law.Repaired() && (c.Lifetime.Crews > 0 || cmp.Or(law.Shape, 1) != 1))
-		return law.DownAt(at)
+// to have happened by the end of the mission. The two fail equally often. It reports false if anything is repaired.
+func (c Campaign) AtMissionEnd() (_ Campaign, ok bool) {
+	repairs := false
+	c = c.withChances(func(law lifetime.Law) float64 {
+		repairs = repairs || law.Repaired()
+		return law.FailsBy(c.Lifetime.Mission.Length())
 	})
-	return then, exact
+	return c, !repairs
 }
 
-// Untimed returns the plan or, under ByLifetime, one with the faults at the end of its mission, as AtMissionEnd gives them.
+// Untimed returns the plan or, under ByLifetime, one under ByProbability with the faults at the end of its mission.
+// Their chances leave out waiting for crews and the ageing of repaired parts.
 func (p *Plan) Untimed() *Plan {
 	if !p.Campaign.Model.Traits().Timed {
 		return p

@@ -49,7 +49,7 @@ func Compare(ctx context.Context, points []Point, o Options) (table.Set, error) 
 		if err := c.emulateJobs(ctx, pool); err != nil {
 			return err
 		}
-		err := work.Run(ctx, pool, o.Progress)
+		err := work.Run(ctx, pool, o.Progress, runMissions)
 		complete = pool.Checkpoint.Complete()
 		return err
 	})
@@ -63,27 +63,30 @@ func Compare(ctx context.Context, points []Point, o Options) (table.Set, error) 
 }
 
 // atMissionEnd gives the points whose parts wear out for good the matching probabilities, and reports whether there were any.
+// If some point has repair, it changes none, so that all are measured alike.
 func atMissionEnd(points []Point) (_ []Point, found bool) {
-	points = slices.Clone(points)
-	for i := range points {
-		e := &points[i].Experiment
+	changed := slices.Clone(points)
+	for i := range changed {
+		e := &changed[i].Experiment
 		if !e.Campaign.Model.Traits().Timed || e.Campaign.Method != faults.Structural || e.HasWorkload() || e.Check() != nil {
 			continue
 		}
-		if c, ok := e.Campaign.AtMissionEnd(); ok {
-			e.Campaign, found = c, true
+		c, ok := e.Campaign.AtMissionEnd()
+		if !ok {
+			return points, false
 		}
+		e.Campaign, found = c, true
 	}
-	return points, found
+	return changed, found
 }
 
 func checkComparable(p *faults.Plan) error {
 	switch model := p.Campaign.Model.Traits(); {
 	case model.Timed && p.HasWorkload():
 		return compare.JobCampaign(p).CheckCampaign()
-	case model.Timed:
-		return topology.Refuse("campaign.model", "compare judges sets of faults, so its lifetimes must be structural and without repair; "+
-			"use `method: structural` with no mttr, or use campaign with a sweep of nodes.layout")
+	case model.Timed && p.Campaign.Method != faults.Structural:
+		return topology.Refuse("campaign.model", "compare does not emulate lifetimes; "+
+			"use `method: structural`, or use campaign with a sweep of nodes.layout")
 	case model.Searched:
 		return topology.Refuse("campaign.model", "compare judges designs by the same random faults, and each has worst sets of its own; "+
 			"use count, or get each design's worst sets from campaign with a sweep of nodes.layout")
@@ -168,7 +171,11 @@ func (c *comparison) addNotes(d *compare.Design) {
 		note("campaign", fmt.Sprintf("the search for a fatal set was given up; none has fewer than %d parts", d.Fatal.Size))
 	}
 	if whole := d.Whole(); !d.Blind && !whole.Precise() {
-		note("campaign.trials", fmt.Sprintf("the failure probability is not known to within %.3g%%; read its bounds, or raise the trials", 100*compare.Precision(p)))
+		key := "campaign.trials"
+		if whole.Missions != nil {
+			key = "campaign.max_trials"
+		}
+		note(key, fmt.Sprintf("the failure probability is not known to within %.3g%%; read its bounds, or raise the trials", 100*compare.Precision(p)))
 	}
 	for i, n := range notes {
 		if slices.Index(notes, n) == i {

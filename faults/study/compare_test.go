@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -182,7 +183,7 @@ func TestCompareRefusesWhatItCannotPair(t *testing.T) {
 	}
 }
 
-func TestCompareTakesLifetimesWithoutRepair(t *testing.T) {
+func TestCompareTakesLifetimes(t *testing.T) {
 	years := func(n string) faults.Span {
 		s, err := faults.ParseSpan(n + "y")
 		if err != nil {
@@ -200,10 +201,18 @@ func TestCompareTakesLifetimesWithoutRepair(t *testing.T) {
 	if got := must(Compare(t.Context(), byLayout(e, virtualnode.Direct), Options{}))[0]; math.Abs(got.Cell(0, "failure_probability").Float()-want) > 0.005 {
 		t.Errorf("got %v, want %v", got.Cell(0, "failure_probability"), want)
 	}
-	c.Groups[0].Life.MTTR = years("1")
-	if _, err := Compare(t.Context(), byLayout(e, virtualnode.Direct), Options{}); err == nil {
-		t.Error("a repaired group is accepted")
+	// With repair, outages begin as often however long they last, so only the unavailability tells these apart.
+	c.Lifetime.MTTF.Kinds, c.Lifetime.Crews, c.Groups[0].Life = nil, 1, faults.Law{MTTF: inHours(1e9), MTTR: inHours(4)}
+	tables := must(Compare(t.Context(), []Point{rival("quick", e, asIs), rival("slow", e, func(e *faults.Experiment) {
+		e.Campaign.Groups = slices.Clone(c.Groups)
+		e.Campaign.Groups[0].Life.MTTR = inHours(8)
+	})}, Options{}))
+	for row, mttr := range []float64{4, 8} {
+		holds(t, tables[0], row, "unavailability_mean", mttr/1e9*(1-mttr/17520))
+		holds(t, tables[0], row, "failure_probability", 17520/1e9)
+		holds(t, tables[0], row, "mttf_hours", 1e9)
 	}
+	expect(t, tables.Find("choice"), "best_in: unavailability -")
 }
 
 func TestADearerTwinIsBeaten(t *testing.T) {

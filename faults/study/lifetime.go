@@ -26,12 +26,20 @@ type lifetimeStudy struct {
 	followed int64 // so many first trials run past the mission's end to their first outage
 	reached  int64 // the trials so far, with those that are missing
 	partial  bool
+	brief    bool // only the failure probability is wanted, with less effort
 	totals   lifetime.Totals
 	rare     lifetime.Rare // what fatal sets give
 }
 
 func (b *builder) newLifetimeStudy(point int, pool schedule.Pool) *lifetimeStudy {
-	m := &lifetimeStudy{builder: b, pool: pool, point: point, plan: b.plans[point], model: b.plans[point].LifeModel(), rare: lifetime.NoRare()}
+	m := lifetimeStudyOf(b.plans[point], pool)
+	m.builder, m.point = b, point
+	return m
+}
+
+// lifetimeStudyOf returns a study that can run, but has no builder for its rows and notes.
+func lifetimeStudyOf(p *faults.Plan, pool schedule.Pool) *lifetimeStudy {
+	m := &lifetimeStudy{pool: pool, plan: p, model: p.LifeModel(), rare: lifetime.NoRare()}
 	m.runners.New = func() any { return m.model.NewRunner() }
 	return m
 }
@@ -83,6 +91,9 @@ func (b *builder) addLifetime(ctx context.Context, point int, pool schedule.Pool
 	if err != nil || isNoSample(m.plan, m.totals.Trials, m.partial) {
 		return err
 	}
+	if m.plan.Campaign.Precision > 0 && !m.partial {
+		m.notePrecision()
+	}
 	m.noteSources()
 	row := m.missionFields().Show(table.PerformanceMean, table.AvailabilityMean).ShowBounds(table.FailureProbability)
 	if m.unavailability().rare && m.model.Repairs() { // the availability would round to 1
@@ -105,6 +116,7 @@ func (b *builder) countMissions(ctx context.Context) error {
 			if err := m.runRounds(ctx, p.MostTrials()); err != nil {
 				return err
 			}
+			m.notePrecision()
 			counted := *p
 			counted.Campaign.Precision, counted.Campaign.Trials = 0, m.totals.Trials
 			b.plans[point] = &counted

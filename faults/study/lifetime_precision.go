@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"strings"
@@ -10,7 +11,9 @@ import (
 	"github.com/tritnet/tritnet/faults/internal/lifetime"
 	"github.com/tritnet/tritnet/faults/internal/sample"
 	"github.com/tritnet/tritnet/faults/internal/stats"
+	"github.com/tritnet/tritnet/faults/internal/weakness"
 	"github.com/tritnet/tritnet/faults/study/internal/checkpoint"
+	"github.com/tritnet/tritnet/faults/study/internal/compare"
 	"github.com/tritnet/tritnet/faults/study/internal/schedule"
 	"github.com/tritnet/tritnet/faults/table"
 	"github.com/tritnet/tritnet/virtualnode"
@@ -18,6 +21,7 @@ import (
 
 const (
 	firstMissions  = 4096
+	missionWork    = 4e8 // the events of all trials, by default
 	lifetimeEffort = 5e8 // of the search for fatal sets
 )
 
@@ -63,7 +67,7 @@ func (m *lifetimeStudy) runPrecisely(ctx context.Context) error {
 	const seldom = 100 // failures in the first trials, below which fatal sets are quicker than more trials
 	p, most := m.plan, m.plan.MostTrials()
 	if p.Campaign.MaxTrials == 0 {
-		most = m.missionsFor(4e8)
+		most = m.missionsFor(missionWork)
 	}
 	if m.model.Repairs() && m.model.BoundToFail() {
 		return m.runWithRepair(ctx, most)
@@ -80,6 +84,7 @@ func (m *lifetimeStudy) runPrecisely(ctx context.Context) error {
 			return cuts.Probability(ctx, m.model.AtMissionEnd(), p.Campaign.Precision, p.Seed, lifetimeEffort).Estimate, nil
 		})
 		if rare == nil || err != nil {
+			m.partial = true
 			return err
 		}
 		m.rare.Failure = *rare
@@ -96,7 +101,11 @@ func (m *lifetimeStudy) runWithRepair(ctx context.Context, most int64) error {
 		if err != nil || pilot.Unavailability().Value > often && pilot.Mission.Failures > pilot.Trials/16 {
 			return lifetime.NoRare(), err
 		}
-		return m.model.RareOutages(ctx, p.Campaign.Precision, p.Seed, lifetimeEffort), nil
+		effort := cuts.Effort(lifetimeEffort)
+		if m.brief {
+			effort /= 10
+		}
+		return m.model.RareOutages(ctx, p.Campaign.Precision, p.Seed, effort), nil
 	})
 	if rare == nil || err != nil {
 		m.partial = true
@@ -106,7 +115,7 @@ func (m *lifetimeStudy) runWithRepair(ctx context.Context, most int64) error {
 	if !math.IsNaN(rare.Unavailability.Value) { // the trials then measure little but the service
 		first = min(first, (m.missionsFor(5e6)/sample.BlockTrials+1)*sample.BlockTrials)
 	}
-	if rare.MTTF.RelativeError() <= p.Campaign.Precision {
+	if m.brief || rare.MTTF.RelativeError() <= p.Campaign.Precision {
 		err = m.runTo(ctx, first)
 	} else {
 		err = m.run(ctx, first)
@@ -117,9 +126,31 @@ func (m *lifetimeStudy) runWithRepair(ctx context.Context, most int64) error {
 	return m.runRounds(ctx, most)
 }
 
+// runMissions is the compare.MissionRunner. By default it allows plain trials only part of a campaign's work.
+func runMissions(ctx context.Context, p *faults.Plan, whole bool) (compare.Missions, error) {
+	limited, work := *p, missionWork/10
+	m := lifetimeStudyOf(&limited, schedule.Pool{Workers: 1})
+	if !whole {
+		m.brief, work = true, work/10
+	}
+	limited.Campaign.MaxTrials = cmp.Or(p.Campaign.MaxTrials, m.missionsFor(work))
+	if err := m.runPrecisely(ctx); err != nil {
+		return compare.Missions{}, err
+	}
+	r := compare.Missions{
+		Trials: m.totals.Trials, Estimator: weakness.Sampled,
+		Failure: m.failure().Estimate, Unavailability: m.unavailability().Estimate, Rate: m.outageRate().Estimate, MTTF: m.timeToFailure().Estimate,
+	}
+	_, r.Performance = m.service(&m.totals.Mission)
+	if m.failure().rare {
+		r.Estimator = weakness.FromFatalSets
+	}
+	return r, nil
+}
+
 // targets lists the figures to which the precision applies. More trials do nothing for the MTTF, which is not among them.
 func (m *lifetimeStudy) targets() []figure {
-	if m.model.Repairs() && m.plan.Campaign.Method == faults.Structural {
+	if m.model.Repairs() && m.plan.Campaign.Method == faults.Structural && !m.brief {
 		return []figure{m.failure(), m.unavailability(), m.outageRate()}
 	}
 	return []figure{m.failure()}
@@ -151,7 +182,6 @@ func (m *lifetimeStudy) runRounds(ctx context.Context, most int64) error {
 			return err
 		}
 	}
-	m.notePrecision()
 	return ctx.Err()
 }
 

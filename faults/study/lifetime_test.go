@@ -136,6 +136,15 @@ func TestRareOutagesWithRepair(t *testing.T) {
 	}
 }
 
+func TestRareOutagesAtALeastSpeed(t *testing.T) {
+	e := mortalPair(87600, inHours(4))
+	c := &e.Campaign
+	c.Groups[0].Life.MTTF, c.Groups[1].Life.MTTF = inHours(1e9), inHours(1e9)
+	c.Precision, c.MinSpeed, e.Nodes.Replacement = 0.1, 0.75, virtualnode.Fair
+	campaign, _, _ := lifetimesOf(t, e)
+	holds(t, campaign, 0, "unavailability_mean", 8e-9*(1-4.0/87600)) // either processor leaves only half
+}
+
 func TestEmulatedSurvivalMeansNoOutage(t *testing.T) {
 	e := intermittent()
 	e.Campaign.Precision, e.Campaign.Trials = 0.2, faults.DefaultExperiment().Campaign.Trials

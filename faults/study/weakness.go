@@ -127,7 +127,7 @@ func (b *builder) addImportance(point int, ranking weakness.Ranking) {
 		b.add(table.ImportanceTable, point, importanceFields(i+1, p.CauseName(c.Cause), c, ranking))
 	}
 	note := func(text string) { b.note(point, virtualnode.Note{Key: table.ImportanceTable.Name, Text: text}) }
-	if _, exact := p.Campaign.AtMissionEnd(); ranking.Failures > 0 && !exact {
+	if ranking.Failures > 0 && p.Campaign.Model.Traits().Timed && p.LifeModel().WaitsOrAges() {
 		note("it holds for the probabilities in its table, which leave out waiting for crews and the ageing of repaired parts")
 	}
 	switch {

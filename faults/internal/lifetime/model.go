@@ -139,6 +139,11 @@ func (m *Model) Repairs() bool {
 	return slices.ContainsFunc(m.cohorts, func(c cohort) bool { return c.mttr > 0 })
 }
 
+// WaitsOrAges reports whether repairs may wait for crews, or repaired components age.
+func (m *Model) WaitsOrAges() bool {
+	return slices.ContainsFunc(m.cohorts, func(c cohort) bool { return c.mttr > 0 && (m.Crews > 0 || c.shape != 1) })
+}
+
 // AtMissionEnd gives each cause its chance of having failed in the mission, on the machine as the script leaves it.
 // If nothing is repaired, that system fails exactly as often as a mission has an outage.
 func (m *Model) AtMissionEnd() cuts.System {

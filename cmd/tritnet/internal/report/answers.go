@@ -138,7 +138,7 @@ func (s *subject) campaignAnswer() []string {
 	case len(campaign.equal(table.Estimator.Name, "fatal-sets")) > 0:
 		answer = append(answer, "Where failures are rare, their probability comes from the fatal sets and not from counting trials.")
 	}
-	answer = append(answer, campaign.extent(table.MTTFHours.Name), campaign.extent(table.MTTFCycles.Name))
+	answer = append(answer, campaign.extent(table.MTTFHours.Name), campaign.extent(table.MTTFCycles.Name), campaign.extent(table.UnavailabilityMean.Name))
 	if r := campaign[0]; len(campaign) == 1 && r.number(table.SmallestFatalSet.Name) > 0 {
 		answer = append(answer, "Just "+count(r.number(table.SmallestFatalSet.Name), "random fault")+" can bring it down.")
 	}

@@ -113,7 +113,7 @@ func (s *subject) campaignPlots() []plot {
 	if risky && len(lifetime) == 0 {
 		plots = append(plots, changing(campaign, byFaults, table.PerformanceMean.Name)...)
 	}
-	plots = slices.Concat(plots, changing(campaign, nil, table.MTTFHours.Name, table.MTTFCycles.Name), traffic(campaign))
+	plots = slices.Concat(plots, changing(campaign, nil, table.MTTFHours.Name, table.MTTFCycles.Name, table.UnavailabilityMean.Name), traffic(campaign))
 	if len(campaign.numbers(table.Latency.Mean.Name)) > 0 {
 		plots = append(plots, changing(campaign, byFaults, table.RecoveryCyclesMean.Name)...)
 	}

@@ -64,6 +64,9 @@ func New(groups []*Group) (_ *Comparison, point int, _ error) {
 	}
 	for i, v := range c.variants {
 		v.Plan = Structural(plans[i])
+		if v.timed() { // its sets of faults are empty
+			v.Plan.Campaign.Trials = 1
+		}
 	}
 	return c, 0, nil
 }
@@ -77,7 +80,7 @@ func Structural(p *faults.Plan) *faults.Plan {
 
 // Run runs the trials, and then all other jobs. Its progress counts series and jobs.
 // The results are valid only if the pool's checkpoint is then complete.
-func (c *Comparison) Run(ctx context.Context, pool schedule.Pool, show func(done, total int64)) error {
+func (c *Comparison) Run(ctx context.Context, pool schedule.Pool, show func(done, total int64), missions MissionRunner) error {
 	var (
 		progress *schedule.Progress
 		paired   []*schedule.Series[pairedSums]
@@ -97,7 +100,7 @@ func (c *Comparison) Run(ctx context.Context, pool schedule.Pool, show func(done
 		for _, d := range g.Designs {
 			if !d.Blind {
 				jobs = append(jobs, schedule.Job{Plan: d.Plan, Do: func(ctx context.Context, _ *faults.Emulator) error {
-					fatal, err := schedule.FatalSets(ctx, pool.Checkpoint, d.Point, d.Plan, true)
+					fatal, err := schedule.FatalSets(ctx, pool.Checkpoint, d.Point, d.Plan.Untimed(), true)
 					d.Fatal = *cmp.Or(fatal, &d.Fatal)
 					return err
 				}})
@@ -111,7 +114,12 @@ func (c *Comparison) Run(ctx context.Context, pool schedule.Pool, show func(done
 		if v.unpaired {
 			unpaired = append(unpaired, v.series(done))
 		}
-		conclude := func(ctx context.Context, _ *faults.Emulator) error { return v.conclude(ctx, pool.Checkpoint) }
+		conclude := func(ctx context.Context, _ *faults.Emulator) error {
+			if v.timed() {
+				return v.runMissions(ctx, pool.Checkpoint, missions)
+			}
+			return v.conclude(ctx, pool.Checkpoint)
+		}
 		jobs = append(jobs, schedule.Job{Plan: v.Plan, Do: conclude})
 	}
 	progress = schedule.NewProgress(show, int64(len(paired)+len(unpaired)+len(jobs)))

@@ -26,6 +26,7 @@ var criteria = []criterion{
 	}),
 	underFaults(higher("fatal set", func(d *Design) *table.Estimate { return new(d.fatalSize()) })),
 	underFaults(criterion{"failure probability", (*Group).failureOrder}),
+	lower("unavailability", (*Design).unavailability),
 	underFaults(criterion{"performance", (*Group).performanceOrder}),
 	ofAllPackets(lower("latency", func(d *Design) *table.Estimate { return bounded(d.Latency, d.Outcome == "saturated") })),
 	higher("delivery", func(d *Design) *table.Estimate { return openShare(d.Delivered) }),

@@ -72,7 +72,7 @@ func (s *pairedSums) merge(later *pairedSums) {
 func (t *pairedTrials) series(done func(int64, bool) int64) *schedule.Series[pairedSums] {
 	work, evaluators, first := 0.0, make([]schedule.Evaluators, len(t.variants)), t.variants[0]
 	for _, v := range t.variants {
-		v.fixed = slices.Max(v.Plan.System().Chances) == 0
+		v.fixed = !v.timed() && slices.Max(v.Plan.System().Chances) == 0
 		t.trials, work = max(t.trials, v.Plan.Campaign.Trials), work+v.Plan.TrialWork()
 	}
 	var all pairedSums
@@ -150,7 +150,7 @@ func (t *pairedTrials) failureGap(i, j int) (gap table.Estimate, paired bool) {
 		return OrNaN(nil), false
 	}
 	gap, apart := t.pair(i, j).failures.Estimate(t.trials, 1), unpairedDifference(t.variants[i].Failure, t.variants[j].Failure)
-	if apart.High-apart.Low < gap.High-gap.Low && (t.variants[i].refined || t.variants[j].refined) {
+	if t.timed(i, j) || apart.High-apart.Low < gap.High-gap.Low && (t.variants[i].refined || t.variants[j].refined) {
 		return apart, false
 	}
 	return gap, true
@@ -161,9 +161,12 @@ func (t *pairedTrials) blind(i, j int) bool {
 	return t.variants[i].design.Blind || t.variants[j].design.Blind
 }
 
+// timed reports whether either of two variants has Missions in place of the shared trials.
+func (t *pairedTrials) timed(i, j int) bool { return t.variants[i].timed() || t.variants[j].timed() }
+
 func (t *pairedTrials) performanceGap(i, j int) table.Estimate {
-	if t.blind(i, j) {
-		return OrNaN(nil)
+	if t.blind(i, j) || t.timed(i, j) {
+		return unpairedDifference(t.variants[i].performance, t.variants[j].performance)
 	}
 	processors := func(i int) int { return t.variants[i].Plan.Machine.Count(virtualnode.ProcessorClass) }
 	gap := t.pair(i, j).performance.Estimate(t.trials, max(processors(i), processors(j)))
@@ -177,11 +180,11 @@ func (t *pairedTrials) performanceGap(i, j int) table.Estimate {
 func (g *Group) Difference(i, j int) table.Fields {
 	t, a, b := g.trials[AsGiven], g.Designs[i], g.Designs[j]
 	failure, paired := t.failureGap(i, j)
-	only, known := t.pair(i, j).failures, !t.blind(i, j)
+	only, known := t.pair(i, j).failures, !t.blind(i, j) && !t.timed(i, j)
 	return table.Join(
 		table.Versus.Of(b.Name),
 		table.FailureProbability.Of(failure),
-		table.Paired.Of(paired).If(known),
+		table.Paired.Of(paired).If(!t.blind(i, j)),
 		table.Trials.Of(t.trials).If(known),
 		table.OnlyThisFailed.Of(only.Ahead.Trials).If(known),
 		table.OnlyVersusFailed.Of(only.Behind.Trials).If(known),

@@ -42,6 +42,7 @@ type Variant struct {
 	Trials    int64
 	Failure   table.Estimate
 	Estimator weakness.Estimator // by which Failure was found
+	Missions  *Missions          // only under lifetimes with repair
 
 	design     *Design
 	name       string // tells it from the design's other variants
