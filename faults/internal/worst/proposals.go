@@ -24,7 +24,8 @@ func (s *search) extend(size int) {
 		before := len(s.set)
 		part, device := s.nearby()
 		if nodes := s.nodesAt[device]; len(nodes) > 0 && s.random.IntN(4) > 0 && !s.exhausted() {
-			s.cutOff(pick(s.random, nodes))
+			hub := pick(s.random, []switchnet.Device{s.hub, switchnet.NoDevice})
+			s.cutOff(pick(s.random, nodes), s.count, aim{hub, pick(s.random, s.classes), s.random.IntN(3) == 0})
 		}
 		if len(s.set) > before {
 			continue
@@ -74,22 +75,28 @@ func (s *search) causesOf(causes []cuts.Cause, p switchnet.Part) []cuts.Cause {
 	return causes
 }
 
-// cutOff breaks one service path of a node after another, while the set has room. It favours one class of causes, near the node.
-func (s *search) cutOff(a switchnet.Address) {
+// aim says how to cut off a node.
+type aim struct {
+	hub   switchnet.Device  // from which, as for PathFinder.Find
+	class virtualnode.Class // of the causes to favour
+	mixed bool              // whether to favour it only half of the time
+}
+
+// cutOff breaks one service path of a node after another, near the node, until the set has some size. It reports whether that was enough.
+func (s *search) cutOff(a switchnet.Address, size int, how aim) bool {
 	const near = 5 // causes along a path
-	from, hub := len(s.set), pick(s.random, []switchnet.Device{s.hub, switchnet.NoDevice})
-	class, mixed := pick(s.random, s.classes), s.random.IntN(3) == 0
+	from, hub := len(s.set), how.hub
 	var along []cuts.Cause
 	for s.findPath(a, hub) {
 		along = along[:0]
 		for _, p := range slices.Backward(s.path) {
 			along = s.causesOf(along, p)
 		}
-		if len(along) == 0 || len(s.set) == s.count || s.exhausted() {
-			return
+		if len(along) == 0 || len(s.set) == size || s.exhausted() {
+			return false
 		}
-		i := slices.IndexFunc(along, func(c cuts.Cause) bool { return s.classOf(c) == class })
-		if i < 0 || mixed && s.random.IntN(2) == 0 {
+		i := slices.IndexFunc(along, func(c cuts.Cause) bool { return s.classOf(c) == how.class })
+		if i < 0 || how.mixed && s.random.IntN(2) == 0 {
 			i = s.random.IntN(min(len(along), near))
 		}
 		s.add(along[i])
@@ -103,6 +110,34 @@ func (s *search) cutOff(a switchnet.Address) {
 			s.set = slices.Delete(s.set, i, i+1)
 		}
 	}
+	return true
+}
+
+// weakestNodes cuts off the nodes that take the fewest causes, with the class that does most harm that way.
+func (s *search) weakestNodes(effort cuts.Effort) []cuts.Cause {
+	const passes = 16 // on a large machine, each reaches only the smaller nodes
+	nodes := make([]switchnet.Address, len(s.ports))
+	for a := range nodes {
+		nodes[a] = switchnet.Address(a)
+	}
+	slices.SortStableFunc(nodes, func(a, b switchnet.Address) int { return s.ports[a] - s.ports[b] })
+	effort /= cuts.Effort(len(s.classes))
+	var attacks [][]cuts.Cause
+	for _, class := range s.classes {
+		until := s.spent + effort
+		for most := 1; len(s.set)+most <= s.count && s.spent < until; {
+			before, end := len(s.set), s.spent+effort/passes
+			for i := 0; i < len(nodes) && s.spent <= end; i++ {
+				if size := len(s.set); !s.cutOff(nodes[i], min(size+most, s.count), aim{hub: switchnet.NoDevice, class: class}) {
+					s.truncate(size)
+				}
+			}
+			most += oneIf(len(s.set) == before)
+		}
+		attacks = append(attacks, slices.Clone(s.set))
+		s.truncate(0)
+	}
+	return s.mostHarmful(attacks)
 }
 
 func (s *search) findPath(a switchnet.Address, hub switchnet.Device) bool {
@@ -110,7 +145,7 @@ func (s *search) findPath(a switchnet.Address, hub switchnet.Device) bool {
 		hub = switchnet.NoDevice
 	}
 	s.path = s.lines.Find(s.path[:0], a, hub)
-	s.spent += cuts.Effort(2*s.lines.Steps) + cuts.Effort(len(s.Machine.Nodes()[a].Candidates)+len(s.path))
+	s.spent += cuts.Effort(2*s.lines.Steps) + cuts.Effort(s.ports[a]/2+len(s.path)+1)
 	s.lines.Steps = 0
 	return len(s.path) > 0
 }

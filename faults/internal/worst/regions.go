@@ -15,8 +15,7 @@ func (s *search) bestBoundary(effort cuts.Effort) []cuts.Cause {
 	for until := s.spent + effort; len(boundaries) < virtualnode.Lanes && s.spent <= until; {
 		boundaries = append(boundaries, s.boundary(s.spent+effort/4))
 	}
-	harms := s.try(nil, boundaries)
-	return boundaries[slices.Index(harms, slices.MinFunc(harms, Harm.Compare))]
+	return s.mostHarmful(boundaries)
 }
 
 // region is connected devices that pass traffic on.

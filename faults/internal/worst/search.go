@@ -23,6 +23,7 @@ type search struct {
 	path     []switchnet.Part
 	hub      switchnet.Device
 	nodesAt  [][]switchnet.Address // by device: the nodes that it belongs to or can serve
+	ports    []int                 // by address: those of all its candidates
 	groupsOf map[switchnet.Part][]cuts.Cause
 	classes  []virtualnode.Class // of the possible causes
 }
@@ -36,6 +37,10 @@ func newSearch(r *ranking, seed uint64, fatal [][]cuts.Cause) *search {
 		s.lines.Blocked[p]++
 	}
 	for a, n := range r.Machine.Nodes() {
+		s.ports = append(s.ports, 0)
+		for _, c := range n.Candidates {
+			s.ports[a] += len(c.Ports)
+		}
 		for _, d := range slices.Concat(n.Switches, n.Processors, n.VNS, n.Backups) {
 			s.nodesAt[d] = append(s.nodesAt[d], switchnet.Address(a))
 		}
@@ -55,7 +60,7 @@ func (s *search) run(effort cuts.Effort) {
 	const shares, stepWork = 8, 20_000
 	s.stride = 1 + int(cuts.Effort(s.count)*(s.batchWork(s.count)+stepWork)/(effort/shares+1))
 	starts := []func() []cuts.Cause{
-		func() []cuts.Cause { return nil },
+		func() []cuts.Cause { return s.weakestNodes(2 * effort / shares) },
 		func() []cuts.Cause { return s.bestBoundary(effort / shares / 4) },
 		func() []cuts.Cause {
 			if len(s.fatal) == 0 {
@@ -64,11 +69,19 @@ func (s *search) run(effort cuts.Effort) {
 			return pick(s.random, s.fatal)
 		},
 		func() []cuts.Cause { return s.sets[0].Causes },
+		func() []cuts.Cause { return nil },
 	}
 	for i := 0; i == 0 || !s.exhausted() && s.last().NodesServed > 0; i++ {
 		s.become(nil)
-		s.improve(starts[i%len(starts)](), s.spent+effort/shares)
+		start := starts[i%len(starts)]()
+		s.improve(start, s.spent+effort/shares)
 	}
+}
+
+// mostHarmful picks among up to 64 sets.
+func (s *search) mostHarmful(sets [][]cuts.Cause) []cuts.Cause {
+	harms := s.try(nil, sets)
+	return sets[slices.Index(harms, slices.MinFunc(harms, Harm.Compare))]
 }
 
 // improve also moves among sets of equal harm.

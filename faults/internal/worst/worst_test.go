@@ -207,7 +207,7 @@ func attackOnNodes(s cuts.System, count int, partsOf func(virtualnode.Node) []sw
 func TestASearchMatchesPlainAttacksAtRank6(t *testing.T) {
 	layouts, counts, limits := []virtualnode.Layout{virtualnode.Hybrid}, []int{12}, Limits{Search: 1e7}
 	if long {
-		layouts, counts, limits = virtualnode.Layouts()[:4], []int{12, 100}, DefaultLimits()
+		layouts, counts, limits = virtualnode.Layouts(), []int{12, 100}, DefaultLimits()
 	}
 	for _, layout := range layouts {
 		for _, guarded := range []bool{false, true} {
