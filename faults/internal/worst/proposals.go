@@ -113,33 +113,6 @@ func (s *search) cutOff(a switchnet.Address, size int, how aim) bool {
 	return true
 }
 
-// weakestNodes cuts off the nodes that take the fewest causes, with the class that does most harm that way.
-func (s *search) weakestNodes(effort cuts.Effort) []cuts.Cause {
-	const passes = 16 // on a large machine, each reaches only the smaller nodes
-	nodes := make([]switchnet.Address, len(s.ports))
-	for a := range nodes {
-		nodes[a] = switchnet.Address(a)
-	}
-	slices.SortStableFunc(nodes, func(a, b switchnet.Address) int { return s.ports[a] - s.ports[b] })
-	effort /= cuts.Effort(len(s.classes))
-	var attacks [][]cuts.Cause
-	for _, class := range s.classes {
-		until := s.spent + effort
-		for most := 1; len(s.set)+most <= s.count && s.spent < until; {
-			before, end := len(s.set), s.spent+effort/passes
-			for i := 0; i < len(nodes) && s.spent <= end; i++ {
-				if size := len(s.set); !s.cutOff(nodes[i], min(size+most, s.count), aim{hub: switchnet.NoDevice, class: class}) {
-					s.truncate(size)
-				}
-			}
-			most += oneIf(len(s.set) == before)
-		}
-		attacks = append(attacks, slices.Clone(s.set))
-		s.truncate(0)
-	}
-	return s.mostHarmful(attacks)
-}
-
 func (s *search) findPath(a switchnet.Address, hub switchnet.Device) bool {
 	if hub != switchnet.NoDevice && s.lines.Blocked[hub] > 0 {
 		hub = switchnet.NoDevice

@@ -27,12 +27,13 @@ type region struct {
 	byLinks  bool                     // whether to cut links, where a device could fail too
 }
 
-// boundary grows a region from a random switch, up to half of all switches. It returns the last boundary that fits in the count.
+// boundary grows a region from a random switch, up to half of all switches. Of the boundaries that fit in the count,
+// it returns the one that leaves the fewest switches on its larger side.
 func (s *search) boundary(until cuts.Effort) (best []cuts.Cause) {
 	h := s.Machine.Hardware()
 	g := region{search: s, inside: map[switchnet.Device]bool{}, links: map[switchnet.Device]int{}, byLinks: s.random.IntN(4) == 0}
 	g.frontier = []switchnet.Device{switchnet.Device(s.random.IntN(h.Switches))}
-	breadthFirst := s.random.IntN(4) == 0
+	breadthFirst, least := s.random.IntN(4) == 0, h.Switches
 	for switches := 0; len(g.frontier) > 0 && len(g.frontier) <= 3*s.count+16 && 2*switches < h.Switches && s.spent <= until; {
 		next := 0
 		if !breadthFirst {
@@ -40,8 +41,13 @@ func (s *search) boundary(until cuts.Effort) (best []cuts.Cause) {
 		}
 		switches += oneIf(int(g.frontier[next]) < h.Switches)
 		g.absorb(next)
-		if cut, ok := g.cut(); ok {
-			best = cut
+		cut, fits := g.cut()
+		outside := h.Switches - switches
+		for _, c := range cut {
+			outside -= oneIf(int(c) < h.Switches)
+		}
+		if larger := max(switches, outside); fits && larger < least {
+			best, least = cut, larger
 		}
 	}
 	return best

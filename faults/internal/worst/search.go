@@ -60,6 +60,7 @@ func (s *search) run(effort cuts.Effort) {
 	const shares, stepWork = 8, 20_000
 	s.stride = 1 + int(cuts.Effort(s.count)*(s.batchWork(s.count)+stepWork)/(effort/shares+1))
 	starts := []func() []cuts.Cause{
+		s.plainAttack,
 		func() []cuts.Cause { return s.weakestNodes(2 * effort / shares) },
 		func() []cuts.Cause { return s.bestBoundary(effort / shares / 4) },
 		func() []cuts.Cause {

@@ -239,3 +239,13 @@ func TestASearchHalvesAMesh(t *testing.T) {
 		}
 	}
 }
+
+func TestASearchWithoutEffortStillMakesThePlainAttacks(t *testing.T) {
+	ring := systemOf(t, topology.Spec{Kind: topology.Ring, Size: []int{300}}, specOf(virtualnode.Simple, false), virtualnode.SwitchClass)
+	if got := Find(t.Context(), ring, 20, 10, 1, Limits{})[0]; got.NodesServed != 14 {
+		t.Errorf("20 switches of a ring of 300 leave %d nodes, want 14", got.NodesServed)
+	}
+	if got := Find(t.Context(), systemOf(t, excess(4), specOf(virtualnode.Hybrid, true)), 81, 10, 1, Limits{})[0]; got.NodesServed != 0 || !got.Exact {
+		t.Errorf("as many faults as switches leave %+v", got.Harm)
+	}
+}
