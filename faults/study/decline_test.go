@@ -96,14 +96,15 @@ func TestLosingTheBottleneckDoesNotRaiseLosslessThroughput(t *testing.T) {
 }
 
 func TestABlindRoutingGetsAThroughputAndNoDistances(t *testing.T) {
-	e := grid(topology.Mesh, 3)
+	e := grid(topology.Mesh, 2, 2)
+	e.Network.RetryCycles = 1 // or the probes must outlast eight long waits
 	e.Network.Routing, e.FindSaturation, e.Campaign.Parts, e.Campaign.Trials = switchnet.DimensionOrder, true, nil, 1
 	e.Run.Cycles, e.Script = 6000, []faults.Event{{Fail: []string{"switch/0~switch/1"}}}
 	tables := must(Campaign(t.Context(), alone(e), Options{}))
 	expect(t, tables[0], "survival: -")
 	expect(t, tables.Find("decline"), "connected_share: -", "mean_distance: -", "lossless_throughput: 0")
-	if share := tables.Find("decline").Cell(0, "delivered_share").Float(); !(share > 0.3 && share < 0.37) {
-		t.Errorf("%v is delivered, though 4 of the 6 pairs need the failed link", share)
+	if share := tables.Find("decline").Cell(0, "delivered_share").Float(); !(share > 0.63 && share < 0.7) {
+		t.Errorf("%v is delivered, though 4 of the 12 pairs need the failed link", share)
 	}
 }
 
