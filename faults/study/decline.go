@@ -140,9 +140,12 @@ func (b *builder) noteDecline(point int, d *aggregate.Decline) {
 	if b.plans[point].Blind() {
 		b.notef(point, "network.routing", "distances are left out, since %s does not find the paths that faults leave", b.plans[point].Network.Routing)
 	}
-	if d.Unresolved > 0 {
+	switch {
+	case d.Unresolved > 0:
 		b.notef(point, "traffic.load", "no probe sustained its load in %d of the %d trials, which count as carrying nothing; raise run.cycles", d.Unresolved, d.Trials)
-	} else if d.Throughput.Low.Y < coarse*d.Throughput.High.Y {
+	case d.Unbounded > 0:
+		b.notef(point, "traffic.load", "no load up to traffic.burst_load saturated %d of the %d trials, so their limits may be higher", d.Unbounded, d.Trials)
+	case d.Throughput.Low.Y < coarse*d.Throughput.High.Y:
 		b.notef(point, "traffic.load", "the probes were too short to find the limits closely; raise run.cycles")
 	}
 	if d.Deadlocked > 0 {

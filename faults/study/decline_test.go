@@ -108,6 +108,16 @@ func TestABlindRoutingGetsAThroughputAndNoDistances(t *testing.T) {
 	}
 }
 
+func TestASearchThatFindsNoLimitSaysSo(t *testing.T) {
+	capped := grid(topology.Mesh, 2)
+	capped.FindSaturation, capped.Campaign.Parts, capped.Campaign.Trials = true, nil, 1
+	capped.Traffic.BurstCycles, capped.Traffic.BurstLoad = 20, 0.3
+	slow := capped
+	slow.Traffic.BurstCycles, slow.Traffic.BurstLoad = 1e8, 1
+	expectNotes(t, must(Campaign(t.Context(), alone(capped), Options{})), "traffic.load: no load up to traffic.burst_load")
+	expectNotes(t, must(Campaign(t.Context(), alone(slow), Options{})), "traffic.load: no probe sustained its load in 1 of")
+}
+
 func TestDeclineNeedsAFixedListOfFaultSets(t *testing.T) {
 	for key, spoil := range map[string]func(*faults.Experiment){
 		"campaign.precision": func(e *faults.Experiment) { e.Campaign.Precision = 0.1 },

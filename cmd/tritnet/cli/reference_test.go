@@ -73,6 +73,7 @@ func TestCommandsEmitTheDeclaredColumnsAndNoOthers(t *testing.T) {
 		{table.Campaign, "", []string{
 			"--set campaign.trials=8" + job,
 			"checkpoints --set campaign.trials=8",
+			"--set campaign.trials=2 --set traffic.load=saturation --set topology.rank=1",
 			"--set campaign.trials=8 --set run.settle=1 --set campaign.probability=0.02" + short,
 			"lifetime --set campaign.trials=64 --set campaign.mttr=24h --set nodes.layout=switched", "lifetime-intermittent --set campaign.trials=2",
 		}},

@@ -28,6 +28,7 @@ type Limit struct {
 	Delivered        float64 // the share of the packets
 	// Unresolved says that packets can arrive, but no probe sustained its load. The trial counts as carrying nothing.
 	Unresolved bool
+	Unbounded  bool // no load was shown to be too high
 	Deadlocked bool // in some probe
 }
 
@@ -37,6 +38,7 @@ func LimitOf(s *faults.Saturation) *Limit {
 	high := s.Load.High
 	if math.IsNaN(high) {
 		high = 1
+		l.Unbounded = s.Load.Value > 0
 	}
 	switch delivered := s.Delivered(); {
 	case !math.IsNaN(delivered):
@@ -58,14 +60,15 @@ func (s *Sample) Lossless() Limit {
 
 // Decline sums up samples. Like Totals, it must be merged in order. The zero value is empty.
 type Decline struct {
-	Trials, Unresolved, Deadlocked int64
-	FailedShare, Delivered         stats.Ratio // per trial
-	Connected, Efficiency          stats.Ratio // per pair
-	Diameter                       stats.Ratio // per trial that has a path
-	Distance                       stats.Ratio // per pair that has one
-	Stretch                        stats.Ratio // per hop of those pairs in the healthy machine
-	Throughput, Lossless           Bracket
-	Samples                        []Sample // the first
+	Trials, Unresolved     int64
+	Unbounded, Deadlocked  int64
+	FailedShare, Delivered stats.Ratio // per trial
+	Connected, Efficiency  stats.Ratio // per pair
+	Diameter               stats.Ratio // per trial that has a path
+	Distance               stats.Ratio // per pair that has one
+	Stretch                stats.Ratio // per hop of those pairs in the healthy machine
+	Throughput, Lossless   Bracket
+	Samples                []Sample // the first
 }
 
 // Add counts the next trial.
@@ -81,6 +84,7 @@ func (d *Decline) Add(s Sample) {
 	d.list(s)
 	if l := s.Limit; l != nil {
 		d.Unresolved += count(l.Unresolved)
+		d.Unbounded += count(l.Unbounded)
 		d.Deadlocked += count(l.Deadlocked)
 		d.Delivered.Add(l.Delivered, 1)
 		d.Throughput.add(*l)
@@ -92,6 +96,7 @@ func (d *Decline) Add(s Sample) {
 func (d *Decline) Merge(o *Decline) {
 	d.Trials += o.Trials
 	d.Unresolved += o.Unresolved
+	d.Unbounded += o.Unbounded
 	d.Deadlocked += o.Deadlocked
 	d.FailedShare.Merge(o.FailedShare)
 	d.Delivered.Merge(o.Delivered)
