@@ -179,8 +179,9 @@ func (c *candidate) build(p *faults.Plan, spec virtualnode.Spec) error {
 	e.Nodes, c.written = spec, e
 	c.written.Nodes = spec
 	campaign := &e.Campaign
+	_, lasting := campaign.AtMissionEnd()
 	// Good designs fail too rarely for plain trials. A precision makes the campaign use fatal sets.
-	if e.Optimize.Objective == faults.LeastFailure && (campaign.Model.Traits().Independent || campaign.Model.Traits().Timed) {
+	if e.Optimize.Objective == faults.LeastFailure && (campaign.Model.Traits().Independent || campaign.Model.Traits().Timed && (lasting || p.LifeModel().CheckRare() == nil)) {
 		campaign.Precision, campaign.Trials = compare.Precision(p), faults.DefaultExperiment().Campaign.Trials
 	}
 	if campaign.Method == faults.Structural {

@@ -60,6 +60,10 @@ func (m *Model) newBounds() (*bounds, error) {
 	if steady {
 		b.settled = relaxations * relaxation
 	}
+	const resolution = 1e-12 // of a time, in which rounding does not yet show
+	if b.fastest < resolution*min(m.Mission, b.settled) {
+		return nil, errors.New("an mttr is too short beside the mission")
+	}
 	for _, c := range m.cohorts {
 		down := c.cdf(m.Mission)
 		rate := down / m.Mission

@@ -48,7 +48,7 @@ func (m *Model) RareOutages(ctx context.Context, precision float64, seed uint64,
 	for !s.listsEnough(s.guess()) && s.listing.Extend() {
 		s.takeSets()
 	}
-	if len(s.sets) == 0 || len(s.sets[0]) == 0 {
+	if len(s.sets) == 0 || len(s.sets[0]) == 0 || !(s.states.likely > 0) {
 		return NoRare()
 	}
 	for {
@@ -74,6 +74,16 @@ type rareStudy struct {
 	states, starts choice
 	firstRate      float64 // of the outages that are the first of their mission
 }
+
+// weights sums draws in a unit of about their size, since their own squares could be too small for a float.
+type weights struct {
+	sums stats.Ratio
+	unit float64
+}
+
+func (w *weights) add(weight float64) { w.sums.Add(weight/w.unit, 1) }
+
+func (w *weights) mean() table.Estimate { return scaled(w.sums.Sparse(), w.unit) }
 
 // choice draws sets by a mixture of their likely and their greatest share, so that a poor guess costs little.
 type choice struct {
@@ -177,31 +187,32 @@ func (s *rareStudy) sample(draw func(), errors func() (figures, draws float64)) 
 
 func (s *rareStudy) measure() Rare {
 	r := NoRare()
-	var down, all, first stats.Ratio
-	unavailability := func() table.Estimate { return plus(down.Sparse(), s.listing.Missed).Confine(0, 1) }
+	down, starts := weights{unit: s.states.likely}, weights{unit: s.starts.likely}
+	all, first := starts, starts
+	unavailability := func() table.Estimate { return plus(down.mean(), s.listing.Missed).Confine(0, 1) }
 	if s.sample(func() {
 		set, chance := s.states.draw(s.random.Float64())
 		weight, _ := s.draw(s.sets[set], noTrigger, min(s.instant(), s.settled))
-		down.Add(weight/chance, 1)
-	}, func() (float64, float64) { return unavailability().RelativeError(), down.Sparse().RelativeError() }) {
+		down.add(weight / chance)
+	}, func() (float64, float64) { return unavailability().RelativeError(), down.mean().RelativeError() }) {
 		r.Unavailability = unavailability()
 	}
 	if s.sample(func() { s.drawStart(&all, &first, min(s.instant(), s.settled)) }, func() (float64, float64) {
-		if all.Value()*s.Mission > 1 && first.Value()*s.Mission > 0.1 { // plain trials soon give the failure probability
-			return s.rate(all).RelativeError(), all.Sparse().RelativeError()
+		if all.mean().Value*s.Mission > 1 && first.mean().Value*s.Mission > 0.1 { // plain trials soon give the failure probability
+			return s.rate(all).RelativeError(), all.mean().RelativeError()
 		}
-		return max(s.rate(all).RelativeError(), s.failure(all, first).RelativeError()), max(all.Sparse().RelativeError(), first.Sparse().RelativeError())
+		return max(s.rate(all).RelativeError(), s.failure(all, first).RelativeError()), max(all.mean().RelativeError(), first.mean().RelativeError())
 	}) {
 		r.Rate, r.Failure = s.rate(all), s.failure(all, first)
 	}
-	s.firstRate = first.Value()
+	s.firstRate = first.mean().Value
 	const mostFaults = 1e5 // in one draw
 	if s.settled*s.faults > mostFaults {
 		return r
 	}
-	all, first = stats.Ratio{}, stats.Ratio{}
+	all, first = starts, starts
 	if s.sample(func() { s.drawStart(&all, &first, s.settled) }, func() (float64, float64) {
-		return s.mttf(all, first).RelativeError(), first.Sparse().RelativeError()
+		return s.mttf(all, first).RelativeError(), first.mean().RelativeError()
 	}) {
 		r.MTTF = s.mttf(all, first)
 	}
@@ -213,7 +224,7 @@ func (s *rareStudy) instant() float64 { return (1 - s.random.Float64()) * s.Miss
 
 // drawStart adds a draw of the rate at which outages begin at a time, and of that at which the first does.
 // A trigger that is never repaired has a time of its own, and stands for the whole mission.
-func (s *rareStudy) drawStart(all, first *stats.Ratio, at float64) {
+func (s *rareStudy) drawStart(all, first *weights, at float64) {
 	index, chance := s.starts.draw(s.random.Float64())
 	set := s.sets[index]
 	// Half of the triggers are drawn evenly. The slow members begin few of the outages, but many of the first.
@@ -231,11 +242,11 @@ func (s *rareStudy) drawStart(all, first *stats.Ratio, at float64) {
 		chance *= s.Mission / c.cdf(s.Mission)
 	}
 	weight, isFirst := s.draw(set, trigger, at)
-	all.Add(weight/chance, 1)
+	all.add(weight / chance)
 	if !isFirst {
 		weight = 0
 	}
-	first.Add(weight/chance, 1)
+	first.add(weight / chance)
 }
 
 func plus(e table.Estimate, missed float64) table.Estimate {
@@ -244,21 +255,21 @@ func plus(e table.Estimate, missed float64) table.Estimate {
 }
 
 // rate allows for the sets that were missed. They may begin outages, and may also join two into one.
-func (s *rareStudy) rate(draws stats.Ratio) table.Estimate {
+func (s *rareStudy) rate(draws weights) table.Estimate {
 	missed := s.missedRate(s.listing.Missed)
-	e := plus(draws.Sparse(), missed)
+	e := plus(draws.mean(), missed)
 	e.Low = max(0, e.Low-missed)
 	return e
 }
 
 // reliability is the chance of no outage up to a time, at the least. Outages only get likelier as a model settles.
-func (s *rareStudy) reliability(all stats.Ratio, by float64) (value, least float64) {
+func (s *rareStudy) reliability(all weights, by float64) (value, least float64) {
 	rate := s.rate(all)
 	return max(0, 1-rate.Value*by), max(0, 1-rate.High*by)
 }
 
-func (s *rareStudy) failure(all, first stats.Ratio) table.Estimate {
-	e := scaled(plus(first.Sparse(), s.missedRate(s.listing.Missed)), s.Mission)
+func (s *rareStudy) failure(all, first weights) table.Estimate {
+	e := scaled(plus(first.mean(), s.missedRate(s.listing.Missed)), s.Mission)
 	if s.Mission <= s.settled {
 		return e.Confine(0, 1)
 	}
@@ -269,7 +280,7 @@ func (s *rareStudy) failure(all, first stats.Ratio) table.Estimate {
 
 // mttf takes draws at the settled time. With a reliability R and a density f of the first outage there,
 // the hazard is f/R, and R*R/f of the mean lies beyond it.
-func (s *rareStudy) mttf(all, first stats.Ratio) table.Estimate {
+func (s *rareStudy) mttf(all, first weights) table.Estimate {
 	density := s.rate(first)
 	value, least := s.reliability(all, s.settled)
 	if !(least > 0 && density.Low > 0) {

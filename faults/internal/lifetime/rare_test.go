@@ -214,6 +214,17 @@ func TestTrialsWithCrewsCoverMarkovChains(t *testing.T) {
 	}
 }
 
+// With a precision this coarse the search leaves the unlikely set out, so only its bound can hold the truth.
+func TestRareOutagesAllowForSetsThatAreNotListed(t *testing.T) {
+	usual, seldom := law(100, 1), law(3000, 1)
+	units := append(allOfThree(usual, usual, law(1e4, 1)), unit{seldom, []string{"proc/4(1)"}})
+	s := unitSystem(t, build(t, 4, virtualnode.Hybrid), 1, 0, 1e3, units)
+	want, e := chain(s)[1], lifetime.NewModel(s).RareOutages(t.Context(), 0.9, 1, 5e7).Unavailability
+	if !(e.Value < 0.99*want && want <= e.High) {
+		t.Errorf("got %+v, want %v", e, want)
+	}
+}
+
 // Weibull lives have no chain, and a whole machine has too many states.
 func TestRareOutagesAgreeWithTrials(t *testing.T) {
 	m := build(t, 2, virtualnode.Hybrid)
@@ -228,6 +239,18 @@ func TestRareOutagesAgreeWithTrials(t *testing.T) {
 			if !(rare[i].Low <= e.High && e.Low <= rare[i].High && max(e.RelativeError(), rare[i].RelativeError()) < 0.3) {
 				t.Errorf("%s is %+v, and %+v in trials", figureNames[i], rare[i], e)
 			}
+		}
+	}
+}
+
+// All weights are then equal but for rounding, and their squares would vanish.
+func TestOutagesHoweverRare(t *testing.T) {
+	const down = 1e-60
+	l := law(1/down, 1)
+	r := lifetime.NewModel(unitSystem(t, build(t, 4, virtualnode.Hybrid), 1, 0, 1e9, allOfThree(l, l, l))).RareOutages(t.Context(), 0.1, 1, 5e7)
+	for i, want := range []float64{3e9 * down * down * down, down * down * down, 3 * down * down * down, 1 / (3 * down * down * down)} {
+		if e := figuresOf(r)[i]; !(e.Low < want && want < e.High && e.RelativeError() <= 0.1) {
+			t.Errorf("%s is %+v, want %v", figureNames[i], e, want)
 		}
 	}
 }

@@ -59,27 +59,34 @@ func (r Ratio) Estimate() table.Estimate {
 	if r.Units < 2 {
 		return Alone(v)
 	}
-	n := float64(r.Units)
-	margin := student(r.Units) * math.Sqrt(r.squares()*n/(n-1)) / r.X
 	if v == 0 {
 		return table.Estimate{Value: 0, Low: 0, High: math.NaN()}
 	}
-	if margin == 0 {
+	if r.margin() == 0 {
 		return Exactly(v)
 	}
-	e := r.Within(r.Min, r.Max)
-	return table.Estimate{Value: v, Low: max(0, min(e.Low, v-margin)), High: max(e.High, v+margin)}
+	return r.widen(r.Within(r.Min, r.Max))
 }
 
 // Sparse is Estimate for a mean whose units may all agree by chance, or be mostly 0.
 // It also allows for one more unit of 0, and for one of twice the largest.
 func (r Ratio) Sparse() table.Estimate {
-	e := r.Estimate()
-	if r.Units < 2 || e.Value == 0 {
-		return e
+	if r.Units < 2 || r.Y == 0 {
+		return r.Estimate()
 	}
-	wide := r.Within(0, 2*r.Max)
-	return table.Estimate{Value: e.Value, Low: min(e.Low, wide.Low), High: max(e.High, wide.High)}
+	return r.widen(r.Within(0, 2*r.Max))
+}
+
+// margin is that of Student's t on the residuals.
+func (r Ratio) margin() float64 {
+	n := float64(r.Units)
+	return student(r.Units) * math.Sqrt(r.squares()*n/(n-1)) / r.X
+}
+
+// widen makes an interval at least as wide as the margin.
+func (r Ratio) widen(e table.Estimate) table.Estimate {
+	margin := r.margin()
+	return table.Estimate{Value: e.Value, Low: max(0, min(e.Low, e.Value-margin)), High: max(e.High, e.Value+margin)}
 }
 
 // Share gives the interval of a share of things that come in groups, such as the packets of trials.
