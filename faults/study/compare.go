@@ -72,7 +72,8 @@ func atMissionEnd(points []Point) (_ []Point, found bool) {
 			continue
 		}
 		c, ok := e.Campaign.AtMissionEnd()
-		if !ok {
+		// With a least speed, the paper's rule can end an outage without any repair.
+		if !ok || c.MinSpeed > 0 && e.Nodes.Replacement != virtualnode.Fair {
 			return points, false
 		}
 		e.Campaign, found = c, true
@@ -191,7 +192,7 @@ func (c *comparison) addGeneralNotes() {
 		note("campaign.model", "a fixed count of faults flatters the designs with more parts; a probability lets added hardware fail too")
 	}
 	if c.missions {
-		note("campaign.model", "each part fails with its chance of wearing out in the mission, so performance is that at the mission's end")
+		note("campaign.model", "each part fails with its chance of wearing out in the mission, so performance and half_speed_failure are those at the mission's end")
 	}
 	if slices.ContainsFunc(c.groups, func(g *compare.Group) bool { return !g.Has(compare.EqualRate) }) {
 		note("campaign", "there is no ranking by the VNS's failure rate unless switches and VNS units fail with a probability")

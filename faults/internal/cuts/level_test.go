@@ -49,7 +49,7 @@ func TestProbabilityCoversTheExactValueAtALevel(t *testing.T) {
 	t.Parallel()
 	precise, misses := map[bool]int{}, 0
 	for seed := range uint64(300) {
-		policy, effort := virtualnode.Fair, cuts.Effort(plenty)
+		policy, effort := virtualnode.Fair, plenty
 		if seed%4 >= 2 {
 			policy = virtualnode.GiveAway
 		}

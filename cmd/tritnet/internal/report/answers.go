@@ -24,8 +24,12 @@ func (s *subject) inspectAnswer() []string {
 		}
 		answer = append(answer, machines.extent(table.PerformanceAtEnd.Name))
 		if judged := machines.with(table.Survives.Name); judged != nil {
-			answer = append(answer, "After any scripted faults, every node is served in "+judged.howMany(table.Survives.Name, "machine")+".")
-			answer = append(answer, judged.level()...)
+			level, served := judged.level(), "served"
+			if level != nil {
+				served = "served fast enough"
+			}
+			answer = append(answer, "After any scripted faults, every node is "+served+" in "+judged.howMany(table.Survives.Name, "machine")+".")
+			answer = append(answer, level...)
 		}
 		return answer
 	}
