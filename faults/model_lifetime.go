@@ -177,10 +177,6 @@ func (lifetimeModel) checkOn(p *Plan) error {
 		}
 		limit, remedy = emulatedEvents, remedy+", or use `method: structural`"
 	}
-	if !p.Monotone() && !m.BoundToFail() {
-		return topology.Refuse("campaign.min_speed", "under `replacement: %s` the machine keeps this speed with every part down that has an mttf, "+
-			"yet may lose it with fewer, so its lives need not end; use `replacement: fair`, or give more kinds an mttf", p.Nodes.Replacement)
-	}
 	if events := m.Events(); events > limit {
 		return topology.Refuse("campaign.mttf", "a mission would have about %.3g faults and repairs, past the limit of %.0f for this machine and method; %s", events, limit, remedy)
 	}

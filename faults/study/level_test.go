@@ -53,11 +53,14 @@ func TestLifetimesMeanTheLevel(t *testing.T) {
 		}
 	}
 
+	// Under the paper's rule, surviving all faults together does not prove that it cannot fail.
 	e = atHalfSpeed(virtualnode.GiveAway, wearing)
 	e.Campaign.Parts = []faults.PartKind{faults.VNSUnits}
-	if _, err := Campaign(t.Context(), []Point{{Experiment: e}}, Options{}); err == nil || !strings.Contains(err.Error(), "its lives need not end") {
-		t.Errorf("a machine that may never fail gave %v", err)
-	}
+	e.Campaign.Precision, e.Campaign.MaxTrials = 0.1, 500
+	expect(t, campaignRows(t, e), "failures: 0", "exact: false", "mttf_hours: -")
+	bare := e
+	bare.Campaign.MinSpeed, bare.Campaign.Lifetime.MTTR.All = 0, faults.Span{Value: 1, Unit: faults.Days}
+	expect(t, table.DesignsTable.In(must(Compare(t.Context(), []Point{{Experiment: bare}}, Options{}))), "half_speed_failure: 0")
 }
 
 func TestCompareShowsHalfSpeedAndOptimizeRefusesALevel(t *testing.T) {

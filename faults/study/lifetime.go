@@ -194,6 +194,10 @@ func (m *lifetimeStudy) mttf(column string) table.Estimate {
 	switch {
 	case m.timeToFailure().rare:
 		return m.rare.MTTF
+	case m.followed == 0 && !m.plan.Monotone():
+		m.notef(m.point, key, "the machine survives with every part down that has an mttf, so a life need not end, and there is no %s; "+
+			"under `replacement: %s`, fewer faults may still take it below campaign.min_speed", column, m.plan.Nodes.Replacement)
+		return stats.Alone(math.NaN())
 	case m.followed == 0:
 		m.notef(m.point, key, "the machine survives even if every part with an mttf is down, so it has no %s", column)
 		return stats.Alone(math.NaN())

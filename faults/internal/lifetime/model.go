@@ -167,7 +167,7 @@ func (m *Model) AtMissionEnd() cuts.System {
 	return s
 }
 
-// BoundToFail reports whether every trial has an outage in the end. Otherwise none has one after its script.
+// BoundToFail reports whether every trial has an outage in the end. Otherwise none has one after its script, if the machine is monotone.
 func (m *Model) BoundToFail() bool {
 	failures := m.AtMissionEnd()
 	tester := cuts.NewTester(&failures)
