@@ -50,7 +50,7 @@ func shorten(args []string) []string {
 		case label.Name == "case" && (command == "optimize" || e.FindSaturation) && !slices.Contains(args, "--case"):
 			args = append(args, "--case", label.Value.String())
 		case label.Name == "case" || label == last.Labels[i] || e.Sizing.Wanted():
-		case searches || slices.Contains([]string{"topology.rank", "topology.size", "run.cycles"}, label.Name):
+		case searches || command == "campaign" && e.FindSaturation || slices.Contains([]string{"topology.rank", "topology.size", "run.cycles"}, label.Name):
 			set(label.Name, label.Value)
 		}
 	}
