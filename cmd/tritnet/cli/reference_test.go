@@ -79,6 +79,7 @@ func TestCommandsEmitTheDeclaredColumnsAndNoOthers(t *testing.T) {
 		}},
 		{table.Compare, "--case hybrid --case simple --set topology.rank=1 --set campaign.trials=1000" + short, []string{
 			`--set protocols=[{"kind":"task-farm"}]`, "--set sizing.terminals=3", job,
+			"--set campaign.model=lifetime --set campaign.mission=1y --set campaign.mttf=100y --set campaign.mttr=1h --set campaign.precision=0.5",
 		}},
 		{table.Verify, "", []string{"verify-sync"}},
 		{table.Optimize, "--out " + dir, []string{"--budget 150 --effort 0.001 --set topology.rank=1 --set campaign.trials=1000" + short}},
