@@ -139,7 +139,7 @@ func networkKeys(n *switchnet.Config, known *catalogue) section {
 		field("virtual_channels", &n.VirtualChannels, "buffers at every input; most routings need 2 to avoid deadlock").
 			within(1, switchnet.MaxVirtualChannels),
 		field("buffer_flits", &n.BufferFlits, "the size of each buffer; except under `wormhole`, it must hold a whole packet").within(1, switchnet.MaxFlits),
-		field("flit_bytes", &n.FlitBytes, "what a flit carries of a workload's message").within(1, switchnet.MaxFlitBytes),
+		field("flit_bytes", &n.FlitBytes, "what a flit carries of the messages of workloads and protocols").within(1, switchnet.MaxFlitBytes),
 		field("link_cycles", &n.LinkCycles, "the delay of a link").within(1, hop),
 		field("switch_cycles", &n.SwitchCycles, "the delay of a switch").within(0, hop),
 		field("vns_cycles", &n.VNSCycles, "the delay of a VNS").within(0, hop),

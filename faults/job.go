@@ -56,7 +56,16 @@ func (e *Emulator) emulate(ctx context.Context, p *Plan, seed uint64, disturbanc
 		if jobAlone && !underWay && !record.Timeline && len(record.Watchers) == 0 {
 			return first, nil
 		}
-		p = first.plan
+		cycles := first.plan.Run.Cycles
+		if !jobAlone && !first.result.Job.Finished && len(disturbances) > 0 {
+			// If the traffic ended with a job that a fault has stopped, the worst damage would lose the fewest packets.
+			healthy, err := e.runJob(ctx, p, seed, nil, Record{})
+			if err != nil {
+				return nil, err
+			}
+			cycles = max(cycles, healthy.plan.Run.Cycles)
+		}
+		p = p.lasting(cycles)
 		if err := p.Run.check(); err != nil {
 			return nil, err
 		}

@@ -245,7 +245,7 @@ func TestAJobWaitsForARepairOrSaysWhyItCannotFinish(t *testing.T) {
 		e := withJob(virtualnode.Direct, recovery)
 		healthy, _ := jobOf(t, e)
 		job, r := jobOf(t, e, fail(5000, "proc/3"))
-		if job.Finished || job.Restarts > 0 || r.End > 100_000 || !strings.Contains(r.Shortfall, "no processor runs rank 8, of node 3") {
+		if job.Finished || job.Restarts > 0 || r.Outcome() != "unfinished" || r.End > 100_000 || !strings.Contains(r.Shortfall, "no processor runs rank 8, of node 3") {
 			t.Errorf("%+v after %d cycles: %s", job, r.End, r.Shortfall)
 		}
 		const back = 800_000_000
@@ -254,6 +254,19 @@ func TestAJobWaitsForARepairOrSaysWhyItCannotFinish(t *testing.T) {
 			t.Errorf("%+v", job)
 		}
 	})
+}
+
+func TestTrafficOutlastsAJobThatAFaultHasStopped(t *testing.T) {
+	e := withJob(virtualnode.Direct, switchnet.Distributed)
+	e.Workload.ComputeCycles, e.Traffic.Load = 2000, 0.05
+	healthy, _ := jobOf(t, e)
+	for _, at := range []switchnet.Cycle{0, 1000} {
+		job, r := jobOf(t, e, fail(at, "proc/3"))
+		// A ninth of the packets are for the lost node.
+		if all := r.Total.Traffic; job.Finished || r.MeasuredCycles < healthy.Completion || all.LostTotal() < all.Generated/10 {
+			t.Errorf("a fault at %d: %+v in %d cycles, and the healthy job takes %d", at, all, r.MeasuredCycles, healthy.Completion)
+		}
+	}
 }
 
 func TestRelayingSlowsTheRanksOfItsProcessor(t *testing.T) {

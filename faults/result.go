@@ -194,7 +194,7 @@ func (u *Usage) Sent(h *switchnet.Hardware, d switchnet.Device) (all, most int64
 	return all, most
 }
 
-// Outcome is "ok", "saturated", "halted" or "deadlocked".
+// Outcome is "deadlocked", "halted", "saturated", "unfinished" or "ok", whichever applies first.
 func (r *Result) Outcome() string {
 	switch {
 	case r.Deadlock != nil:
@@ -203,6 +203,8 @@ func (r *Result) Outcome() string {
 		return "halted"
 	case r.Saturated():
 		return "saturated"
+	case r.Job != nil && !r.Job.Finished:
+		return "unfinished"
 	}
 	return "ok"
 }

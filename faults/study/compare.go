@@ -152,7 +152,7 @@ func (c *comparison) addNotes(d *compare.Design) {
 			note("nodes.layout", "every backup and artificial tunnel is dropped, since all nodes are direct")
 		}
 	}
-	if d.Latency != nil && d.Outcome != "ok" {
+	if d.Latency != nil && d.Outcome != "ok" && d.Outcome != "unfinished" {
 		note("traffic.load", "the run is "+d.Outcome+" at this load, so its latency is not that of a steady state")
 	}
 	if trials := p.Campaign.Trials; p.HasWorkload() && trials > compare.MaxJobTrials && trials != DefaultComparison().Campaign.Trials {

@@ -19,7 +19,7 @@ func delay(name, meaning string, options map[string][]option) Delay {
 
 // The columns of summary. A campaign has many of them too.
 var (
-	Outcome        = text("outcome", "of the traffic: `ok`, `saturated`, `halted` (no island has a quorum) or `deadlocked`", Main.in(SummaryTable), Hidden.in(DesignsTable))
+	Outcome        = text("outcome", "`deadlocked`, `halted` (no island has a quorum), `saturated`, `unfinished` (the workload is) or `ok`, whichever applies first", Main.in(SummaryTable), Hidden.in(DesignsTable))
 	DeadlockCycle  = whole("deadlock_cycle", UnitCycles, "when the deadlock was found and the run ended", short("at"), Hidden.in(SummaryTable))
 	SaturationLoad = estimate("saturation_load", UnitLoad, "the highest that a search sustained, with the search's bounds; the row is that of a run at this load",
 		searched, short("saturation"), WithBounds.in(SummaryTable))

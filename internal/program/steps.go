@@ -1,5 +1,7 @@
 package program
 
+import "slices"
+
 // stepped is a program in which each rank goes through steps. A step begins when all operations of the one before have finished.
 type stepped struct {
 	ranks, steps int32
@@ -10,6 +12,20 @@ type stepped struct {
 func (p *stepped) Ranks() int { return int(p.ranks) }
 
 func (p *stepped) NewExecution() Execution { return &stepping{p, make([]place, p.ranks)} }
+
+// Chain returns the sizes of messages that travel one after another in an iteration of a collective or a stencil, and nothing for other programs.
+// They are one from each step of rank 0, until it no longer waits for the others.
+func Chain(p Program) (bytes []int64) {
+	s, ok := p.(*stepped)
+	for step := int32(0); ok && step < s.steps; step++ {
+		ops := s.step(0, step, nil)
+		if i := slices.IndexFunc(ops, func(op Op) bool { return op.Kind == Send }); i >= 0 {
+			bytes = append(bytes, ops[i].Size)
+			ok = slices.ContainsFunc(ops, func(op Op) bool { return op.Kind == Receive })
+		}
+	}
+	return bytes
+}
 
 type stepping struct {
 	*stepped

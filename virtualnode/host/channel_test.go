@@ -59,7 +59,7 @@ func TestEachChannelDoesItsHarmAndNoOther(t *testing.T) {
 }
 
 func TestALargeMessageTakesManyPackets(t *testing.T) {
-	perPacket := switchnet.DefaultConfig().BufferFlits * host.FlitBytes
+	perPacket := switchnet.DefaultConfig().BufferFlits * flitBytes
 	for bytes, packets := range map[int]int64{perPacket: 1, perPacket + 1: 2, 4 * perPacket: 4} {
 		spec := ordering.NewBroadcast()
 		spec.Bytes = bytes
@@ -67,8 +67,22 @@ func TestALargeMessageTakesManyPackets(t *testing.T) {
 		tr.start(1, 0)
 		r := tr.settle()
 		// A processor sends a flit a cycle, and each has twelve messages to send.
-		if r.Verdict != protocol.Holds || tr.net.Tally().Messages.Delivered != 84*packets || r.Figure("cycles_to_finish").Number < int64(12*bytes/host.FlitBytes) {
+		if r.Verdict != protocol.Holds || tr.net.Tally().Messages.Delivered != 84*packets || r.Figure("cycles_to_finish").Number < int64(12*bytes/flitBytes) {
 			t.Errorf("%d bytes: %+v in %d packets", bytes, r, tr.net.Tally().Messages.Delivered)
+		}
+	}
+}
+
+func TestTheNetworkSaysWhatAFlitCarries(t *testing.T) {
+	c, spec := switchnet.DefaultConfig(), ordering.NewBroadcast()
+	spec.Bytes = 1024
+	for size, packets := range map[int]int64{4: 16, 64: 1} {
+		c.FlitBytes = size
+		tr := newTrial(t, machine(2, virtualnode.Hybrid))
+		tr.Host = must(host.New(tr.machine, c, []protocol.Spec{spec}))
+		tr.start(1, 0)
+		if r, got := tr.settle(), tr.net.Tally().Messages.Delivered; r.Verdict != protocol.Holds || got != 84*packets {
+			t.Errorf("flits of %d bytes: %+v in %d packets", size, r, got)
 		}
 	}
 }

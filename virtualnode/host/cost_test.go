@@ -10,7 +10,6 @@ import (
 
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode"
-	"github.com/tritnet/tritnet/virtualnode/host"
 	"github.com/tritnet/tritnet/virtualnode/internal/cputime"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 	"github.com/tritnet/tritnet/virtualnode/protocol/consensus"
@@ -100,7 +99,7 @@ type spiedNode struct {
 
 func (n spiedNode) Receive(env protocol.Env, from protocol.Node, payload []byte) {
 	most := switchnet.DefaultConfig().BufferFlits
-	for flits := max(1, (len(payload)+host.FlitBytes-1)/host.FlitBytes); flits > 0; flits -= most {
+	for flits := max(1, (len(payload)+flitBytes-1)/flitBytes); flits > 0; flits -= most {
 		n.packets[min(flits, most)]++
 	}
 	n.Automaton.Receive(env, from, payload)

@@ -15,6 +15,7 @@ import (
 // Host runs a list of protocols on one machine. One host serves many runs in turn, on one goroutine.
 type Host struct {
 	machine *virtualnode.Machine
+	config  switchnet.Config
 	runners []*runner
 
 	run Setup
@@ -106,7 +107,7 @@ func New(m *virtualnode.Machine, c switchnet.Config, specs []protocol.Spec) (*Ho
 		placements: make([]placement, n), served: make([]bool, n), survivors: protocol.NewSurvivors(g),
 		sendsAs: make([]switchnet.Address, len(m.Hardware().Devices)),
 		alarms:  make([]alarm, n+1), // each node's own come first, and then edgeAlarm
-		machine: m, computing: make([]nodeJobs, n),
+		machine: m, config: c, computing: make([]nodeJobs, n),
 	}
 	for _, spec := range specs {
 		h.runners = append(h.runners, newRunner(h, g, spec))

@@ -87,7 +87,7 @@ func TestLiveHostHandsOverStateAndTimersInPackets(t *testing.T) {
 	}
 	tr.start(1, 0)
 	tr.run(1050)
-	d.ballast = 100*host.FlitBytes - 8 // with the count and the timer, 100 flits
+	d.ballast = 100*flitBytes - 8 // with the count and the timer, 100 flits
 	giveAway(tr)
 	tr.run(100)
 	d.wantPresence(t, node1, protocol.Suspended)

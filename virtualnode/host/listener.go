@@ -39,7 +39,7 @@ func (h *Host) launch(tag uint32) {
 		h.net.After(1, heldTag|tag) // the channel must not hear of it within its own call
 		return
 	}
-	flits := max(p.runner.needs.MessageFlits, flitsOf(len(m.Payload)))
+	flits := max(p.runner.needs.MessageFlits, h.config.FlitsOf(int64(len(m.Payload))))
 	h.net.Send(switchnet.Message{From: p.from, To: p.to, Sender: from.host, Receiver: to.host, Flits: flits, Tag: tag})
 }
 

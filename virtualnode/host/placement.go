@@ -200,11 +200,6 @@ func (h *Host) resume(a switchnet.Address) {
 	}
 }
 
-// FlitBytes is what one flit of a message or a handover carries.
-const FlitBytes = 16
-
-func flitsOf(bytes int) int { return (bytes + FlitBytes - 1) / FlitBytes }
-
 // timerBytes is the size of a timer in a handover.
 const timerBytes = 4
 
@@ -226,7 +221,7 @@ func (h *Host) handOver(a switchnet.Address) {
 	tag, p := h.newPacket()
 	*p = packet{to: a, toIncarnation: s.incarnation}
 	s.awaited = true
-	h.net.Send(switchnet.Message{From: h.sendsAs[s.holder], To: a, Sender: s.holder, Receiver: s.host, Flits: flitsOf(size), Tag: tag})
+	h.net.Send(switchnet.Message{From: h.sendsAs[s.holder], To: a, Sender: s.holder, Receiver: s.host, Flits: h.config.FlitsOf(int64(size)), Tag: tag})
 }
 
 // awaits reports whether a handover is still under way.

@@ -55,6 +55,8 @@ type trial struct {
 	trace    func(switchnet.Hop)
 }
 
+var flitBytes = switchnet.DefaultConfig().FlitBytes
+
 func newTrial(t testing.TB, m *virtualnode.Machine, specs ...protocol.Spec) *trial {
 	c := switchnet.DefaultConfig()
 	return &trial{

@@ -21,16 +21,14 @@ type Spec struct {
 	CheckpointEvery, CheckpointCycles int64
 }
 
-// LeastCycles returns a time that the job cannot beat. It counts what rank 0 computes, and what it sends at the start of each iteration.
+// LeastCycles returns a time that the job cannot beat. It counts what a rank computes, and the messages that wait for one another.
 func (s *Spec) LeastCycles(c switchnet.Config) float64 {
 	computing, sending := float64(s.Iterations)*float64(s.ComputeCycles), 0.0
 	if s.CheckpointEvery > 0 {
 		computing += float64((s.Iterations - 1) / s.CheckpointEvery * s.CheckpointCycles)
 	}
-	for _, op := range s.Program.NewExecution().Begin(0, nil) {
-		if op.Kind == program.Send {
-			sending = max(sending, float64(s.Iterations)*float64(c.FlitsOf(op.Size)))
-		}
+	for _, bytes := range program.Chain(s.Program) {
+		sending += float64(s.Iterations) * float64(c.FlitsOf(bytes))
 	}
 	return max(computing, sending)
 }

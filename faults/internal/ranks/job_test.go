@@ -114,6 +114,29 @@ func TestClosedFormsOnAnIdleNetwork(t *testing.T) {
 	}
 }
 
+func TestLeastCyclesIsABoundAndCloseForExchanges(t *testing.T) {
+	const nodes, bytes = 16, 16384
+	m, c := crossbar(t, nodes), switchnet.DefaultConfig()
+	for name, form := range map[string]struct {
+		program program.Program
+		share   float64 // of the real time, at least
+	}{
+		"ring all-reduce":     {program.RingAllReduce(nodes, bytes), 0.9},
+		"doubling all-reduce": {program.DoublingAllReduce(nodes, bytes), 0.9},
+		"doubling of 11":      {program.DoublingAllReduce(11, bytes), 0.5},
+		"doubling all-gather": {program.DoublingAllGather(11, bytes), 0.9},
+		"all-to-all":          {program.AllToAll(nodes, bytes), 0.9},
+		"broadcast":           {program.Broadcast(nodes, bytes), 0.2},
+		"stencil":             {program.Stencil(nodes, 2, bytes), 0.1},
+	} {
+		spec := ranks.Spec{Program: form.program, Iterations: 2}
+		least, took := spec.LeastCycles(c), float64(play(t, m, c, spec).Result().Completion)
+		if least > took || least < form.share*took {
+			t.Errorf("%s takes %v cycles, and the bound is %v", name, took, least)
+		}
+	}
+}
+
 func TestAMessageNeedsNoMemoryForItsSize(t *testing.T) {
 	m, c := crossbar(t, 2), switchnet.DefaultConfig()
 	allocations := func(bytes int64) float64 {

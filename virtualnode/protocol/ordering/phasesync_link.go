@@ -42,7 +42,7 @@ type syncMessage struct {
 
 func (l *syncLink) message() syncMessage { return syncMessage{l.serials, l.told, l.asks} }
 
-// syncMessageBytes leaves room in one flit for the byte that a composition adds.
+// syncMessageBytes leaves room in one flit of the default size for the byte that a composition adds.
 const syncMessageBytes = 15
 
 var le = binary.LittleEndian

@@ -88,7 +88,7 @@ func (s *Tuplespace) Check(g *protocol.Graph) error {
 		space.Check(g), protocol.CheckNodes("clients", g, s.Clients...), s.checkOperations(),
 		protocol.CheckRange("pause", s.Pause, 1, protocol.MaxPause), protocol.CheckRange("cycles", *cmp.Or(s.Cycles, new(protocol.Cycle(1))), 1, protocol.MaxCycle),
 		protocol.CheckRange("tuples", s.Tuples, 0, maxTuples), protocol.CheckRange("deadline", s.Deadline, 1, protocol.MaxCycle))
-	// A tuple takes about half a flit, and the primary sends the copies one after another.
+	// A tuple takes about half a flit of the default size, and the primary sends the copies one after another.
 	if cycles := s.Tuples * (s.Size() - 1) / 2 / space.Partitions; err == nil && s.Replication == replicated.State && cycles > int(space.Timeout) {
 		return protocol.Refuse("timeout", "sending the state takes about %d cycles, so the primary would seem dead; raise it to that, or lower tuples", cycles)
 	}

@@ -29,9 +29,16 @@ func (s *subject) inspectAnswer() []string {
 		return answer
 	}
 	m := machines[0]
-	answer := []string{fmt.Sprintf("The machine has %s switches, %s in %s, %s and %s, and costs %s.",
-		m.say(table.Switches.Name), count(m.number(table.Processors.Name), "processor"), count(m.number(table.Nodes.Name), "node"),
-		count(m.number(table.VNSUnits.Name), "VNS unit"), count(m.number(table.Links.Name), "link"), amount(m.number(table.Cost.Name)))}
+	parts := []string{
+		m.say(table.Switches.Name) + " switches",
+		count(m.number(table.Processors.Name), "processor") + " in " + count(m.number(table.Nodes.Name), "node"),
+		count(m.number(table.VNSUnits.Name), "VNS unit"),
+	}
+	if inner := m.number(table.InnerNetworks.Name); inner > 0 {
+		parts = append(parts, count(inner, "inner network"))
+	}
+	parts = append(parts, count(m.number(table.Links.Name), "link"))
+	answer := []string{fmt.Sprintf("The machine has %s, and costs %s.", list(parts), amount(m.number(table.Cost.Name)))}
 	if m.has(table.Diameter.Name) && m.has(table.MeanDistance.Name) {
 		answer = append(answer, fmt.Sprintf("Its healthy graph of switches has diameter %s and a mean distance of %s.", m.text(table.Diameter.Name), m.say(table.MeanDistance.Name)))
 	}

@@ -19,9 +19,9 @@ func (s *subject) runAnswer() []string {
 	case len(summary.with(table.SaturationLoad.Name)) > 0:
 		answer = append(answer, summary.extent(table.SaturationLoad.Name), "Its brackets are the bounds of the search, not 95% intervals.")
 	case len(steady) < len(summary):
-		answer = append(answer, "Of the "+count(len(summary), "run")+", traffic was "+summary.tally(table.Outcome.Name)+".", saturationOnsets(summary))
+		answer = append(answer, "Of the "+count(len(summary), "run")+", the outcome was "+summary.tally(table.Outcome.Name)+".", saturationOnsets(summary))
 		if latency := steady.extent(table.Latency.Mean.Name); latency != "" {
-			answer = append(answer, "Where it was ok, m"+latency[1:])
+			answer = append(answer, "Where traffic was steady, m"+latency[1:])
 		}
 	case summary.sum(table.Generated.Name) > 0:
 		answer = append(summary.ranking(table.Latency.Mean.Name), "No run saturated or deadlocked.")
