@@ -135,6 +135,11 @@ func (b *builder) groupRivals() (groups []*compare.Group, _ error) {
 			culprit := point.Labels[slices.IndexFunc(point.Labels, point.setsDesign)].Name
 			return nil, &PointError{i, point.Labels, topology.Refuse(culprit, "more than %d designs would be compared with each other; keep fewer cases or values", MaxRivals)}
 		}
+		if len(g.Designs) > 0 {
+			if err := compare.CheckSameJob(b.plans[i], g.Designs[0]); err != nil {
+				return nil, &PointError{i, point.Labels, err}
+			}
+		}
 		g.Designs = append(g.Designs, &compare.Design{Point: i, Fingerprint: point.Fingerprint, Name: strings.Join(name, " "), Plan: b.plans[i]})
 	}
 	return groups, nil

@@ -1,10 +1,12 @@
 package study
 
 import (
+	"errors"
 	"reflect"
 	"testing"
 
 	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/internal/setting"
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
@@ -28,5 +30,25 @@ func TestCompareRanksJobsAsACampaignMeasuresThem(t *testing.T) {
 	}
 	if first, second := ranking.Cell(0, "place").Float(), ranking.Cell(1, "place").Float(); first != 1 || second != 2 {
 		t.Errorf("the places are %v and %v", first, second)
+	}
+}
+
+func TestRivalsMustRunTheSameJob(t *testing.T) {
+	e := quiet(2, 0.01)
+	e.Workload.Kind, e.Workload.Bytes = faults.AllReduce, 64
+	for key, change := range map[string]func(*faults.Experiment){
+		"workload":       func(e *faults.Experiment) { e.Workload.Bytes = 16 },
+		"workload.ranks": func(e *faults.Experiment) { e.Topology.Rank++ },
+		"": func(e *faults.Experiment) {
+			e.Topology.Rank++
+			e.Workload.Ranks, e.Workload.Algorithm, e.Workload.Checkpoint.Every = 9, faults.RecursiveDoubling, 1
+		},
+	} {
+		points := byLayout(e, virtualnode.Switched, virtualnode.Simple)
+		change(&points[1].Experiment)
+		_, err := Compare(t.Context(), points, Options{})
+		if refusal, refused := errors.AsType[*setting.Error](err); refused && refusal.Key != key || !refused && (err != nil || key != "") {
+			t.Errorf("%q: %v", key, err)
+		}
 	}
 }

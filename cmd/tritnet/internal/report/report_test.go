@@ -89,6 +89,16 @@ func TestDesignsAreComparedOnlyUnderTheSameConditions(t *testing.T) {
 	}
 }
 
+func TestTheSentenceAboutAMachineCountsItsInnerNetworks(t *testing.T) {
+	for inner, want := range map[int64]string{0: "7 VNS units and 60 links", 2: "7 VNS units, 2 inner networks and 60 links"} {
+		machine := &table.Table{Name: table.MachineTable.Name}
+		machine.Add(table.Join(table.Switches.Of(9), table.Processors.Of(9), table.Nodes.Of(7), table.VNSUnits.Of(7), table.InnerNetworks.Of(inner), table.Links.Of(60), table.Cost.Of(1))...)
+		if got := strings.Join(find(result(machine)).answer, " "); !strings.Contains(got, want) {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
 func TestFiguresInSentences(t *testing.T) {
 	for want, e := range map[string]estimate{
 		"7.60×10⁻¹¹ [7.59×10⁻¹¹, 7.90×10⁻¹¹]": {7.6e-11, 7.593e-11, 7.9e-11},
