@@ -30,7 +30,7 @@ type messages struct {
 	bulkFlits int       // Config.BulkFlits
 	sendings  []sending // a packet's tag is its index
 	spare     []uint32  // of those
-	outboxes  []outbox  // by device; nil until a message has more than one packet
+	outboxes  []outbox  // by device; nil until the first message
 	hungry    []Device  // senders with room for further packets of their outboxes
 	losses    queue[loss]
 
@@ -50,8 +50,12 @@ type sending struct {
 // so a message needs no memory for its size.
 type outbox struct {
 	queue[uint32]
-	queued int32 // packets in the sender's queue
+	queued int32 // its packets in the sender's queue
+	open   int32 // the sender's messages that have yet to end, short ones included
 }
+
+// manyMessages is how many a sender may have under way before short ones wait in its outbox too.
+const manyMessages = 64
 
 // outboxWindow is how many packets an outbox keeps in its sender's queue.
 const outboxWindow = 3
@@ -67,7 +71,11 @@ func (n *Network) resetMessages() {
 	n.bulkFlits = n.config.BulkFlits()
 	n.losses.reset()
 	n.sendings, n.spare, n.hungry = n.sendings[:0], n.spare[:0], n.hungry[:0]
-	clear(n.outboxes)
+	for d := range n.outboxes {
+		o := &n.outboxes[d]
+		o.reset()
+		o.queued, o.open = 0, 0
+	}
 }
 
 // Send hands a message to its sender in the present cycle. It never calls the Listener itself.
@@ -85,14 +93,20 @@ func (n *Network) Send(m Message) {
 		m.Sender = Device(sender)
 	}
 	n.sendings[id] = sending{Message: m}
-	if m.Sender == NoDevice || m.Flits <= n.bulkFlits {
+	if m.Sender == NoDevice {
 		n.sendPacket(id, salt, noSource)
 		return
 	}
 	if n.outboxes == nil {
 		n.outboxes = make([]outbox, len(n.hardware.Devices))
 	}
-	n.outboxes[m.Sender].push(id)
+	o := &n.outboxes[m.Sender]
+	o.open++
+	if m.Flits <= n.bulkFlits && o.open <= manyMessages {
+		n.sendPacket(id, salt, noSource)
+		return
+	}
+	o.push(id)
 	n.feed(m.Sender)
 }
 
@@ -166,6 +180,9 @@ func (n *Network) endPacket(id uint32, at Device) {
 		return
 	}
 	n.spare = append(n.spare, id)
+	if s.Sender != NoDevice {
+		n.outboxes[s.Sender].open--
+	}
 	switch {
 	case n.run.Listener == nil:
 	case s.failed:
@@ -183,6 +200,14 @@ func (n *Network) losePacket(id uint32, why Cause) {
 		s.Flits = 0
 	}
 	n.endPacket(id, NoDevice)
+}
+
+// Waiting counts a processor's messages that have yet to be made into packets. Each has a flit or more still to send.
+func (n *Network) Waiting(sender Device) int {
+	if n.outboxes == nil {
+		return 0
+	}
+	return len(n.outboxes[sender].waiting())
 }
 
 // Withdraw makes no further packets of the messages with some tags. Those that had more to come end as lost.

@@ -66,6 +66,9 @@ func (j *Job) interrupt(i int32, op program.Op) {
 func (j *Job) drain(i int32, s *stream) {
 	for r := &j.ranks[i]; r.running && !s.computes && s.first < len(s.queue); {
 		op := s.queue[s.first]
+		if op.Kind == program.Send && !j.maySend(i) {
+			return
+		}
 		j.start(i, op)
 		if op.Kind == program.Send {
 			j.send(i, op)
@@ -164,10 +167,14 @@ func (j *Job) setAlarm(d switchnet.Device) {
 	}
 }
 
-// Timer implements switchnet.Listener. FirstTag is for messages that were lost, and the others for processors.
+// Timer implements switchnet.Listener. FirstTag is for messages that were lost, then come one for each device, and one for each rank.
 func (j *Job) Timer(tag uint32) {
 	if tag == FirstTag {
 		j.retryDue()
+		return
+	}
+	if i := int32(tag-FirstTag-1) - int32(len(j.processors)); i >= 0 {
+		j.sendMore(i)
 		return
 	}
 	d := switchnet.Device(tag - FirstTag - 1)

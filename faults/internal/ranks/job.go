@@ -85,7 +85,9 @@ type rank struct {
 	iteration int64
 	open      int32 // operations that are ready and have not finished
 	streams   []stream
-	busy      int // streams that compute
+	busy      int    // streams that compute
+	sent      []sent // its messages that have yet to be received, oldest first
+	blocked   bool   // a timer is set for its sends
 	inbox
 }
 
@@ -147,6 +149,7 @@ func (j *Job) begin() {
 		} else {
 			j.add(i, program.Op{ID: computeID, Size: j.spec.ComputeCycles})
 		}
+		j.work() // rank by rank, lest all their operations be listed at once
 	}
 }
 

@@ -1,6 +1,8 @@
 package ranks
 
 import (
+	"slices"
+
 	"github.com/tritnet/tritnet/internal/program"
 	"github.com/tritnet/tritnet/switchnet"
 )
@@ -9,8 +11,7 @@ import (
 type messages struct {
 	records  []message // a message's tag in the network is FirstTag plus its index
 	spare    []int32
-	latest   map[[2]int32]int32 // by sender and receiver: the last that has yet to be received
-	underWay int                // that are in the network, or will soon be sent again
+	underWay int // that are in the network, or will soon be sent again
 
 	lost, givenUp []int32 // the latter wait for new roles
 	retrying      bool    // a timer is set for those
@@ -28,6 +29,8 @@ type message struct {
 	withdrawn bool // it belongs to work that was lost
 }
 
+type sent struct{ to, id int32 }
+
 const none int32 = -1
 
 func (m *messages) resetMessages() {
@@ -36,7 +39,7 @@ func (m *messages) resetMessages() {
 
 // withdrawMessages forgets all messages. Those in the network keep their records until they end.
 func (j *Job) withdrawMessages() {
-	j.latest, j.underWay, j.lost, j.givenUp, j.spare = map[[2]int32]int32{}, 0, j.lost[:0], j.givenUp[:0], j.spare[:0]
+	j.underWay, j.lost, j.givenUp, j.spare = 0, j.lost[:0], j.givenUp[:0], j.spare[:0]
 	for id := range j.records {
 		j.records[id].withdrawn = true
 		if !j.records[id].inNetwork {
@@ -46,6 +49,37 @@ func (j *Job) withdrawMessages() {
 	j.net.Withdraw(func(tag uint32) bool { return tag >= FirstTag })
 }
 
+// sendQueue is how many messages may wait for a processor's link. A further send holds up its stream,
+// so memory follows what the network has taken, and not what a schedule asks for.
+const sendQueue = 32
+
+// maySend reports whether a running rank's processor takes another message. If not, it looks again before that can run out.
+func (j *Job) maySend(i int32) bool {
+	r := &j.ranks[i]
+	if j.net.Waiting(r.processor) < sendQueue {
+		return true
+	}
+	if !r.blocked {
+		r.blocked = true
+		j.underWay++
+		j.net.After(sendQueue, FirstTag+1+uint32(len(j.processors))+uint32(i))
+	}
+	return false
+}
+
+func (j *Job) sendMore(i int32) {
+	r := &j.ranks[i]
+	if !r.blocked { // the job has started again
+		return
+	}
+	r.blocked = false
+	j.underWay--
+	for number := range r.streams {
+		j.drain(i, &r.streams[number])
+	}
+	j.work()
+}
+
 func (j *Job) send(from int32, op program.Op) {
 	id := int32(len(j.records))
 	if last := len(j.spare) - 1; last >= 0 {
@@ -53,12 +87,14 @@ func (j *Job) send(from int32, op program.Op) {
 	} else {
 		j.records = append(j.records, message{})
 	}
-	pair := [2]int32{from, op.Peer}
-	before, behind := j.latest[pair]
-	if behind {
-		j.records[before].next = id
+	r, behind := &j.ranks[from], false
+	for _, earlier := range slices.Backward(r.sent) {
+		if earlier.to == op.Peer {
+			j.records[earlier.id].next, behind = id, true
+			break
+		}
 	}
-	j.latest[pair] = id
+	r.sent = append(r.sent, sent{op.Peer, id})
 	j.records[id] = message{envelope: envelope{j.ranks[from].iteration, op.Tag, from}, to: op.Peer, bytes: op.Size, next: none, behind: behind}
 	j.launch(id)
 }
@@ -101,8 +137,10 @@ func (j *Job) Deliver(tag uint32, _ switchnet.Device) {
 		j.result.Bytes += m.bytes
 		j.spare = append(j.spare, id)
 		j.match(m.to, m.envelope)
+		r := &j.ranks[m.from]
+		at := slices.Index(r.sent, sent{m.to, id})
+		r.sent = slices.Delete(r.sent, at, at+1)
 		if id = m.next; id == none {
-			delete(j.latest, [2]int32{m.from, m.to})
 			break
 		}
 		j.records[id].behind = false
