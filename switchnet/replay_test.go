@@ -126,7 +126,7 @@ func TestAResentPacketMeetsOtherErrors(t *testing.T) {
 	c.FlitErrorRate, c.RetryCycles = 0.2, 500
 	n := start(t, newNetwork(t, m, c), switchnet.Run{View: viewOf(m, c, nil)})
 	n.Change(named(t, m, "switch/a~switch/b"), nil)
-	n.Send(switchnet.Message{To: 1, Sender: switchnet.NoDevice, Receiver: switchnet.NoDevice, Flits: 5})
+	n.Send(switchnet.Message{To: 1, Sender: switchnet.NoDevice, Receiver: switchnet.NoDevice, Flits: c.BulkFlits()}) // one packet
 	seen := map[int64]bool{}
 	for range 20 {
 		before := n.Tally()
