@@ -165,8 +165,13 @@ func TestEveryKindGivesTheSameTablesHoweverItIsDivided(t *testing.T) {
 			k.stopAt(t, 1, resumed)
 			k.stopAt(t, 2, resumed)
 			k.check(t, "resumed", Options{Store: resumed, Workers: 3}, want)
-			before := len(resumed.blocks)
-			if k.check(t, "again", Options{Store: resumed}, want); len(resumed.blocks) != before {
+			finished := &memoryStore{t: t, blocks: slices.Clone(resumed.blocks)}
+			for _, b := range resumed.blocks { // as if each round had ended during a save
+				b.Draft = true
+				finished.blocks = append(finished.blocks, b)
+			}
+			before := len(finished.blocks)
+			if k.check(t, "again", Options{Store: finished}, want); len(finished.blocks) != before {
 				t.Error("a finished study saved more")
 			}
 			loads := 0

@@ -46,7 +46,8 @@ func (s *Sums[T]) Begin(trials Span, oneShard bool) (todo []Span) {
 		overlaps := func(h Span) bool { return h.Intersect(b.Span).Size() > 0 }
 		if fits(b.Span, trials, s.leaf) && overlaps(share) && !slices.ContainsFunc(held, overlaps) {
 			spans = append(spans, b.Span)
-			draft[b.Span] = b.Draft
+			wasDraft, listed := draft[b.Span] // a round that ends during a save leaves both a finished block and its draft
+			draft[b.Span] = b.Draft && (wasDraft || !listed)
 		}
 	}
 	outermost, missing := cover(trials, spans)
