@@ -46,7 +46,7 @@ type sending struct {
 	why     Cause
 }
 
-// outbox holds a processor's messages of several packets. It makes packets of the first only as the link takes them,
+// outbox holds a processor's long messages. It makes packets of the first only as the link takes them,
 // so a message needs no memory for its size.
 type outbox struct {
 	queue[uint32]
@@ -54,8 +54,12 @@ type outbox struct {
 	open   int32 // the sender's messages that have yet to end, short ones included
 }
 
-// manyMessages is how many a sender may have under way before short ones wait in its outbox too.
-const manyMessages = 64
+// A message of up to shortPackets is queued whole, so that a stream of shorter ones cannot hold it up.
+// It waits in the outbox like a long one if its sender has over manyMessages under way.
+const (
+	shortPackets = 16
+	manyMessages = 64
+)
 
 // outboxWindow is how many packets an outbox keeps in its sender's queue.
 const outboxWindow = 3
@@ -102,8 +106,11 @@ func (n *Network) Send(m Message) {
 	}
 	o := &n.outboxes[m.Sender]
 	o.open++
-	if m.Flits <= n.bulkFlits && o.open <= manyMessages {
+	if m.Flits <= shortPackets*n.bulkFlits && o.open <= manyMessages {
 		n.sendPacket(id, salt, noSource)
+		for n.sendings[id].Flits > 0 {
+			n.sendPacket(id, uint32(n.salts.Uint64()), noSource)
+		}
 		return
 	}
 	o.push(id)
