@@ -72,6 +72,7 @@ func TestCommandsEmitTheDeclaredColumnsAndNoOthers(t *testing.T) {
 		{table.Replay, "0", []string{short, job}},
 		{table.Campaign, "", []string{
 			"--set campaign.trials=8" + job,
+			"worst-faults --set campaign.method=emulate --set campaign.count=1" + short,
 			"checkpoints --set campaign.trials=8",
 			"--set campaign.trials=2 --set traffic.load=saturation --set topology.rank=1",
 			"--set campaign.trials=8 --set run.settle=1 --set campaign.probability=0.02" + short,

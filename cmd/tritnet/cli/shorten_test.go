@@ -59,7 +59,7 @@ func shorten(args []string) []string {
 		set("topology", "{kind: mesh, size: [2, 2]}")
 	case command == "run" && len(e.Script)+len(e.Protocols) == 0 && !isExample: // an example must print no note on its length
 		set("run.cycles", 500)
-	case command == "run" || slices.Contains(args, "--replay") || e.Campaign.Model == faults.Exhaustive:
+	case command == "run" || slices.Contains(args, "--replay") || e.Campaign.Model.Traits().Enumerated:
 	case searches:
 		set("campaign.trials", 256)
 		set("campaign.precision", 0.5)

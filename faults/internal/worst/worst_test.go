@@ -249,3 +249,23 @@ func TestASearchWithoutEffortStillMakesThePlainAttacks(t *testing.T) {
 		t.Errorf("as many faults as switches leave %+v", got.Harm)
 	}
 }
+
+// Here nearly all sets tie in nodes and performance, and the slowest comes after many batches.
+func TestTheSlowestNodeDecidesAmongManyTies(t *testing.T) {
+	for _, replacement := range virtualnode.DefaultSpec().Replacement.Choices() {
+		spec := specOf(virtualnode.Switched, true)
+		spec.Spares, spec.Replacement = 2, replacement
+		s := systemOf(t, excess(2), spec, virtualnode.ProcessorClass)
+		// The first nodes cannot lose enough.
+		for _, n := range s.Machine.Nodes()[:2] {
+			s.Chances[n.Processors[0]] = 0
+		}
+		s.Chances[s.Machine.Nodes()[2].Processors[0]] = 0
+		for count := 2; count <= 3; count++ {
+			got := lists.Map(Find(t.Context(), s, count, 3, 1, DefaultLimits()), func(s Set) Harm { return s.Harm })
+			if want := plainHarms(s, count)[:3]; !slices.Equal(got, want) {
+				t.Errorf("%s, %d faults: got %+v, want %+v", replacement, count, got, want)
+			}
+		}
+	}
+}
