@@ -45,7 +45,7 @@ func (b *builder) addMissionJob(ctx context.Context, point int, pool schedule.Po
 	if t.At(best).Useful.Y == 0 {
 		bestInterval = table.BestIntervalHours.Null()
 	}
-	useful, demand := shares.Useful.Within(0, 1), float64(p.Machine.Hardware().Switches)
+	useful, demand := shares.Useful.Within(0, 1), float64(len(p.Machine.Hardware().Terminals))
 	b.add(table.MissionJobTable, point,
 		table.UsefulShare.Of(useful),
 		table.KeptPerformance.Of(table.Estimate{Value: demand * useful.Value, Low: demand * useful.Low, High: demand * useful.High}),
