@@ -99,6 +99,9 @@ func (b *builder) addLifetime(ctx context.Context, point int, pool schedule.Pool
 	if m.unavailability().rare && m.model.Repairs() { // the availability would round to 1
 		row.Show(table.UnavailabilityMean)
 	}
+	if m.plan.Campaign.Precision > 0 && m.model.Repairs() && !m.isPrecise(m.unavailability()) { // the availability alone would pass for precise
+		row.ShowBounds(table.UnavailabilityMean)
+	}
 	if m.totals.Capped > 0 && !m.timeToFailure().rare { // only the lower bound is known
 		row.ShowBounds(table.MTTFHours)
 	}

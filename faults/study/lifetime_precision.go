@@ -57,6 +57,10 @@ func (m *lifetimeStudy) timeToFailure() figure {
 	return narrower(table.MTTFHours.Name, m.totals.MTTF(), m.rare.MTTF)
 }
 
+func (m *lifetimeStudy) isPrecise(f figure) bool {
+	return f.RelativeError() <= m.plan.Campaign.Precision
+}
+
 // missionsFor returns the trials that take so many events, of which a core does about 10^7 a second.
 func (m *lifetimeStudy) missionsFor(work float64) int64 {
 	return int64(math.Ceil(work / m.model.EventCost() / (m.model.Events() + virtualnode.Lanes)))
@@ -79,7 +83,7 @@ func (m *lifetimeStudy) runPrecisely(ctx context.Context) error {
 		m.rare.Failure, m.rare.Unavailability, m.rare.Rate = table.Estimate{}, table.Estimate{}, table.Estimate{}
 		return nil
 	}
-	if p.Monotone() && m.totals.Mission.Failures < seldom && m.failure().RelativeError() > p.Campaign.Precision {
+	if p.Monotone() && m.totals.Mission.Failures < seldom && !m.isPrecise(m.failure()) {
 		rare, err := checkpoint.Do(ctx, m.pool.Checkpoint, schedule.RareTask(m.point, p), func() (table.Estimate, error) {
 			return cuts.Probability(ctx, m.model.AtMissionEnd(), p.Campaign.Precision, p.Seed, lifetimeEffort).Estimate, nil
 		})
@@ -118,12 +122,24 @@ func (m *lifetimeStudy) runWithRepair(ctx context.Context, most int64) error {
 	if m.brief || rare.MTTF.RelativeError() <= p.Campaign.Precision {
 		err = m.runTo(ctx, first)
 	} else {
-		err = m.run(ctx, first)
+		err = m.runForMTTF(ctx, first, most)
 	}
 	if err != nil || m.partial {
 		return err
 	}
 	return m.runRounds(ctx, most)
+}
+
+// runForMTTF runs the first trials, and more if the precision of the MTTF needs them and they can be followed to their outage.
+func (m *lifetimeStudy) runForMTTF(ctx context.Context, first, most int64) (err error) {
+	const spread = 5 // 1.96² for exponential lives, with a margin
+	precision := m.plan.Campaign.Precision
+	needed := int64(min(spread/(precision*precision), float64(most)))
+	m.followed, err = m.model.Followed(ctx, max(first, needed))
+	if err != nil {
+		return err
+	}
+	return m.runTo(ctx, max(first, m.followed))
 }
 
 // runMissions is the compare.MissionRunner. By default it allows plain trials only part of a campaign's work.
@@ -148,7 +164,7 @@ func runMissions(ctx context.Context, p *faults.Plan, whole bool) (compare.Missi
 	return r, nil
 }
 
-// targets lists the figures to which the precision applies. More trials do nothing for the MTTF, which is not among them.
+// targets lists the figures to which the precision applies. Later rounds do nothing for the MTTF, which is not among them.
 func (m *lifetimeStudy) targets() []figure {
 	if m.model.Repairs() && m.plan.Campaign.Method == faults.Structural && !m.brief {
 		return []figure{m.failure(), m.unavailability(), m.outageRate()}
@@ -195,7 +211,7 @@ func (m *lifetimeStudy) notePrecision() {
 	remedy := ""
 	for _, f := range figures {
 		switch {
-		case f.RelativeError() <= m.plan.Campaign.Precision:
+		case m.isPrecise(f):
 			continue
 		case f.rare:
 			remedy = "; the work on fatal sets reached its limit of effort"

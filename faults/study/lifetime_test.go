@@ -119,6 +119,16 @@ func TestPrecisionAppliesToTheMission(t *testing.T) {
 	}
 }
 
+func TestPrecisionAppliesToAnMTTFFromTrials(t *testing.T) {
+	e := mortalPair(100, inHours(50))
+	e.Campaign.Precision = 0.015
+	campaign, _, notes := lifetimesOf(t, e)
+	holds(t, campaign, 0, "mttf_hours", 250) // (3λ + μ) / 2λ²
+	if high := campaign.Cell(0, "mttf_hours_high").Float(); high > 1.015*campaign.Cell(0, "mttf_hours").Float() || strings.Contains(notes, "not reached") {
+		t.Errorf("got %v and the notes %q", campaign.Rows[0], notes)
+	}
+}
+
 func TestRareOutagesWithRepair(t *testing.T) {
 	const down = 4 / (1e6 + 4) // of one processor
 	for crews, unavailability := range []float64{down * down, 2 * down * down} {
