@@ -31,6 +31,7 @@ func DefaultComparison() faults.Experiment {
 // `case`, in keys under nodes and network, and if they are sized, in keys under topology. Any other label, such as a rank or a fault rate, starts a
 // comparison of its own. The tables are those of table.Compare, one for each protocol, and notes.
 func Compare(ctx context.Context, points []Point, o Options) (table.Set, error) {
+	job := slices.ContainsFunc(points, func(p Point) bool { return p.Experiment.Campaign.HasJob() })
 	points, missions := atMissionEnd(points)
 	b, err := newBuilder("compare", points, o, checkComparable)
 	if err != nil {
@@ -44,7 +45,7 @@ func Compare(ctx context.Context, points []Point, o Options) (table.Set, error) 
 	if err != nil {
 		return nil, &PointError{culprit, points[culprit].Labels, err}
 	}
-	c, complete := &comparison{b, groups, missions}, false
+	c, complete := &comparison{b, groups, missions, job}, false
 	err = b.withCheckpoint(ctx, func(ctx context.Context, pool schedule.Pool) error {
 		if err := c.emulateJobs(ctx, pool); err != nil {
 			return err
@@ -109,6 +110,7 @@ type comparison struct {
 	*builder
 	groups   []*compare.Group
 	missions bool // some probabilities stand for lifetimes
+	job      bool // some point has a campaign.job
 }
 
 // setsDesign reports whether a label tells rivals of the point apart.
@@ -198,6 +200,12 @@ func (c *comparison) addGeneralNotes() {
 	}
 	if c.missions {
 		note("campaign.model", "each part fails with its chance of wearing out in the mission, so performance and half_speed_failure are those at the mission's end")
+	}
+	if c.job {
+		note("campaign.job", "ignored; campaign gives each design's useful share in the table job")
+	}
+	if slices.ContainsFunc(c.plans, func(p *faults.Plan) bool { return p.Campaign.Distances }) {
+		note("campaign.distances", "ignored; campaign gives each design's distances in the table decline")
 	}
 	if slices.ContainsFunc(c.groups, func(g *compare.Group) bool { return !g.Has(compare.EqualRate) }) {
 		note("campaign", "there is no ranking by the VNS's failure rate unless switches and VNS units fail with a probability")

@@ -96,7 +96,7 @@ func (c *comparison) designFields(g *compare.Group, d *compare.Design, s compare
 		weaknessFields(d),
 		table.FailureProbability.Of(whole.Failure),
 		table.MinSpeed.Of(p.Campaign.MinSpeed),
-		table.HalfSpeedFailure.Of(d.HalfSpeed.Failure),
+		table.HalfSpeedFailure.Of(d.HalfSpeedFailure()),
 		d.MissionFields(),
 		table.Estimator.Of(string(whole.Estimator)).If(!d.Blind),
 		table.Exact.Of(whole.Failure.Exact()).If(!d.Blind),

@@ -77,3 +77,18 @@ func TestCompareShowsHalfSpeedAndOptimizeRefusesALevel(t *testing.T) {
 		t.Errorf("optimize gave %v", err)
 	}
 }
+
+// Under the paper's rule, only plain trials measure half speed with repair, and they see no outage here.
+func TestHalfSpeedNeverFailsLessThanBareSurvival(t *testing.T) {
+	e := atHalfSpeed(virtualnode.GiveAway, func(c *faults.Campaign) {
+		c.Model, c.MinSpeed, c.Parts, c.MaxTrials = faults.ByLifetime, 0, []faults.PartKind{faults.Processors}, 256
+		c.Lifetime.Mission, c.Lifetime.MTTF.All, c.Lifetime.MTTR.All = inHours(1e4), inHours(1e6), inHours(4)
+	})
+	designs := table.DesignsTable.In(must(Compare(t.Context(), alone(e), Options{})))
+	for _, end := range []string{"", table.LowSuffix, table.HighSuffix} {
+		bare, half := designs.Cell(0, "failure_probability"+end).Float(), designs.Cell(0, "half_speed_failure"+end).Float()
+		if !(bare > 0 && half >= bare) || end == table.HighSuffix && half < 0.01 {
+			t.Errorf("failure_probability%s is %v, and %v at half speed", end, bare, half)
+		}
+	}
+}

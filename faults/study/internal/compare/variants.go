@@ -83,9 +83,24 @@ func (c *Comparison) addVariants(g *Group) {
 	g.trials = [rates]*pairedTrials{AsGiven: given, EqualRate: c.trialsAt(g, given, 1), TenthOfRate: c.trialsAt(g, given, 10)}
 }
 
+// half is the least speed of Design.HalfSpeed.
+const half = 0.5
+
+// HalfSpeedFailure returns the failure probability at half speed. A higher level is never easier to keep,
+// so an estimate on the wrong side of the design's own takes that value and its bound.
+func (d *Design) HalfSpeedFailure() table.Estimate {
+	e, own := d.HalfSpeed.Failure, d.Whole().Failure
+	switch level := d.Plan.Campaign.MinSpeed; {
+	case level < half && e.Value < own.Value:
+		return table.Estimate{Value: own.Value, Low: own.Low, High: max(e.High, own.High)}
+	case level > half && e.Value > own.Value:
+		return table.Estimate{Value: own.Value, Low: min(e.Low, own.Low), High: own.High}
+	}
+	return e
+}
+
 // atHalfSpeed returns a whole design under a least speed of one half, in the same trials.
 func (c *Comparison) atHalfSpeed(whole *Variant) *Variant {
-	const half = 0.5
 	e := whole.experiment
 	if e.Campaign.MinSpeed == half || whole.design.Blind {
 		return whole
