@@ -85,10 +85,9 @@ func TestHalfSpeedNeverFailsLessThanBareSurvival(t *testing.T) {
 		c.Lifetime.Mission, c.Lifetime.MTTF.All, c.Lifetime.MTTR.All = inHours(1e4), inHours(1e6), inHours(4)
 	})
 	designs := table.DesignsTable.In(must(Compare(t.Context(), alone(e), Options{})))
-	for _, end := range []string{"", table.LowSuffix, table.HighSuffix} {
-		bare, half := designs.Cell(0, "failure_probability"+end).Float(), designs.Cell(0, "half_speed_failure"+end).Float()
-		if !(bare > 0 && half >= bare) || end == table.HighSuffix && half < 0.01 {
-			t.Errorf("failure_probability%s is %v, and %v at half speed", end, bare, half)
-		}
+	bare := designs.Cell(0, "failure_probability_low")
+	expect(t, designs, "half_speed_failure: -", "half_speed_failure_low: "+bare.String())
+	if high := designs.Cell(0, "half_speed_failure_high").Float(); !(bare.Float() > 0 && high > 0.01) {
+		t.Errorf("256 trials put failure at half speed between %v and %v", bare, high)
 	}
 }

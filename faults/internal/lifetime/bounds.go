@@ -29,7 +29,7 @@ const maxRareShape = 5
 // newBounds says in its error why a model has none.
 func (m *Model) newBounds() (*bounds, error) {
 	if !m.Machine.Monotone() {
-		return nil, errors.New("a fault can end an outage under this replacement")
+		return nil, errors.New("a fault can end an outage under this replacement, though not under `fair`")
 	}
 	b, repaired, faults, steady := &bounds{fastest: math.Inf(1)}, 0, 0.0, true
 	for _, c := range m.cohorts {

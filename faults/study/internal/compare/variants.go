@@ -87,14 +87,20 @@ func (c *Comparison) addVariants(g *Group) {
 const half = 0.5
 
 // HalfSpeedFailure returns the failure probability at half speed. A higher level is never easier to keep,
-// so an estimate on the wrong side of the design's own takes that value and its bound.
+// so an estimate on the wrong side of the design's own takes that one's bound, and its value or none.
 func (d *Design) HalfSpeedFailure() table.Estimate {
 	e, own := d.HalfSpeed.Failure, d.Whole().Failure
 	switch level := d.Plan.Campaign.MinSpeed; {
 	case level < half && e.Value < own.Value:
-		return table.Estimate{Value: own.Value, Low: own.Low, High: max(e.High, own.High)}
+		e.Low, e.High = own.Low, max(e.High, own.High)
 	case level > half && e.Value > own.Value:
-		return table.Estimate{Value: own.Value, Low: min(e.Low, own.Low), High: own.High}
+		e.Low, e.High = min(e.Low, own.Low), own.High
+	default:
+		return e
+	}
+	e.Value = own.Value
+	if !d.HalfSpeed.Precise() { // an equal value would claim that the level makes no difference
+		e.Value = math.NaN()
 	}
 	return e
 }
