@@ -13,10 +13,11 @@ import (
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
-func build(tb testing.TB, rank int, layout virtualnode.Layout) *virtualnode.Machine {
+func machineWith(tb testing.TB, rank int, change func(*virtualnode.Spec)) *virtualnode.Machine {
 	tb.Helper()
 	graph, nodes := topology.DefaultSpec(), virtualnode.DefaultSpec()
-	graph.Rank, nodes.Layout = rank, layout
+	graph.Rank = rank
+	change(&nodes)
 	g, err := graph.Build()
 	if err != nil {
 		tb.Fatal(err)
@@ -26,6 +27,11 @@ func build(tb testing.TB, rank int, layout virtualnode.Layout) *virtualnode.Mach
 		tb.Fatal(err)
 	}
 	return m
+}
+
+func build(tb testing.TB, rank int, layout virtualnode.Layout) *virtualnode.Machine {
+	tb.Helper()
+	return machineWith(tb, rank, func(s *virtualnode.Spec) { s.Layout = layout })
 }
 
 // system has the named parts fail by one law, or all parts if none is named.

@@ -8,25 +8,8 @@ import (
 
 	"github.com/tritnet/tritnet/faults/internal/lifetime"
 	"github.com/tritnet/tritnet/switchnet"
-	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
 )
-
-func jobMachine(tb testing.TB, rank int, change func(*virtualnode.Spec)) *virtualnode.Machine {
-	tb.Helper()
-	graph, nodes := topology.DefaultSpec(), virtualnode.DefaultSpec()
-	graph.Rank = rank
-	change(&nodes)
-	g, err := graph.Build()
-	if err != nil {
-		tb.Fatal(err)
-	}
-	m, err := virtualnode.Build(g, nodes)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return m
-}
 
 func runJob(tb testing.TB, m *lifetime.Model, job lifetime.Job, from, to int64) *lifetime.JobTotals {
 	tb.Helper()
@@ -63,8 +46,8 @@ func dalysInterval(job lifetime.Job, between float64) float64 {
 
 func TestJobAgreesWithDaly(t *testing.T) {
 	simple := build(t, 2, virtualnode.Simple)
-	spared := jobMachine(t, 2, func(s *virtualnode.Spec) { s.Layout, s.Spares = virtualnode.Switched, 1 })
-	fair := jobMachine(t, 2, func(s *virtualnode.Spec) { s.Spares, s.Backups.Auto, s.Replacement = 1, true, virtualnode.Fair })
+	spared := machineWith(t, 2, func(s *virtualnode.Spec) { s.Layout, s.Spares = virtualnode.Switched, 1 })
+	fair := machineWith(t, 2, func(s *virtualnode.Spec) { s.Spares, s.Backups.Auto, s.Replacement = 1, true, virtualnode.Fair })
 	job := lifetime.Job{Checkpoint: 5.0 / 60, Restart: 10.0 / 60}
 	for _, c := range []struct {
 		machine       *virtualnode.Machine
@@ -189,7 +172,7 @@ func (j *plainJob) run(span float64) {
 func randomJobSystem(t *testing.T, r *rand.Rand, rules ...virtualnode.Replacement) lifetime.System {
 	t.Helper()
 	layouts := []virtualnode.Layout{virtualnode.Simple, virtualnode.Switched, virtualnode.SwitchedAdvanced, virtualnode.Hybrid}
-	m := jobMachine(t, 1+r.IntN(3), func(s *virtualnode.Spec) {
+	m := machineWith(t, 1+r.IntN(3), func(s *virtualnode.Spec) {
 		s.Layout, s.Spares, s.Replacement = layouts[r.IntN(len(layouts))], r.IntN(3), rules[r.IntN(len(rules))]
 		s.Backups.Auto = r.IntN(4) > 0
 	}).WithMinSpeed([]float64{0, 0, 0.5}[r.IntN(3)])
@@ -258,11 +241,11 @@ func TestBetterMachineKeepsMoreWork(t *testing.T) {
 	job := lifetime.Job{Checkpoint: 5.0 / 60, Restart: 10.0 / 60}
 	machines := []*virtualnode.Machine{
 		build(t, 2, virtualnode.Simple),
-		jobMachine(t, 2, func(s *virtualnode.Spec) { s.Layout, s.Backups.Auto = virtualnode.Switched, true }),
-		jobMachine(t, 2, func(s *virtualnode.Spec) {
+		machineWith(t, 2, func(s *virtualnode.Spec) { s.Layout, s.Backups.Auto = virtualnode.Switched, true }),
+		machineWith(t, 2, func(s *virtualnode.Spec) {
 			s.Layout, s.Backups.Auto, s.Replacement = virtualnode.Switched, true, virtualnode.Fair
 		}),
-		jobMachine(t, 2, func(s *virtualnode.Spec) {
+		machineWith(t, 2, func(s *virtualnode.Spec) {
 			s.Layout, s.Backups.Auto, s.Replacement, s.Spares = virtualnode.Switched, true, virtualnode.Fair, 1
 		}),
 	}

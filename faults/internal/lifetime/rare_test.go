@@ -7,13 +7,14 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/tritnet/tritnet/faults/internal/cuts"
 	"github.com/tritnet/tritnet/faults/internal/lifetime"
 	"github.com/tritnet/tritnet/faults/internal/sample"
 	"github.com/tritnet/tritnet/faults/table"
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode"
-	"gonum.org/v1/gonum/mat"
 )
 
 // unit is a group of processors with its law. At rank 4, nodes 4, 10 and 13 have two processors, and node 2 has three.
