@@ -230,12 +230,13 @@ func (m *cutThrough) lastQueued(sender Device) packetID {
 }
 
 func (m *cutThrough) uncredited(c int32) (flits int32, falling bool) {
-	for _, b := range m.buffers[c*m.vcs:][:m.vcs] {
-		late := max(0, min(int32(b.returning), int32(b.drained-m.n.now)))
-		flits += int32(m.n.config.BufferFlits) - int32(b.free) + late
-		falling = falling || late > 0
+	buffers, now, free, late := m.buffers[c*m.vcs:][:m.vcs], m.n.now, int32(0), int32(0)
+	for i := range buffers {
+		b := &buffers[i]
+		free += int32(b.free)
+		late += max(0, min(int32(b.returning), int32(b.drained-now)))
 	}
-	return flits, falling
+	return m.n.config.credits() - free + late, late > 0
 }
 
 func (m *cutThrough) clear(id packetID, p *packet) {

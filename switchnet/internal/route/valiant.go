@@ -105,6 +105,9 @@ func (r *Valiant) decide(p *Packet) int32 {
 		p.leg = outward
 		return c
 	}
+	if !p.pinned {
+		return straight
+	}
 	// On demand, the route that the packet had is gone.
 	r.aim(p, p.Target)
 	straight, _ = r.Best.Next(p)
