@@ -201,13 +201,22 @@ func (c *comparison) addGeneralNotes() {
 	if c.missions {
 		note("campaign.model", "each part fails with its chance of wearing out in the mission, so performance and half_speed_failure are those at the mission's end")
 	}
-	if c.job {
-		note("campaign.job", "ignored; campaign gives each design's useful share in the table job")
-	}
-	if slices.ContainsFunc(c.plans, func(p *faults.Plan) bool { return p.Campaign.Distances }) {
-		note("campaign.distances", "ignored; campaign gives each design's distances in the table decline")
+	distances := slices.ContainsFunc(c.plans, func(p *faults.Plan) bool { return p.Campaign.Distances })
+	for _, n := range campaignOnlyNotes(c.job, distances) {
+		note(n.Key, n.Text)
 	}
 	if slices.ContainsFunc(c.groups, func(g *compare.Group) bool { return !g.Has(compare.EqualRate) }) {
 		note("campaign", "there is no ranking by the VNS's failure rate unless switches and VNS units fail with a probability")
 	}
+}
+
+// campaignOnlyNotes tells of the given settings that Compare and Optimize ignore.
+func campaignOnlyNotes(job, distances bool) (notes []virtualnode.Note) {
+	if job {
+		notes = append(notes, virtualnode.Note{Key: "campaign.job", Text: "ignored; campaign gives each design's useful share in the table job"})
+	}
+	if distances {
+		notes = append(notes, virtualnode.Note{Key: "campaign.distances", Text: "ignored; campaign gives each design's distances in the table decline"})
+	}
+	return notes
 }

@@ -139,6 +139,10 @@ func (b *builder) noteSearch(point int, candidates []*candidate) {
 	if c := &p.Campaign; c.Model.Traits().FixedCount {
 		b.notef(point, "campaign.model", "a fixed count of faults flatters designs with more parts, so the search gave each part a probability; the figures are for the count")
 	}
+	if p.Campaign.Model.Traits().Timed && p.LifeModel().WaitsOrAges() {
+		b.notef(point, "campaign.model", "the search left out waiting for crews and the ageing of repaired parts; the figures include them")
+	}
+	b.note(point, campaignOnlyNotes(p.Campaign.HasJob(), p.Campaign.Distances)...)
 	fitted := func(c *candidate) bool {
 		return c.table == table.FoundTable && partsNamed(&c.written) < partsNamed(&p.Experiment)
 	}
@@ -168,7 +172,7 @@ type candidate struct {
 	notes    []virtualnode.Note
 }
 
-// build makes the plan that measures the candidate. Where the user's campaign is structural,
+// build makes the plan that measures the candidate. Where the user's campaign is structural and has no distances,
 // the candidate's file has the same one, so that `campaign` gives the same figures.
 func (c *candidate) build(p *faults.Plan, spec virtualnode.Spec) error {
 	m, err := virtualnode.Build(p.Machine.Graph(), spec)
@@ -184,10 +188,10 @@ func (c *candidate) build(p *faults.Plan, spec virtualnode.Spec) error {
 	if e.Optimize.Objective == faults.LeastFailure && (campaign.Model.Traits().Independent || campaign.Model.Traits().Timed && (lasting || p.LifeModel().CheckRare() == nil)) {
 		campaign.Precision, campaign.Trials = compare.Precision(p), faults.DefaultExperiment().Campaign.Trials
 	}
-	if campaign.Method == faults.Structural {
+	if campaign.Method == faults.Structural && !campaign.Distances { // distances take no precision
 		c.written = e
 	}
-	campaign.Method = faults.Structural
+	campaign.Method, campaign.Distances = faults.Structural, false
 	if c.Plan, err = faults.NewPlan(e); err != nil {
 		return err
 	}
