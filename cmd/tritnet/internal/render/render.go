@@ -53,6 +53,9 @@ type Result struct {
 func Write(out, aside io.Writer, format Format, r Result) error {
 	w := bufio.NewWriter(out) // keeps the first error for Flush
 	r.Tables = r.Printed()
+	if all := format == JSON || format == Markdown && r.Only == ""; !all && r.Only != table.ImportanceTable.Name && r.Only != table.NotesTable.Name {
+		r.Tables = withoutNotesOn(table.ImportanceTable, r.Tables)
+	}
 	var err error
 	switch format {
 	case Terminal:
@@ -91,6 +94,19 @@ func (r Result) Printed() table.Set {
 	last := len(notes.Rows) - 1
 	notes.Rows = slices.Concat(notes.Rows[last:], notes.Rows[:last])
 	return tables
+}
+
+// withoutNotesOn leaves out the notes that speak only of one table.
+func withoutNotesOn(s *table.Schema, tables table.Set) table.Set {
+	return lists.Map(tables, func(t *table.Table) *table.Table {
+		key := t.Index(table.NoteKey.Name)
+		if t.Name != table.NotesTable.Name || key < 0 {
+			return t
+		}
+		notes := *t
+		notes.Rows = slices.DeleteFunc(slices.Clone(t.Rows), func(row []table.Cell) bool { return row[key].String() == s.Name })
+		return &notes
+	})
 }
 
 // chosen returns the table that was asked for and the notes, or else every table that has rows.

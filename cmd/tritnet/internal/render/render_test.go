@@ -222,3 +222,20 @@ func TestMinorColumnsGiveWayOnlyIfThatSavesABlock(t *testing.T) {
 		}
 	}
 }
+
+func TestANoteOnImportanceComesOnlyWithItsTable(t *testing.T) {
+	importance, notes := table.ImportanceTable.New(), table.NotesTable.New()
+	importance.Add(table.Show("part", table.Text("ranked")))
+	notes.Add(table.Note(importance.Name, "caveat")...)
+	notes.Add(table.Note("seed", "other")...)
+	for _, format := range Formats() {
+		for _, only := range []string{"", "t", importance.Name, notes.Name} {
+			var out strings.Builder
+			err := Write(&out, &out, format, Result{Only: only, Tables: table.Set{oneColumn(table.Int(1)), importance, notes}})
+			s := out.String()
+			if want := strings.Contains(s, "ranked") || only == notes.Name; err != nil || strings.Contains(s, "caveat") != want || !strings.Contains(s, "other") {
+				t.Errorf("%s of %q: %v\n%s", format, only, err, s)
+			}
+		}
+	}
+}
