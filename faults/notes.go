@@ -79,8 +79,12 @@ func (p *Plan) TrafficNotes() []virtualnode.Note {
 	}
 	t, _ = p.offeredTraffic(context.Background()) // an emulation reports the error
 	if w := t.Worst; w != nil && w.Floor < w.Load {
+		routes := ""
+		if r := p.Network.Routing; r.ChoosesRoutes() {
+			routes = "; both hold for the shortest routes, and not for " + string(r)
+		}
 		notes.add("traffic.pattern", "too many channels come close to rule them all out: the worst permutation found has a throughput bound of %.3g, "+
-			"and none has one below %.3g", w.Load, w.Floor)
+			"and none has one below %.3g%s", w.Load, w.Floor, routes)
 	}
 	if silent := t.Silent(h, p.Network, p.Seed); silent > 0 {
 		notes.add("traffic.pattern", "%d of the %d terminals offer nothing, as %s leaves them only their own node, so offered is below the load; "+

@@ -93,6 +93,9 @@ func (r Routing) TakesTunnels() bool { return r.describe().tunnels != route.NoTu
 // FollowsFaults reports whether routes are sure to find any way that the known faults leave.
 func (r Routing) FollowsFaults() bool { return !r.FollowsRule() || r.describe().fallsBack }
 
+// ChoosesRoutes reports whether each packet's route is chosen by the load or by a random detour. FindWorst then follows the shortest routes instead.
+func (r Routing) ChoosesRoutes() bool { return r.describe().choose != nil }
+
 // FollowsRule reports whether routes are computed between two switches, as a user's are.
 func (r Routing) FollowsRule() bool {
 	spec := r.describe()
