@@ -71,6 +71,11 @@ func Check(m *virtualnode.Machine, c switchnet.Config, specs []protocol.Spec) er
 	return check(Graph(m), c, specs)
 }
 
+// flitChecker is a protocol whose settings must also suit the size of a flit.
+type flitChecker interface {
+	CheckFlitBytes(g *protocol.Graph, flitBytes int) error
+}
+
 func check(g *protocol.Graph, c switchnet.Config, specs []protocol.Spec) error {
 	listed := map[string]bool{}
 	for _, spec := range specs {
@@ -80,7 +85,11 @@ func check(g *protocol.Graph, c switchnet.Config, specs []protocol.Spec) error {
 		}
 		listed[spec.Kind()] = true
 		prefix := "protocols." + spec.Kind()
-		if err := protocol.Check(spec, g); err != nil {
+		err := protocol.Check(spec, g)
+		if sized, ok := spec.(flitChecker); ok && err == nil {
+			err = sized.CheckFlitBytes(g, c.FlitBytes)
+		}
+		if err != nil {
 			if bad, ok := errors.AsType[*protocol.KeyError](err); ok {
 				return &setting.Error{Key: prefix + "." + bad.Key, Problem: bad.Problem}
 			}

@@ -88,14 +88,21 @@ func (s *Tuplespace) Check(g *protocol.Graph) error {
 		space.Check(g), protocol.CheckNodes("clients", g, s.Clients...), s.checkOperations(),
 		protocol.CheckRange("pause", s.Pause, 1, protocol.MaxPause), protocol.CheckRange("cycles", *cmp.Or(s.Cycles, new(protocol.Cycle(1))), 1, protocol.MaxCycle),
 		protocol.CheckRange("tuples", s.Tuples, 0, maxTuples), protocol.CheckRange("deadline", s.Deadline, 1, protocol.MaxCycle))
-	// A tuple takes about half a flit of the default size, and the primary sends the copies one after another.
-	if cycles := s.Tuples * (s.Size() - 1) / 2 / space.Partitions; err == nil && s.Replication == replicated.State && cycles > int(space.Timeout) {
-		return protocol.Refuse("timeout", "sending the state takes about %d cycles, so the primary would seem dead; raise it to that, or lower tuples", cycles)
-	}
 	for i := range s.Changes {
 		err = cmp.Or(err, s.checkChange(i, g))
 	}
 	return err
+}
+
+// CheckFlitBytes refuses a state that takes longer than the timeout to send in flits of this size. Check must have passed.
+func (s *Tuplespace) CheckFlitBytes(g *protocol.Graph, flitBytes int) error {
+	const tupleBytes = 8 // roughly
+	space := s.space(g)
+	// The primary sends the copies one after another.
+	if cycles := s.Tuples * (s.Size() - 1) * tupleBytes / max(flitBytes, 1) / space.Partitions; s.Replication == replicated.State && cycles > int(space.Timeout) {
+		return protocol.Refuse("timeout", "sending the state takes about %d cycles, so the primary would seem dead; raise it to that, or lower tuples", cycles)
+	}
+	return nil
 }
 
 // checkOperations refuses a routine in which a client could wait for ever.
