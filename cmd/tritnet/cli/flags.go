@@ -67,6 +67,21 @@ func (f *shardFlag) String() string {
 
 func (*shardFlag) Type() string { return "share" }
 
+// tableName is the value of --table. It refuses a second name, which would silently replace the first.
+type tableName string
+
+func (f *tableName) Set(text string) error {
+	if *f != "" && !strings.EqualFold(string(*f), text) {
+		return fmt.Errorf("it takes one table, and already has %q; give it once, or get several tables with --format json or --out DIR", *f)
+	}
+	*f = tableName(text)
+	return nil
+}
+
+func (f *tableName) String() string { return string(*f) }
+
+func (*tableName) Type() string { return "string" }
+
 // choiceFlag adds a flag that the shell can complete. The choices go into the %s of its usage.
 func choiceFlag[T ~string](c *cobra.Command, p *string, name, value, usage string, choices []T) {
 	words := lists.Strings(choices)
@@ -126,7 +141,7 @@ type outputFlags struct{ format, table string }
 
 func (o *outputFlags) register(c *cobra.Command) {
 	choiceFlag(c, &o.format, "format", string(render.Terminal), "write the result in this `FORMAT`: %s", render.Formats())
-	c.Flags().StringVar(&o.table, "table", "", "write only the table with this `NAME`")
+	c.Flags().Var((*tableName)(&o.table), "table", "write only the table with this `NAME`")
 }
 
 // check runs first, so that a misspelling is reported before a long campaign.

@@ -47,7 +47,7 @@ The same command again submits only the shards that are neither done nor in the 
 	outFlag(c, &f.out, "compute into the folder `DIR`, which the cluster's nodes must share")
 	flags := c.Flags()
 	choiceFlag(c, &f.command, "command", shardable[0], "the `COMMAND` to compute: %s", shardable)
-	flags.StringVar(&f.table, "table", "", "ask the command for the table with this `NAME`")
+	flags.Var((*tableName)(&f.table), "table", "ask the command for the table with this `NAME`")
 	flags.Var(&f.shards, "shards", "divide the work into `N` array tasks")
 	flags.Var(&f.cpus, "cpus", "ask for `N` CPUs for each task")
 	flags.StringVar(&f.partition, "partition", "", "run in this `PARTITION`")
