@@ -47,7 +47,7 @@ var (
 	WorstTable      = &Schema{Name: "worst", Meaning: "Up to ten sets under `model: worst`, worst first."}
 	FatalSetsTable  = &Schema{Name: "fatal_sets", Listing: OnRequest, Meaning: "The smallest fatal sets, if a quick search finds some."}
 	ImportanceTable = &Schema{Name: "importance", Listing: OnRequest,
-		Meaning: "It needs `model: probability`, and must be asked for above 16 points or 10,000 parts, or if failures are hard to find."}
+		Meaning: "It needs `model: probability` or `lifetime`, and must be asked for above 16 points or 10,000 parts, or if failures are hard to find."}
 
 	DesignsTable     = &Schema{Name: "designs", Meaning: "Traffic is that of one run without random faults. The wiring is that of the table `wiring`."}
 	LargestNodeTable = &Schema{Name: WiringTable.Name, Listing: IfBrief, Meaning: "One node of each design: the highest-numbered of those with the most switches."}
