@@ -19,6 +19,8 @@ func campaignKeys(c *faults.Campaign) section {
 	}, lifetimeKeys(c), section{
 		custom("probability", probability{c}, "per part and trial; or per kind, as `{switch: 0.01, link: 0.001}`, where the other kinds never fail").
 			within(0, 1).only(whenModel(c, independent)),
+		field("per_port", &c.PerPort, "a device with n ports has 1 + n × `per_port` times its kind's chance or rate of failure").
+			within(0, faults.MaxPerPort).only(unless("model", &c.Model, models(fixedCount)...)),
 		field("count", &c.Count, "parts that fail in each trial").required().only(whenModel(c, fixedCount)),
 		custom("groups", groups{c}, "parts that fail together, by name: `{board: {parts: [node/1, switch/00], probability: 0.001}}`"),
 		field("min_speed", &c.MinSpeed, "the least share of its demand, one P for each of its switches, that every node must get for the machine to survive").within(0, 1),

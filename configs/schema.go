@@ -121,6 +121,8 @@ func costKeys(c *virtualnode.Costs) section {
 		price("inner", &c.InnerNetwork, "an inner network"),
 		price("switch", &c.Switch, "a switch"),
 		price("proc", &c.Processor, "a processor"),
+		price("proc_port", &c.ProcessorPort, "each port of a processor"),
+		price("crosspoint", &c.Crosspoint, "each of the n(n-1)/2 pairs of ports of a switch, a VNS or an inner network"),
 	}
 }
 
@@ -145,6 +147,8 @@ func networkKeys(n *switchnet.Config, known *catalogue) section {
 		field("vns_cycles", &n.VNSCycles, "the delay of a VNS").within(0, hop),
 		field("inner_cycles", &n.InnerCycles, "the delay of an inner network").within(0, hop),
 		field("processor_cycles", &n.ProcessorCycles, "the delay of a processor that relays").within(0, hop),
+		field("cycles_per_doubling", &n.CyclesPerDoubling, "what a switch, a VNS or an inner network adds to its delay past 8 ports, again past 16, and so on").
+			within(0, float64(switchnet.MaxDoublingCycles)),
 		field("flit_error_rate", &n.FlitErrorRate, "the chance that a link damages a flit; it then [sends the packet again](network.md#damaged-packets)").within(0, 1),
 		field("detection_cycles", &n.DetectionCycles, "until neighbours notice a fault or a repair").within(0, delay),
 		field("retry_cycles", &n.RetryCycles, "the least until a source resends a dropped packet").within(1, delay),

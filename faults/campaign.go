@@ -25,11 +25,13 @@ type Campaign struct {
 	// it applies instead, and the kinds that it leaves out never fail.
 	Probability       float64
 	ProbabilityByKind map[PartKind]float64
-	Count             int
-	Lifetime          Lifetime
-	Groups            []Group // in ascending order of name
-	Strike            Strike
-	Corrupt           float64 // the chance per node and trial that its protocol state is scrambled
+	// PerPort is the share of a device's chance or rate of failure that each of its ports adds.
+	PerPort  float64
+	Count    int
+	Lifetime Lifetime
+	Groups   []Group // in ascending order of name
+	Strike   Strike
+	Corrupt  float64 // the chance per node and trial that its protocol state is scrambled
 	// MinSpeed is the least share of its demand that every node must get for the machine to survive. At 0, any server will do.
 	MinSpeed float64
 	Trials   int64
@@ -39,6 +41,8 @@ type Campaign struct {
 	// failure probability lies within this share of its value, or for MaxTrials.
 	Precision float64
 	MaxTrials int64 // 0 for the default of Plan.MostTrials
+
+	worn *wear // the lives that the probabilities stand for, if they do and PerPort is not 0
 }
 
 // faultModels lists the values of Campaign.Model. Each is in a file of its own.
@@ -150,6 +154,7 @@ func (c *Campaign) check() error {
 		setting.CheckRange("campaign.min_speed", c.MinSpeed, 0, 1),
 		setting.CheckRange("campaign.trials", c.Trials, 1, MaxTrials),
 		setting.CheckRange("campaign.max_trials", c.MaxTrials, 0, MaxTrials),
+		c.checkPerPort(),
 		c.checkGroups(),
 	); err != nil {
 		return err

@@ -57,9 +57,9 @@ func (p *Plan) causeRanges() (ranges []causeRange) {
 		end += causes
 		ranges[len(ranges)-1].to = end
 	}
-	for class := range virtualnode.Class(virtualnode.Classes) {
-		add(p.Machine.Count(class), c.canFail(class) && model.fails(class), ofClass(c.Probability, c.ProbabilityByKind, class))
-	}
+	p.eachSize(func(class virtualnode.Class, ports, parts int) {
+		add(parts, c.canFail(class) && model.fails(class), c.Chance(class, ports))
+	})
 	for i, g := range c.Groups {
 		add(1, len(p.groups[i]) > 0, g.Probability)
 	}

@@ -63,19 +63,17 @@ func (lifetimeModel) possibleParts(p *Plan) (parts []switchnet.Part) {
 
 // asIndependent gives a cause its chance of being down at the end of the mission.
 func (lifetimeModel) asIndependent(p *Plan) Campaign {
-	mission := p.LifeModel().Mission
-	return p.Campaign.withChances(func(law lifetime.Law) float64 { return law.DownAt(mission) })
+	return p.Campaign.downAt(p.LifeModel().Mission)
 }
 
 // AtMissionEnd turns a structural campaign under ByLifetime into one under ByProbability, with the chance of each cause
 // to have happened by the end of the mission. The two fail equally often. It reports false if anything is repaired.
 func (c Campaign) AtMissionEnd() (_ Campaign, ok bool) {
-	repairs := false
-	c = c.withChances(func(law lifetime.Law) float64 {
-		repairs = repairs || law.Repaired()
-		return law.FailsBy(c.Lifetime.Mission.Length())
-	})
-	return c, !repairs
+	repairs := slices.ContainsFunc(c.Groups, func(g Group) bool { return g.Life.lengths().Repaired() })
+	for class := range virtualnode.Class(virtualnode.Classes) {
+		repairs = repairs || c.law(class).lengths().Repaired()
+	}
+	return c.downAt(c.Lifetime.Mission.Length()), !repairs
 }
 
 // Untimed returns the plan or, under ByLifetime, one under ByProbability with the faults at the end of its mission.
@@ -89,16 +87,21 @@ func (p *Plan) Untimed() *Plan {
 	return &then
 }
 
-// withChances puts a campaign under ByProbability, with a chance for each lifetime distribution.
-func (c Campaign) withChances(chance func(lifetime.Law) float64) Campaign {
+// downAt puts a campaign under ByProbability, with the chance of each cause to be down at a time.
+func (c Campaign) downAt(at float64) Campaign {
+	worn := &wear{at: at}
 	c.ProbabilityByKind, c.Groups = map[PartKind]float64{}, slices.Clone(c.Groups)
 	for class := range virtualnode.Class(virtualnode.Classes) {
 		if c.canFail(class) {
-			c.ProbabilityByKind[PartKind(class.String())] = chance(c.law(class).lengths())
+			worn.laws[class] = c.law(class).lengths()
+			c.ProbabilityByKind[PartKind(class.String())] = worn.laws[class].DownAt(at)
 		}
 	}
 	for i, g := range c.Groups {
-		c.Groups[i].Probability, c.Groups[i].Life = chance(g.Life.lengths()), Law{}
+		c.Groups[i].Probability, c.Groups[i].Life = g.Life.lengths().DownAt(at), Law{}
+	}
+	if c.PerPort != 0 {
+		c.worn = worn
 	}
 	c.Model, c.Lifetime = ByProbability, Lifetime{}
 	return c
@@ -119,20 +122,24 @@ func (p *Plan) LifeModel() *lifetime.Model {
 		}
 	}
 	cause := cuts.Cause(0)
-	add := func(causes int, law Law) {
-		shared := law.lengths()
+	add := func(causes int, law *lifetime.Law) {
 		for range causes {
-			if law.MTTF.Given() && len(fixed.Parts(cause)) > 0 {
-				s.Components = append(s.Components, lifetime.Component{Cause: cause, Key: keys[cause], Law: &shared})
+			if law.MTTF > 0 && len(fixed.Parts(cause)) > 0 {
+				s.Components = append(s.Components, lifetime.Component{Cause: cause, Key: keys[cause], Law: law})
 			}
 			cause++
 		}
 	}
-	for class := range virtualnode.Class(virtualnode.Classes) {
-		add(p.Machine.Count(class), c.law(class))
-	}
+	shared := map[[2]int]*lifetime.Law{}
+	p.eachSize(func(class virtualnode.Class, ports, parts int) {
+		size := [2]int{int(class), ports}
+		if shared[size] == nil {
+			shared[size] = new(c.law(class).lengths().Faster(c.growth(ports)))
+		}
+		add(parts, shared[size])
+	})
 	for _, g := range c.Groups {
-		add(1, g.Life)
+		add(1, new(g.Life.lengths()))
 	}
 	return lifetime.NewModel(s)
 }

@@ -1,6 +1,9 @@
 package faults
 
-import "github.com/tritnet/tritnet/faults/internal/sample"
+import (
+	"github.com/tritnet/tritnet/faults/internal/sample"
+	"github.com/tritnet/tritnet/internal/lists"
+)
 
 // ByProbability is the model in which each part and group fails on its own, with its probability.
 const ByProbability Model = "probability"
@@ -12,11 +15,8 @@ func (probabilityModel) traits() ModelTraits          { return ModelTraits{Indep
 func (probabilityModel) chance(given float64) float64 { return given }
 
 func (probabilityModel) newChooser(p *Plan, keys []sample.Key) sample.Chooser {
-	c := &independentChooser{keys: keys, ranges: p.causeRanges()}
-	for _, r := range c.ranges {
-		c.chances = append(c.chances, sample.NewChance(r.probability))
-	}
-	return c
+	ranges := p.causeRanges()
+	return &independentChooser{keys, ranges, sample.NewChances(lists.Map(ranges, func(r causeRange) float64 { return r.probability }))}
 }
 
 type independentChooser struct {

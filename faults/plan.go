@@ -241,7 +241,7 @@ func (c *Campaign) lateFaults(x virtualnode.Extent) float64 {
 			chance = max(chance, ofKind)
 		}
 	}
-	return chance*float64(x.Devices+x.Links) + float64(len(c.Groups))
+	return chance*(float64(x.Devices+x.Links)+c.PerPort*float64(2*x.Links)) + float64(len(c.Groups))
 }
 
 // Forecast tells from some points of a study that all of them would pass MemoryLimit. It builds nothing.

@@ -36,6 +36,7 @@ func (c Config) Check() error {
 		setting.CheckRange("network.vns_cycles", c.VNSCycles, 0, MaxHopCycles),
 		setting.CheckRange("network.inner_cycles", c.InnerCycles, 0, MaxHopCycles),
 		setting.CheckRange("network.processor_cycles", c.ProcessorCycles, 0, MaxHopCycles),
+		setting.CheckRange("network.cycles_per_doubling", c.CyclesPerDoubling, 0, MaxDoublingCycles),
 		setting.CheckRange(keyErrorRate, c.FlitErrorRate, 0, 1),
 		setting.CheckRange("network.detection_cycles", c.DetectionCycles, 0, MaxDelay),
 		setting.CheckRange("network.retry_cycles", c.RetryCycles, 1, MaxDelay),

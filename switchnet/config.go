@@ -1,6 +1,10 @@
 package switchnet
 
-import "github.com/tritnet/tritnet/switchnet/rule"
+import (
+	"math/bits"
+
+	"github.com/tritnet/tritnet/switchnet/rule"
+)
 
 // Delivery says which of a node's processors receives a packet.
 type Delivery string
@@ -75,6 +79,7 @@ const (
 	MaxDelay           Cycle = 1_000_000     // detection and retry
 	MaxRouteCycles     Cycle = 100_000_000   // and a lease
 	MaxHopCycles       Cycle = 10_000        // one link or device
+	MaxDoublingCycles  Cycle = 500           // keeps the delay of a channel within 15 bits
 	MaxVirtualChannels       = 32
 	MaxFlitBytes             = 1 << 20
 	MaxFlits                 = 4096 // a packet or a buffer
@@ -102,6 +107,7 @@ type Config struct {
 	VNSCycles         Cycle
 	InnerCycles       Cycle // of an inner network
 	ProcessorCycles   Cycle
+	CyclesPerDoubling Cycle   // see DeviceCycles
 	FlitErrorRate     float64 // the chance that a link damages a flit, and so must send its packet again
 	DetectionCycles   Cycle
 	RetryCycles       Cycle
@@ -120,6 +126,17 @@ func DefaultConfig() Config {
 		DetectionCycles: 32, RetryCycles: 256,
 		Recovery: Distributed, Detours: true, RouteCycles: Auto, LeaseCycles: Auto,
 	}
+}
+
+// Doublings counts how often 8 ports must be doubled to reach so many.
+func Doublings(ports int) int { return bits.Len(uint(max(ports-1, 0) / 8)) }
+
+// DeviceCycles returns the time that a head spends in a device with so many ports. All but processors are crossbars, which are slower if large.
+func (c Config) DeviceCycles(kind Kind, ports int) Cycle {
+	if kind == Processor {
+		return c.ProcessorCycles
+	}
+	return [...]Cycle{Switch: c.SwitchCycles, VNS: c.VNSCycles, InnerNetwork: c.InnerCycles}[kind] + c.CyclesPerDoubling*Cycle(Doublings(ports))
 }
 
 // credits counts those of a channel whose buffers are empty.

@@ -159,7 +159,7 @@ func (m *naive) hasStayed(b naiveBuffer) bool {
 	if m.n.config.Switching == StoreAndForward {
 		counts = int(p.flits) - 1
 	}
-	return counts < len(b.flits) && b.flits[counts].arrives+m.deviceCycles(m.n.hardware.Devices[p.At].Kind) <= m.n.now
+	return counts < len(b.flits) && b.flits[counts].arrives+PlainCycles(m.n.hardware, m.n.config, Device(p.At)) <= m.n.now
 }
 
 func (m *naive) request() {
@@ -536,7 +536,12 @@ func (m *naive) uncountDropped() {
 	}
 }
 
-func (m *naive) deviceCycles(k Kind) Cycle {
-	c := m.n.config
-	return [...]Cycle{Switch: c.SwitchCycles, Processor: c.ProcessorCycles, VNS: c.VNSCycles, InnerNetwork: c.InnerCycles}[k]
+// PlainCycles is the twin of Config.DeviceCycles.
+func PlainCycles(h *Hardware, c Config, d Device) Cycle {
+	kind := h.Devices[d].Kind
+	cycles := [...]Cycle{Switch: c.SwitchCycles, Processor: c.ProcessorCycles, VNS: c.VNSCycles, InnerNetwork: c.InnerCycles}[kind]
+	for size := 8; size < len(h.Ports(d)) && kind != Processor; size *= 2 {
+		cycles += c.CyclesPerDoubling
+	}
+	return cycles
 }

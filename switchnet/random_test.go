@@ -147,6 +147,7 @@ func randomConfig(r *rand.Rand) switchnet.Config {
 	c.VNSCycles = pick[switchnet.Cycle](r, 0, 1, 4)
 	c.ProcessorCycles = pick[switchnet.Cycle](r, 0, 1, 10)
 	c.RetryCycles = pick[switchnet.Cycle](r, 1, 20, 90)
+	c.CyclesPerDoubling = (c.RetryCycles + c.VNSCycles) % 2 * 3 // another draw would change the cases of the rare seeds
 	return c
 }
 

@@ -63,7 +63,7 @@ func (d damaged) wire(l switchnet.Link, from switchnet.Device) float64 {
 // passage is the weight of passing through a device on the way between two nodes.
 func (d damaged) passage(at switchnet.Device, from, to switchnet.Address) float64 {
 	spec := d.h.Devices[at]
-	w := float64([]switchnet.Cycle{d.config.SwitchCycles, d.config.ProcessorCycles, d.config.VNSCycles, d.config.InnerCycles}[spec.Kind])
+	w := float64(switchnet.PlainCycles(d.h, d.config, at))
 	if d.config.Switching == switchnet.StoreAndForward {
 		w += 4 // the packets have five flits
 	}

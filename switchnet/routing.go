@@ -140,13 +140,16 @@ func (h *Hardware) routingGraph(c Config) *route.Graph {
 		Topology: h.Graph, Switches: h.Switches, Addresses: h.Addresses, First: h.first, Reverse: h.reverse,
 		Devices: make([]route.DeviceSpec, len(h.Devices)), Channels: make([]route.Channel, len(h.ports)),
 		LinkCycles: int(c.LinkCycles),
-		DeviceCycles: [...]int{
-			route.Switch: int(c.SwitchCycles), route.Processor: int(c.ProcessorCycles), route.VNS: int(c.VNSCycles), route.InnerNetwork: int(c.InnerCycles),
-		},
 	}
 	kinds := [...]route.Kind{Switch: route.Switch, Processor: route.Processor, VNS: route.VNS, InnerNetwork: route.InnerNetwork}
 	for d, spec := range h.Devices {
-		g.Devices[d] = route.DeviceSpec{Kind: kinds[spec.Kind], Relay: spec.Relay, Address: route.Address(spec.Address)}
+		cycles := c.DeviceCycles(spec.Kind, len(h.Ports(Device(d))))
+		g.Devices[d] = route.DeviceSpec{Kind: kinds[spec.Kind], Relay: spec.Relay, Cycles: int16(cycles), Address: route.Address(spec.Address)}
+	}
+	g.SwitchCycles = int(g.Devices[0].Cycles)
+	for _, spec := range g.Devices[:h.Switches] {
+		g.Uneven = g.Uneven || spec.Cycles != g.Devices[0].Cycles
+		g.SwitchCycles = min(g.SwitchCycles, int(spec.Cycles))
 	}
 	if !h.Graph.OneTerminalEach() {
 		g.FirstTerminal = h.firstTerminal
@@ -162,7 +165,7 @@ func (h *Hardware) routingGraph(c Config) *route.Graph {
 		}
 		to, wire := g.Devices[port.Peer], cmp.Or(int(own), g.LinkCycles)
 		g.Asymmetric = g.Asymmetric || l.Cycles != l.Back
-		g.Channels[i] = route.Channel{To: route.Device(port.Peer), Wire: int16(wire), Delay: int16(wire + g.DeviceCycles[to.Kind]), ToRelay: to.Relay}
+		g.Channels[i] = route.Channel{To: route.Device(port.Peer), Wire: int16(wire), Delay: int16(wire) + to.Cycles, ToRelay: to.Relay}
 		g.Channels[i].Ahead = h.straightOn(int32(i))
 	}
 	return g

@@ -74,9 +74,9 @@ func TestTransfersWithinANodeTakeTheFastestWayWithoutASwitch(t *testing.T) {
 				case d == from.Processor:
 					return -1
 				case spec.Kind == switchnet.InnerNetwork && spec.Address == message.To:
-					return 2 * c.InnerCycles
+					return 2 * switchnet.PlainCycles(h, c, d)
 				case spec.Kind == switchnet.VNS && spec.Address == message.To:
-					return 2*c.VNSCycles + 1
+					return 2*switchnet.PlainCycles(h, c, d) + 1
 				}
 				return math.MaxInt32
 			}

@@ -136,7 +136,7 @@ func TestWiringBeyondTable1(t *testing.T) {
 		}
 	}
 	config := switchnet.Config{LinkCycles: 3, VNSCycles: 5}
-	if x, y := vn.OverLink.Cycles(config), vn.ThroughVNS.Cycles(config); x != 3 || y != 11 {
+	if x, y := (vn.Wiring{AccessDelay: vn.OverLink}).AccessCycles(config), (vn.Wiring{AccessDelay: vn.ThroughVNS}).AccessCycles(config); x != 3 || y != 11 {
 		t.Errorf("access takes %d and %d cycles, want 3 and 11", x, y)
 	}
 }

@@ -37,10 +37,10 @@ const (
 	ThroughVNS Access = "y"
 )
 
-// Cycles returns the time that a head flit takes from the processor to the switch.
-func (a Access) Cycles(c switchnet.Config) switchnet.Cycle {
-	if a == ThroughVNS {
-		return 2*c.LinkCycles + c.VNSCycles
+// AccessCycles returns the time that a head flit takes from the processor to the switch, through the largest VNS if it needs one.
+func (w Wiring) AccessCycles(c switchnet.Config) switchnet.Cycle {
+	if w.AccessDelay == ThroughVNS {
+		return 2*c.LinkCycles + c.DeviceCycles(switchnet.VNS, w.VNSPorts)
 	}
 	return c.LinkCycles
 }

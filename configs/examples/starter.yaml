@@ -41,6 +41,8 @@ costs:                       # in any one unit
   inner: 4
   switch: 10
   proc: 20
+  proc_port: 0               # per port of a processor
+  crosspoint: 0              # per pair of ports of a switch, a VNS or an inner network
 network:
   routing: tunnel            # or another, such as shortcut, no-tunnel or shift
   deadlock_avoidance: auto   # auto | none
@@ -55,6 +57,7 @@ network:
   vns_cycles: 1
   inner_cycles: 1
   processor_cycles: 10       # in a processor that relays
+  cycles_per_doubling: 0     # more in a crossbar past 8 ports, again past 16, and so on
   flit_error_rate: 0         # per flit and link; the link sends the packet again
   detection_cycles: 32       # until neighbours notice a fault
   retry_cycles: 256          # the least until a dropped packet is sent again
@@ -97,6 +100,7 @@ campaign:
   model: probability         # or another, such as count or lifetime
   parts: [switch, proc, vns, inner, link]   # also switch-link and node-link, the two halves of link
   probability: 0.01          # or per kind, such as {switch: 0.01, link: 0.001}
+  # per_port: 0.05           # the share of a device's chance or rate that each port adds
   # count: 3                 # in place of probability, under count, exhaustive and worst
   # mission: 10y             # lifetime: s, min, h, d or y if structural, `cycles` if emulated
   # mttf: {switch: 500000h, link: 50FIT}

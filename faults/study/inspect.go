@@ -154,7 +154,7 @@ func (b *builder) wiringFields(p *faults.Plan, a switchnet.Address) table.Fields
 		table.AccessDelay.Of(string(w.AccessDelay)),
 		table.CostMin.Of(w.MinCost),
 		table.FaultTolerance.Of(int64(w.FaultTolerance)),
-		table.AccessCycles.Of(int64(w.AccessDelay.Cycles(p.Network))),
+		table.AccessCycles.Of(int64(w.AccessCycles(p.Network))),
 		table.InnerLinks.Of(int64(w.InnerLinks)),
 		table.InnerPorts.Of(int64(w.InnerPorts)),
 		table.OuterLinks.Of(int64(w.OuterLinks)),

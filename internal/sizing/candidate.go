@@ -79,6 +79,7 @@ func (m Machine) leastWiring(terminals int) wiring {
 // singleWiring is for graphs whose nodes have one switch each. Those are wired alike in every graph, so a small ring shows how.
 func (m Machine) singleWiring(terminals int) (wiring, error) {
 	const switches = 4
+	m.Costs.Crosspoint = 0 // what nodes add of those depends on the graph
 	nodes := m.Nodes
 	if nodes.Pool > 0 || len(nodes.Overrides) > 0 {
 		return m.leastWiring(terminals), nil
@@ -101,8 +102,13 @@ func (m Machine) singleWiring(terminals int) (wiring, error) {
 	return wiring{ring.MaxDegree(switchnet.Switch) - 2, (ring.Cost(m.Costs) - m.graphCost(g.Outline())) / switches}, nil
 }
 
+// graphCost is the least price of the switches and their links. Equal degrees have the fewest crosspoints.
 func (m Machine) graphCost(o topology.Outline) float64 {
-	return float64(float64(o.Switches)*m.Costs.Switch) + float64(float64(o.Links)*(m.Costs.Link+2*m.Costs.Port))
+	degree, larger := 2*o.Links/o.Switches, 2*o.Links%o.Switches
+	switches := func(count, ports int) float64 {
+		return float64(float64(count) * m.Costs.Device(switchnet.Switch, ports))
+	}
+	return switches(o.Switches-larger, degree) + switches(larger, degree+1) + float64(float64(o.Links)*m.Costs.Link)
 }
 
 // outline returns the candidate of a checked Spec. single is the wiring of its switches, if no node has several.

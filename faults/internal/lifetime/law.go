@@ -32,6 +32,12 @@ func (l Law) distribution() distribution {
 	return distribution{mttf, shape, mttf / math.Gamma(1+1/shape), l.MTTR}
 }
 
+// Faster returns the law whose failure rate is so many times as high at every age.
+func (l Law) Faster(times float64) Law {
+	l.MTTF /= math.Pow(times, 1/cmp.Or(l.Shape, 1))
+	return l
+}
+
 // Repaired reports whether it fails and is repaired.
 func (l Law) Repaired() bool { return l.MTTF > 0 && l.MTTR > 0 }
 

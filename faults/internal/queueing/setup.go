@@ -48,9 +48,27 @@ func Largest(t *switchnet.Traffic, c switchnet.Config) (packet, message int) {
 // switchingCycles is the longest that a head spends in a switch or a VNS.
 func (s Setup) switchingCycles() switchnet.Cycle {
 	if s.Machine.Count(virtualnode.VNSClass) == 0 {
-		return s.Network.SwitchCycles
+		return s.slowest(switchnet.Switch)
 	}
-	return max(s.Network.SwitchCycles, s.Network.VNSCycles)
+	return max(s.slowest(switchnet.Switch), s.slowest(switchnet.VNS))
+}
+
+// slowest is the longest that a head spends in a device of one kind.
+func (s Setup) slowest(kind switchnet.Kind) switchnet.Cycle {
+	ports := 0
+	if s.Network.CyclesPerDoubling > 0 { // counting them takes a pass over the machine
+		ports = s.Machine.MaxDegree(kind)
+	}
+	return s.Network.DeviceCycles(kind, ports)
+}
+
+// meanSwitchCycles is the time that a head spends in a switch, on average over the switches.
+func (s Setup) meanSwitchCycles() float64 {
+	h, sum := s.Machine.Hardware(), 0.0
+	for d := range switchnet.Device(h.Switches) {
+		sum += float64(s.Network.DeviceCycles(switchnet.Switch, len(h.Ports(d))))
+	}
+	return sum / float64(h.Switches)
 }
 
 // RoundTrip is the cycles from spending a credit to having it back, on the slowest channel into a switch or a VNS.
@@ -157,7 +175,7 @@ func (s Setup) Batches(measured switchnet.Tally, trend Trend) int {
 func (s Setup) Skew(m switchnet.Tally, latency table.Estimate, dropped bool) (stretch float64, bounded bool) {
 	c := s.Network
 	packets := float64(m.Traffic.Delivered)
-	flits, hop := float64(m.AcceptedFlits)/packets, float64(c.LinkCycles+c.SwitchCycles)
+	flits, hop := float64(m.AcceptedFlits)/packets, float64(c.LinkCycles)+s.meanSwitchCycles()
 	if c.Switching == switchnet.StoreAndForward {
 		hop += flits - 1
 	}

@@ -16,11 +16,10 @@ type access struct {
 // accessesOf lists a role's working accesses. The result is valid until the next call.
 func (p *View) accessesOf(r *role) []access {
 	h, found := p.Graph, p.scratch[:0]
-	hop := int32(p.hop())
 	for _, port := range p.portsOf(r) {
 		peer := h.Channels[port].To
 		if int(peer) < h.Switches {
-			found = append(found, access{peer, port, -1, hop})
+			found = append(found, access{peer, port, -1, int32(p.delay(port))})
 		}
 		// Under a rule no processor relays: it might wait for packets that wait for it.
 		if !p.relaysFor(peer, r.node) || h.Devices[peer].Kind == Processor && p.Ruled {
@@ -28,7 +27,7 @@ func (p *View) accessesOf(r *role) []access {
 		}
 		for c := h.First[peer]; c < h.First[peer+1]; c++ {
 			if to := h.Channels[c].To; p.open[c] && int(to) < h.Switches {
-				found = append(found, access{to, port, c, hop + int32(p.delay(port))})
+				found = append(found, access{to, port, c, int32(p.delay(port) + p.delay(c))})
 			}
 		}
 	}

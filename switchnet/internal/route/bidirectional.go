@@ -193,13 +193,17 @@ func (f *bidirectional) expand(side int, d Device, sofar cost) {
 	}
 	inDestination := false
 	if side == 1 {
-		sofar += cost(p.DeviceCycles[Switch]) + cost(p.tailCycles)
+		pass := cost(p.SwitchCycles)
+		if int(d) >= h.Switches || h.Uneven { // most searches are spared this read
+			pass = cost(h.Devices[d].Cycles)
+		}
+		sofar += pass + cost(p.tailCycles)
 		if int(d) >= h.Switches {
 			relayCost, ok := f.relayCost(d)
 			if !ok {
 				return
 			}
-			sofar += relayCost + cost(p.DeviceCycles[h.Devices[d].Kind]-p.DeviceCycles[Switch])
+			sofar += relayCost
 			inDestination = p.relaysFor(d, f.to)
 		}
 	}

@@ -12,7 +12,7 @@ func (f *bidirectional) fromCodes(pk *Packet, route []int32) []int32 {
 	p, h, t := f.view, f.view.Graph, f.view.targets[pk.Target]
 	f.firsts, f.lasts, route = f.firsts[:0], f.lasts[:0], route[:0]
 	switch {
-	case f.geodesics == nil || p.Tunnels == FreeTunnels:
+	case f.geodesics == nil || p.Tunnels == FreeTunnels || p.Uneven:
 		return route
 	case int(pk.At) < h.Switches:
 		f.firsts = append(f.firsts, access{pk.At, -1, -1, 0})

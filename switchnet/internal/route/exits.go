@@ -25,7 +25,7 @@ func (p *View) tunnelPrice() (cost, bool) {
 func (p *View) delay(c int32) cost { return cost(p.Channels[c].Delay) + cost(p.tailCycles) }
 
 // hop is the delay of an ordinary channel into a switch.
-func (p *View) hop() int { return p.LinkCycles + p.DeviceCycles[Switch] + p.tailCycles }
+func (p *View) hop() int { return p.LinkCycles + p.SwitchCycles + p.tailCycles }
 
 // exit is a way for a route to begin. Routes are stored by destination, so they cannot know that
 // the source's own relays are no tunnels. Each exit therefore leads up to the last of those.

@@ -28,7 +28,7 @@ func (f *Flood) Spread(from []Device, works func(channel int32) bool) (cycles in
 			if !spec.forwards() || spec.Kind == Processor && !f.processorsRelay {
 				continue
 			}
-			leaves += cost(f.DeviceCycles[spec.Kind])
+			leaves += cost(spec.Cycles)
 		}
 		for c := f.First[d]; c < f.First[d+1]; c++ {
 			if works(c) {

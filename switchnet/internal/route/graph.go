@@ -31,6 +31,7 @@ const (
 type DeviceSpec struct {
 	Kind    Kind
 	Relay   bool    // a processor or VNS that passes traffic on
+	Cycles  int16   // that a head spends in it
 	Address Address // the node that owns it; of a switch the first of its nodes, or -1
 }
 
@@ -61,7 +62,8 @@ type Graph struct {
 
 	Asymmetric   bool // some link is slower one way than the other
 	LinkCycles   int  // of a link with no delay of its own
-	DeviceCycles [InnerNetwork + 1]int
+	SwitchCycles int  // of the fastest switch
+	Uneven       bool // some switch is slower than that
 
 	spreader *spreader // nil until a view needs it
 }
