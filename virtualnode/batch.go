@@ -18,6 +18,8 @@ const Lanes = 64
 type Batch struct {
 	// Failed holds, by part, the lanes in which it has failed. The caller fills it.
 	Failed []uint64
+	// Steps measures the work on single lanes so far, in the unit of PathFinder.Steps. It can far exceed that on all lanes together.
+	Steps int64
 
 	*flatMachine
 	island   []uint64 // by device: the lanes in which it is in the island, or leads to it
@@ -147,9 +149,12 @@ func (b *Batch) allServed() uint64 {
 }
 
 // Survivors returns the lanes in which the machine survives. It is faster than Serve.
-func (b *Batch) Survivors() uint64 {
-	split := b.flood()
-	survives := b.atLevel(b.allServed())
+func (b *Batch) Survivors() uint64 { return b.SurvivorsAmong(^uint64(0)) }
+
+// SurvivorsAmong is Survivors for some lanes. The others cost no work of their own.
+func (b *Batch) SurvivorsAmong(lanes uint64) uint64 {
+	split := lanes & b.flood()
+	survives := b.atLevel(lanes & b.allServed())
 	if split&^survives != 0 {
 		b.selectOtherIslands()
 		for doubt := split &^ survives & b.allServed(); doubt != 0; doubt &= doubt - 1 {
@@ -240,6 +245,7 @@ func (b *Batch) reconsider(split uint64) {
 
 // Service returns Machine.Serve of one lane.
 func (b *Batch) Service(lane int) Service {
+	b.Steps += int64(len(b.Failed))
 	clear(b.plain)
 	for p, lanes := range b.Failed {
 		b.plain[p/64] |= lanes >> (lane & 63) & 1 << (p % 64)

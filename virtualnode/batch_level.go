@@ -49,8 +49,10 @@ func (b *Batch) findShort(lanes uint64) (some uint64) {
 func (b *Batch) passing(lanes uint64, unshared bool) uint64 {
 	r := b.roster
 	for doubt := b.findShort(lanes); doubt != 0; doubt &= doubt - 1 {
+		short := b.short[bits.TrailingZeros64(doubt)]
 		r.lane = doubt & -doubt
-		if !r.keepsLevel(b.short[bits.TrailingZeros64(doubt)]) || unshared && r.shares() {
+		b.Steps += int64(4 * len(short))
+		if !r.keepsLevel(short) || unshared && r.shares() {
 			lanes &^= r.lane
 		}
 	}

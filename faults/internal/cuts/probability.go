@@ -45,9 +45,9 @@ func Probability(ctx context.Context, system System, precision float64, seed uin
 		return Rare{}
 	}
 	r, u := Rare{Estimate: table.Estimate{Value: math.NaN(), High: 1}, Missed: 1}, union{}
-	// The sets overlap, so their sum only says when it is worth sampling.
+	// The sets overlap, so their sum only says when it is worth sampling. Draws are cheaper than sets, so the missed sets get most of the precision.
 	for least, overlap := 1e-2, 1.0; ; overlap = r.Value / r.Sum {
-		for ; r.Missed > precision/2*overlap*u.total() && least > 0 && s.run(math.MaxInt32, least); least /= 16 {
+		for ; r.Missed > 0.7*precision*overlap*u.total() && least > 0 && s.run(math.MaxInt32, least); least /= 16 {
 			u, r.Missed = newUnion(&system, s.found), s.missed
 		}
 		if len(u.sets) == 0 && r.Missed == 0 && judge != nil {
@@ -68,7 +68,8 @@ func Probability(ctx context.Context, system System, precision float64, seed uin
 func (r *Rare) measure(s *search, d *draws, precision float64) {
 	r.Sets, r.Sum, r.draws = len(d.sets), d.total(), d
 	// Each round is judged on its own draws, and the first has so many that a second is seldom needed.
-	for blocks := int64(64); ; blocks *= 4 {
+	each := Effort(len(s.Chances)+len(d.sets))/8 + 1 // block
+	for blocks := int64(max(4, min(64, s.effort/each/2))); ; blocks *= 4 {
 		counted := int64(0)
 		for i := int64(0); i < blocks && s.ctx.Err() == nil; i++ {
 			counted += int64(bits.OnesCount64(r.draws.next()))
@@ -76,9 +77,10 @@ func (r *Rare) measure(s *search, d *draws, precision float64) {
 		r.Samples = blocks * sample.BlockTrials
 		share := stats.Proportion(counted, r.Samples)
 		r.Estimate = stats.Portion(share, r.Sum, r.Missed)
-		s.spent += Effort(blocks) * Effort(len(s.Chances)+len(d.sets)) / 8
+		s.spent += Effort(blocks) * each
 		if d.judge != nil {
-			s.spent += Effort(blocks) * Effort(len(s.Chances)/4+2*sample.BlockTrials)
+			s.spent += Effort(blocks)*Effort(len(s.Chances)/4+2*sample.BlockTrials) + Effort(d.judge.Steps)
+			d.judge.Steps = 0
 		}
 		if share.High-share.Low <= precision*share.Value/2 || s.exhausted() {
 			return
@@ -150,7 +152,7 @@ func (d *draws) next() (counted uint64) {
 				d.judge.Strike(Cause(c), lanes)
 			}
 		}
-		counted &^= d.judge.Survivors()
+		counted &^= d.judge.SurvivorsAmong(counted)
 	}
 	return counted
 }

@@ -113,8 +113,13 @@ func (s *search) branch(from int, each func(Cause) bool, rest func() bool) bool 
 // judge goes on from the causes so far, which have this chance. If they are not fatal, any fatal set
 // beyond them takes down some switch of the main island or a part that the service needs, or cuts off from it candidates that a node needs.
 func (s *search) judge(chance float64) bool {
+	if len(s.happened) > 0 && s.exhausted() {
+		return false
+	}
 	s.spent += Effort(len(s.lines.Blocked) / 8)
+	before := s.tester.Steps
 	critical, fatal := s.tester.Critical(nil, s.happened)
+	s.spent += Effort(s.tester.Steps - before)
 	switch {
 	case fatal:
 		if len(critical) == len(s.happened) {

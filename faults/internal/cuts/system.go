@@ -129,7 +129,7 @@ func (b *Tester) Critical(critical, causes []Cause) (_ []Cause, fatal bool) {
 			}
 			b.Strike(c, lanes)
 		}
-		survivors := b.Survivors()
+		survivors := b.SurvivorsAmong(1<<spared | (1<<min(len(causes)-from, spared) - 1))
 		if survivors>>spared != 0 {
 			return critical, false
 		}
