@@ -8,10 +8,12 @@ import (
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/faults/study"
 	"github.com/tritnet/tritnet/internal/lists"
+	"github.com/tritnet/tritnet/topology"
 )
 
 // DesignFile returns a design that was found for one of the plan's points as an experiment file. It names the
 // copies of graphs and traces that Portable puts in a folder, which is given as seen from the design's file.
+// A graph of the design's own must be saved as its GraphFile.
 func (p *Plan) DesignFile(d study.Design, folder string) ([]byte, error) {
 	_, inputs, err := p.Portable(folder)
 	if err != nil {
@@ -19,6 +21,11 @@ func (p *Plan) DesignFile(d study.Design, folder string) ([]byte, error) {
 	}
 	s := settings{Experiment: d.Experiment}
 	s.Name, s.Optimize = path.Base(d.File[:len(d.File)-len(path.Ext(d.File))]), faults.DefaultOptimizeOptions()
+	if d.Graph != nil {
+		s.shownGraph = path.Base(d.GraphFile())
+		s.Topology = faults.DefaultExperiment().Topology
+		s.Topology.Kind, s.Topology.Path = topology.File, s.shownGraph
+	}
 	for _, in := range inputs {
 		if in.Path == s.Topology.Path {
 			s.shownGraph = in.Name

@@ -235,9 +235,13 @@ func verifyKeys(v *verify.Options) section {
 
 func optimizeKeys(o *faults.OptimizeOptions) section {
 	return section{
-		field("objective", &o.Objective, "the least `failure_probability`, or the highest `performance_mean`"),
+		field("objective", &o.Objective, "the least `failure_probability`, the highest `performance_mean`, or the least `mean_distance` and then the least failure"),
+		field("rewire", &o.Rewire, "choose the links between switches too; the switches keep their names and nodes"),
 		field("budget", &o.Budget, "the highest cost; without it, the search traces the whole front").nullable().within(0, math.Inf(1)),
 		field("max_degree", &o.MaxDegree, "the most links at one switch, those to processors and VNS units included").nullable().within(1, math.Inf(1)),
+		field("max_proc_degree", &o.MaxProcDegree, "the most links at one processor").nullable().within(1, math.Inf(1)),
+		field("max_vns_degree", &o.MaxVNSDegree, "the most links at one VNS").nullable().within(1, math.Inf(1)),
+		field("max_distance", &o.MaxDistance, "the highest mean distance, in hops between switches; under `rewire`, by default that of `topology`").nullable().within(1, math.Inf(1)),
 		field("layouts", &o.Layouts, "the layouts that a node may have"),
 		field("max_vns", &o.MaxVNS, "the most VNS units in a node").within(1, faults.MaxPerNode),
 		field("max_spares", &o.MaxSpares, "the most spares in a node").within(0, faults.MaxPerNode),

@@ -100,7 +100,7 @@ func (p *Plan) FaultsOn() func(*virtualnode.Machine) cuts.System {
 	e := p.Experiment
 	e.Campaign = p.Campaign.Model.impl().asIndependent(p)
 	return func(m *virtualnode.Machine) cuts.System {
-		on := Plan{Experiment: e.FittedTo(m), Machine: m}
+		on := Plan{Experiment: e.FittedTo(m), Machine: m.WithMinSpeed(e.Campaign.MinSpeed)}
 		// These cannot fail: the script has passed on the plan's own machine, and FittedTo only removes names.
 		_, _ = on.resolveScript(nil), on.resolveGroups(nil)
 		return on.System()

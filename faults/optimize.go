@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tritnet/tritnet/internal/setting"
+	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
 )
@@ -18,10 +19,11 @@ type Objective string
 const (
 	LeastFailure    Objective = "failure"     // the least failure probability
 	BestPerformance Objective = "performance" // the highest mean performance
+	LeastDistance   Objective = "distance"    // the least mean distance between switches, and then the least failure probability
 )
 
 // Choices lists the objectives.
-func (Objective) Choices() []Objective { return []Objective{LeastFailure, BestPerformance} }
+func (Objective) Choices() []Objective { return []Objective{LeastFailure, BestPerformance, LeastDistance} }
 
 // OptimizeOptions is the section `optimize` of an experiment file.
 type OptimizeOptions struct {
@@ -30,6 +32,12 @@ type OptimizeOptions struct {
 	Budget *float64
 	// MaxDegree is the most links at one switch, those to processors and VNS units included.
 	MaxDegree *int
+	// MaxProcDegree and MaxVNSDegree are the most links at one processor, and at one VNS.
+	MaxProcDegree, MaxVNSDegree *int
+	// MaxDistance is the highest mean distance between switches, in hops.
+	MaxDistance *float64
+	// Rewire lets the search choose the links between switches too.
+	Rewire bool
 
 	// What a node may have.
 	Layouts    []virtualnode.Layout
@@ -65,7 +73,10 @@ func DefaultOptimizeOptions() OptimizeOptions {
 func (o OptimizeOptions) Check() error {
 	err := cmp.Or(
 		setting.CheckWord("optimize.objective", o.Objective),
-		setting.CheckRange("optimize.budget", o.CostLimit(), 0, math.Inf(1)), setting.CheckRange("optimize.max_degree", o.DegreeLimit(), 1, math.MaxInt),
+		setting.CheckRange("optimize.budget", o.CostLimit(), 0, math.Inf(1)), setting.CheckRange("optimize.max_distance", o.DistanceLimit(), 1, math.Inf(1)),
+		setting.CheckRange("optimize.max_degree", o.DegreeLimit(switchnet.Switch), 1, math.MaxInt),
+		setting.CheckRange("optimize.max_proc_degree", o.DegreeLimit(switchnet.Processor), 1, math.MaxInt),
+		setting.CheckRange("optimize.max_vns_degree", o.DegreeLimit(switchnet.VNS), 1, math.MaxInt),
 		setting.CheckRange("optimize.max_vns", o.MaxVNS, 1, MaxPerNode), setting.CheckRange("optimize.max_spares", o.MaxSpares, 0, MaxPerNode),
 		setting.CheckRange("optimize.max_backups", o.MaxBackups, 0, MaxPerNode), setting.CheckRange("optimize.max_tunnels", o.MaxTunnels, 0, MaxPerNode),
 		setting.CheckRange("optimize.effort", o.Effort, MinEffort, maxEffort), setting.CheckRange("optimize.designs", o.Designs, 1, maxDesigns),
@@ -76,6 +87,9 @@ func (o OptimizeOptions) Check() error {
 	for i, t := range o.Tunnels {
 		err = cmp.Or(err, setting.CheckWord(fmt.Sprint("optimize.tunnels.", i), t))
 	}
+	if err == nil && o.Objective == LeastDistance && !o.Rewire {
+		return topology.Refuse("optimize.objective", "only other links between the switches can shorten their distance; add `rewire: true`")
+	}
 	possible := func(l virtualnode.Layout) bool { return l.DefaultVNS() <= o.MaxVNS }
 	if err == nil && !slices.ContainsFunc(o.Layouts, possible) {
 		return topology.Refuse("optimize.layouts", "no layout is left to choose; list some, such as [simple, hybrid], and allow switched-advanced two VNS units")
@@ -84,23 +98,34 @@ func (o OptimizeOptions) Check() error {
 }
 
 // CostLimit returns the budget, which is infinite if there is none.
-func (o OptimizeOptions) CostLimit() float64 {
-	if o.Budget == nil {
-		return math.Inf(1)
+func (o OptimizeOptions) CostLimit() float64 { return limitOr(o.Budget, math.Inf(1)) }
+
+// DistanceLimit returns MaxDistance, which is infinite if there is none.
+func (o OptimizeOptions) DistanceLimit() float64 { return limitOr(o.MaxDistance, math.Inf(1)) }
+
+// DegreeLimit returns the most links at one device of a kind, or the largest int if there is no limit.
+func (o OptimizeOptions) DegreeLimit(kind switchnet.Kind) int {
+	switch kind {
+	case switchnet.Switch:
+		return limitOr(o.MaxDegree, math.MaxInt)
+	case switchnet.Processor:
+		return limitOr(o.MaxProcDegree, math.MaxInt)
+	case switchnet.VNS:
+		return limitOr(o.MaxVNSDegree, math.MaxInt)
 	}
-	return *o.Budget
+	return math.MaxInt
 }
 
-// DegreeLimit returns MaxDegree, or the largest int if there is none.
-func (o OptimizeOptions) DegreeLimit() int {
-	if o.MaxDegree == nil {
-		return math.MaxInt
+func limitOr[T int | float64](limit *T, none T) T {
+	if limit == nil {
+		return none
 	}
-	return *o.MaxDegree
+	return *limit
 }
 
-// Allows reports whether a machine of this cost and switch degree keeps to the limits.
-func (o OptimizeOptions) Allows(cost float64, degree int) bool {
+// Allows reports whether a machine keeps to the budget and the degrees.
+func (o OptimizeOptions) Allows(m *virtualnode.Machine, prices virtualnode.Costs) bool {
 	const rounding = 1e-12 // the share by which two sums of the same costs may differ
-	return cost <= o.CostLimit()*(1+rounding) && degree <= o.DegreeLimit()
+	tooLarge := func(kind switchnet.Kind) bool { return m.MaxDegree(kind) > o.DegreeLimit(kind) }
+	return m.Cost(prices) <= o.CostLimit()*(1+rounding) && !slices.ContainsFunc([]switchnet.Kind{switchnet.Switch, switchnet.Processor, switchnet.VNS}, tooLarge)
 }

@@ -59,6 +59,15 @@ func New(switches []Switch, links []Link) (*Graph, error) {
 	return g, nil
 }
 
+// Switches returns what New needs to make a graph with the same switches.
+func (g *Graph) Switches() []Switch {
+	switches := make([]Switch, g.Order())
+	for v := range switches {
+		switches[v] = Switch{g.Name(v), g.Number(v), append([]Node{}, g.Terminals(v)...)}
+	}
+	return switches
+}
+
 // sortLinks checks links and returns a copy in the order that a Graph keeps.
 func sortLinks(links []Link, names []string) ([]Link, error) {
 	sorted := make([]Link, len(links))

@@ -23,7 +23,7 @@ func (ds Degrees) String() string {
 
 // Degrees returns the degree distribution, which is never empty.
 func (g *Graph) Degrees() Degrees {
-	ports := g.ports()
+	ports := g.Ports()
 	counts := make([]int, slices.Max(ports)+1)
 	for _, degree := range ports {
 		counts[degree]++
@@ -38,9 +38,10 @@ func (g *Graph) Degrees() Degrees {
 }
 
 // MaxDegree returns the most ports that one switch has to other switches.
-func (g *Graph) MaxDegree() int { return int(slices.Max(g.ports())) }
+func (g *Graph) MaxDegree() int { return int(slices.Max(g.Ports())) }
 
-func (g *Graph) ports() []int32 {
+// Ports returns, by switch, its ports to other switches.
+func (g *Graph) Ports() []int32 {
 	ports := make([]int32, g.Order())
 	for _, l := range g.links {
 		ports[l.A] += int32(l.Channels())

@@ -9,7 +9,7 @@ import (
 	"github.com/tritnet/tritnet/faults/study/internal/compare"
 	"github.com/tritnet/tritnet/faults/study/internal/schedule"
 	"github.com/tritnet/tritnet/faults/table"
-	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
@@ -25,18 +25,21 @@ type candidate struct {
 
 // build makes the plan that measures the candidate. Where the user's campaign is structural and has no distances,
 // the candidate's file has the same one, so that `campaign` gives the same figures.
-func (c *candidate) build(p *faults.Plan, spec virtualnode.Spec) error {
-	m, err := virtualnode.Build(p.Machine.Graph(), spec)
+func (c *candidate) build(p *faults.Plan, g *topology.Graph, spec virtualnode.Spec) error {
+	m, err := virtualnode.Build(g, spec)
 	if err != nil {
 		return err
 	}
 	e := p.FittedTo(m)
+	if g != p.Machine.Graph() {
+		e.Topology = topology.Given(rewired, g)
+	}
 	e.Nodes, c.written = spec, e
 	c.written.Nodes = spec
 	campaign := &e.Campaign
 	_, lasting := campaign.AtMissionEnd()
 	// Good designs fail too rarely for plain trials. A precision makes the campaign use fatal sets.
-	if e.Optimize.Objective == faults.LeastFailure && (campaign.Model.Traits().Independent || campaign.Model.Traits().Timed && (lasting || p.LifeModel().CheckRare() == nil)) {
+	if e.Optimize.Objective != faults.BestPerformance && (campaign.Model.Traits().Independent || campaign.Model.Traits().Timed && (lasting || p.LifeModel().CheckRare() == nil)) {
 		campaign.Precision, campaign.Trials = compare.Precision(p), faults.DefaultExperiment().Campaign.Trials
 	}
 	if campaign.Method == faults.Structural && !campaign.Distances { // distances take no precision
@@ -125,7 +128,7 @@ func (b *builder) addCandidate(c *candidate, file string) {
 		table.BackupCount.Of(int64(backups)),
 		table.TunnelCount.Of(int64(tunnels)),
 		table.ArtificialTunnels.Of(string(p.Nodes.ArtificialTunnels)),
-		table.WithinLimits.Of(p.Optimize.Allows(p.Machine.Cost(p.Costs), p.Machine.MaxDegree(switchnet.Switch))),
+		table.WithinLimits.Of(p.Optimize.Allows(p.Machine, p.Costs)),
 		table.DesignFile.Of(file),
 	)
 	if p.Optimize.Objective == faults.BestPerformance {

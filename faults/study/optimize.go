@@ -3,14 +3,17 @@ package study
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/faults/internal/optimize"
 	"github.com/tritnet/tritnet/faults/study/internal/compare"
 	"github.com/tritnet/tritnet/faults/study/internal/schedule"
 	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/internal/setting"
 	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
 )
@@ -20,7 +23,15 @@ type Design struct {
 	Point      int
 	File       string // as in its row: a name for its experiment file, with slashes
 	Experiment faults.Experiment
+	// Graph is the Experiment's if the search has chosen its links, and otherwise nil.
+	Graph *topology.Graph
 }
+
+// GraphFile returns a name for the file of a design's Graph, beside its File.
+func (d Design) GraphFile() string { return strings.TrimSuffix(d.File, ".yaml") + ".edges" }
+
+// rewired is the kind of a graph whose links a search has chosen.
+const rewired topology.Kind = "rewired"
 
 // Optimize searches for each point's best designs, and then measures them and the standard layouts
 // as Campaign and Run would. The search sees none of those trials. Start from DefaultComparison.
@@ -54,9 +65,6 @@ func checkSearchable(p *faults.Plan) error {
 	if p.Campaign.Model.Traits().Searched {
 		return topology.Refuse("campaign.model", "optimize judges designs by random faults; use count, and then find the worst sets of the designs with campaign")
 	}
-	if p.Campaign.MinSpeed > 0 {
-		return topology.Refuse("campaign.min_speed", "optimize searches only for bare survival; remove it, and then judge the designs found with campaign or compare")
-	}
 	if p.Campaign.Model.Traits().Timed && p.Campaign.Method == faults.Emulate {
 		return topology.Refuse("campaign.method", "optimize measures lifetimes structurally; use `method: structural`, with times in s, min, h, d or y")
 	}
@@ -65,10 +73,27 @@ func checkSearchable(p *faults.Plan) error {
 			return err
 		}
 	}
-	if err := compare.Structural(p).CheckCampaign(); err != nil {
+	if err := cmp.Or(compare.Structural(p).CheckCampaign(), checkRewirable(p)); err != nil {
 		return err
 	}
 	return refuseBlind(compare.Structural(p), emulateInstead)
+}
+
+// checkRewirable refuses a routing or traffic that needs the structure of the plan's own graph.
+func checkRewirable(p *faults.Plan) error {
+	if !p.Optimize.Rewire {
+		return nil
+	}
+	g, e := p.Machine.Graph(), p.Experiment
+	plain, err := topology.New(g.Switches(), g.Links())
+	if err == nil {
+		e.Topology = topology.Given(rewired, plain)
+		_, err = faults.NewPlan(e)
+	}
+	if err != nil {
+		return topology.Refuse("optimize.rewire", "a rewired graph has no codes or coordinates to go by; %v", err)
+	}
+	return nil
 }
 
 // search does all the work of one point. Its progress counts the search's rounds, and then the measuring.
@@ -81,7 +106,7 @@ func (b *builder) search(ctx context.Context, point int, s *optimize.Searcher) (
 			}
 		}
 	}
-	specs, err := s.Run(ctx, func(round, count int, do func(int)) error {
+	found, err := s.Run(ctx, func(ctx context.Context, round, count int, do func(int)) error {
 		jobs := make([]schedule.Job, count)
 		for i := range jobs {
 			jobs[i] = schedule.Job{Plan: b.plans[point], Do: func(context.Context, *faults.Emulator) error {
@@ -91,10 +116,13 @@ func (b *builder) search(ctx context.Context, point int, s *optimize.Searcher) (
 		}
 		return b.runJobs(ctx, jobs, stage(round, 1))
 	})
+	if refusal, ok := errors.AsType[*setting.Error](err); ok {
+		return nil, &PointError{point, b.points[point].Labels, refusal}
+	}
 	if err != nil {
 		return nil, err
 	}
-	candidates := b.candidates(point, specs, s.Baselines)
+	candidates := b.candidates(point, found, s.Baselines)
 	if err := b.measure(ctx, candidates, stage(optimize.Rounds, 4), stage(optimize.Rounds+4, 4)); err != nil {
 		return nil, err
 	}
@@ -106,7 +134,10 @@ func (b *builder) search(ctx context.Context, point int, s *optimize.Searcher) (
 	designs := make([]Design, len(candidates))
 	for i, c := range candidates {
 		c.Name = cmp.Or(c.Name, fmt.Sprint("design-", i+1))
-		designs[i] = Design{point, "designs/" + c.Name + ".yaml", c.written}
+		designs[i] = Design{Point: point, File: "designs/" + c.Name + ".yaml", Experiment: c.written}
+		if c.written.Topology.Kind == rewired {
+			designs[i].Graph = c.Plan.Machine.Graph()
+		}
 		if len(b.points) > 1 {
 			designs[i].File = fmt.Sprintf("designs/point-%d-%s.yaml", point+1, c.Name)
 		}
@@ -116,14 +147,17 @@ func (b *builder) search(ctx context.Context, point int, s *optimize.Searcher) (
 }
 
 // candidates leaves out a standard layout that cannot be built, with a note.
-func (b *builder) candidates(point int, found, standard []virtualnode.Spec) (all []*candidate) {
-	p := b.plans[point]
-	for i, spec := range slices.Concat(found, standard) {
+func (b *builder) candidates(point int, found []optimize.Design, standard []virtualnode.Spec) (all []*candidate) {
+	p, designs := b.plans[point], slices.Clone(found)
+	for _, spec := range standard {
+		designs = append(designs, optimize.Design{Graph: p.Machine.Graph(), Nodes: spec})
+	}
+	for i, d := range designs {
 		c := &candidate{table: table.FoundTable, Design: compare.Design{Point: point}}
 		if i >= len(found) {
-			c.table, c.Name = table.StandardTable, string(spec.Layout)
+			c.table, c.Name = table.StandardTable, string(d.Nodes.Layout)
 		}
-		if err := c.build(p, spec); err != nil {
+		if err := c.build(p, d.Graph, d.Nodes); err != nil {
 			b.notef(point, "optimize", "%s is left out: %v", cmp.Or(c.Name, "a design"), err)
 			continue
 		}

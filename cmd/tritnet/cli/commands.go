@@ -3,12 +3,9 @@ package cli
 import (
 	"context"
 	"errors"
-	"path"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/tritnet/tritnet/cmd/tritnet/internal/report"
 	"github.com/tritnet/tritnet/configs"
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/faults/study"
@@ -137,56 +134,6 @@ func (a *app) verifyCommand() *cobra.Command {
 			tables: table.Verify.TableNames(), unit: "states", compute: study.Verify,
 			settings: []string{"verify.scheduler", "verify.fairness"},
 		}, nil
-	})
-}
-
-func (a *app) optimizeCommand() *cobra.Command {
-	c := &cobra.Command{
-		Use:   "optimize [FILE] [--budget COST] --out DIR",
-		Short: "Search for the most dependable machine for a cost, or trace the front of the two",
-		Long: `Search for the most dependable machine for a cost, or trace the front of the two.
-
-It chooses each node's layout, VNS units, spares, backups and tunnels, and writes each design into DIR/designs as an experiment file.`,
-		Example: `  tritnet optimize --budget 400 --out best
-  tritnet optimize design-search --out front
-  tritnet optimize --budget 450 --objective performance --max-degree 8 --out fast`,
-	}
-	// Each flag sets a key, so that the resolved experiment has it.
-	keys := [][2]string{
-		{"budget", "spend at most this `COST`; without it, trace the whole front"},
-		{"max-degree", "give no switch more than `N` links, counting those to processors and VNS units"},
-		{"objective", "lower the failure probability or raise the performance: `GOAL` is failure (default) or performance"},
-		{"effort", "search this many `TIMES` as long (default 1)"},
-	}
-	for _, k := range keys {
-		c.Flags().String(k[0], "", k[1])
-	}
-	return a.onExperiment(c, func() (job, error) {
-		var designs []study.Design
-		j := job{
-			tables: table.Optimize.TableNames(), optimize: true, needsOut: true, unit: "steps",
-			settings: []string{"topology.rank", "topology.size", "campaign.probability", "campaign.count", "optimize.budget", "optimize.max_degree"},
-			compute: func(ctx context.Context, points []study.Point, o study.Options) (tables table.Set, err error) {
-				tables, designs, err = study.Optimize(ctx, points, o)
-				return tables, err
-			},
-			files: func(plan *configs.Plan) (files []report.File, _ error) {
-				for _, d := range designs {
-					text, err := plan.DesignFile(d, path.Join("..", "inputs"))
-					if err != nil {
-						return nil, err
-					}
-					files = append(files, report.File{Name: d.File, Data: text})
-				}
-				return files, nil
-			},
-		}
-		for _, k := range keys {
-			if f := c.Flags().Lookup(k[0]); f.Changed {
-				j.sets = append(j.sets, "optimize."+strings.ReplaceAll(k[0], "-", "_")+"="+f.Value.String())
-			}
-		}
-		return j, nil
 	})
 }
 

@@ -7,12 +7,9 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/faults/internal/cuts"
-	"github.com/tritnet/tritnet/switchnet"
-	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
@@ -20,17 +17,34 @@ import (
 var ofCluster = accuracy{share: 0.25, blocks: 8, effort: 1_000_000}
 
 // score is what a cluster or a design costs and loses.
-type score struct{ cost, loss float64 }
+type score struct {
+	cost, loss float64
+	ports      int // that it takes at switches
+}
+
+// scorer is a space with the scores that all its jobs share.
+type scorer struct {
+	*space
+	// Jobs that run together share only the entries of earlier rounds, so none depends on how far another has come.
+	known cacheEntries
+}
+
+// newScorer takes kept as newSpace does.
+func newScorer(p Problem, kept int) scorer { return scorer{newSpace(p, kept), newCacheEntries()} }
+
+func (s scorer) newCache(ctx context.Context) *scoreCache {
+	return &scoreCache{scorer: s, ctx: ctx, added: newCacheEntries()}
+}
 
 // scoreCache holds the scores of clusters by their patterns, and counts the effort of one job.
 // A cost is infinite past a limit, and a loss is NaN until it is needed.
 type scoreCache struct {
-	*space
-	ctx context.Context
-	// Jobs that run together share only the entries of earlier rounds, so none depends on how far another has come.
-	known, added cacheEntries
+	scorer
+	ctx          context.Context
+	added        cacheEntries
 	spent        cuts.Effort
 	key, classes []byte
+	bare         design // room for scoreAlone
 }
 
 // cacheEntries are the contents of a cache.
@@ -76,11 +90,11 @@ func (l *scoreCache) score(d design, nodes []int, withLoss bool) score {
 	if found && !(withLoss && math.IsNaN(s.loss)) {
 		return s
 	}
-	s = score{math.Inf(1), math.Inf(1)}
+	s = score{cost: math.Inf(1), loss: math.Inf(1)}
 	if m, ok := l.submachine(d, nodes); ok {
 		l.spent += cuts.Effort(500 + 25*m.Hardware().Parts())
-		if m.fits() {
-			s = score{m.cost(&l.Problem), math.NaN()}
+		if m.fits(&l.Problem) {
+			s = m.price(l.Costs)
 		}
 		if withLoss && math.IsNaN(s.loss) {
 			how := ofCluster
@@ -91,6 +105,30 @@ func (l *scoreCache) score(d design, nodes []int, withLoss bool) score {
 	}
 	l.added.scores[string(l.key)] = s
 	return s
+}
+
+// scoreAlone returns the score, without its loss, of a node that has a shape and no ties.
+func (l *scoreCache) scoreAlone(a, shape int) score {
+	if l.bare.nodes == nil {
+		l.bare.nodes = make([]choice, len(l.sites))
+	}
+	l.bare.nodes[a].shape = shape
+	return l.score(l.bare, []int{a}, false)
+}
+
+// price returns the score of a design without its loss.
+func (l *scoreCache) price(d design) score {
+	sum := score{cost: l.core}
+	for _, cluster := range d.clusters() {
+		sum = sum.plus(l.score(d, cluster, false))
+	}
+	return sum
+}
+
+// fits reports whether a design keeps to the degrees.
+func (l *scoreCache) fits(d design) bool {
+	s := l.price(d)
+	return !math.IsInf(s.cost, 1) && s.ports <= l.mostPorts
 }
 
 // share adds a job's new entries to the shared ones. No job may be running.
@@ -105,78 +143,6 @@ func (l *scoreCache) share() {
 		all.add(templates...)
 		l.known.templates[classes] = all
 	}
-}
-
-// submachine is a cluster as a machine of its own. One more switch, the anchor, stands for the rest of
-// the network. It never fails, and each of the cluster's switches has a link to it.
-type submachine struct {
-	*virtualnode.Machine
-	switches []switchSite // by switch, except for the anchor, which is the last
-}
-
-// submachine returns false if the cluster is past the limits of any machine.
-func (sp *space) submachine(d design, nodes []int) (submachine, bool) {
-	var (
-		m        submachine
-		switches []topology.Switch
-		links    []topology.Link
-		longest  int
-	)
-	for _, a := range nodes {
-		for _, k := range sp.sites[a].switches {
-			v := slices.IndexFunc(switches, func(s topology.Switch) bool { return k.nodes > 1 && s.Name == k.name })
-			if v < 0 {
-				v = len(switches)
-				m.switches, switches = append(m.switches, k), append(switches, topology.Switch{Name: k.name, Number: sp.sites[a].number})
-			} else {
-				m.switches[v].free += k.free
-			}
-			switches[v].Terminals = append(switches[v].Terminals, sp.sites[a].number)
-			longest = max(longest, len(k.name))
-		}
-	}
-	for v := range switches {
-		links = append(links, topology.Link{A: int32(v), B: int32(len(switches))})
-	}
-	anchor := topology.Switch{Name: strings.Repeat("#", longest+1), Number: sp.sites[len(sp.sites)-1].number + 1}
-	spec := sp.spec(d, nodes)
-	spec.Overrides[anchor.Number] = virtualnode.Override{Layout: virtualnode.Direct, Spares: new(0)}
-	g, err := topology.New(append(switches, anchor), links)
-	if err == nil {
-		m.Machine, err = virtualnode.Build(g, spec)
-	}
-	return m, err == nil
-}
-
-// cost leaves out the anchor's node and its links, and the switches that the core has paid for.
-func (m submachine) cost(p *Problem) float64 {
-	c := p.Costs
-	cost := m.Cost(c) - (c.Switch + c.Processor + c.Link + c.Port) - float64(float64(len(m.switches))*p.switchLinkCost())
-	for _, k := range m.switches {
-		if k.nodes > 1 {
-			cost -= c.Switch
-		}
-	}
-	return cost
-}
-
-// fits reports whether every switch keeps to the limit on its degree.
-func (m submachine) fits() bool {
-	for v, k := range m.switches {
-		if len(m.Hardware().Ports(switchnet.Device(v)))-1 > k.free {
-			return false
-		}
-	}
-	return true
-}
-
-func (m submachine) system(p *Problem) cuts.System {
-	s, h, anchor := p.FaultsOn(m.Machine), m.Hardware(), &m.Nodes()[len(m.Nodes())-1]
-	s.Chances[anchor.Switches[0]], s.Chances[anchor.Processors[0]], s.Chances[h.LinkPart(anchor.Candidates[0].Ports[0])] = 0, 0, 0
-	for v, k := range m.switches {
-		s.Chances[h.LinkPart(switchnet.Link(v))] = k.cutOff
-	}
-	return s
 }
 
 // pattern appends a key that is equal only for clusters with equal submachines, and for most of those. It sorts the nodes.

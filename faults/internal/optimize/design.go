@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
 )
@@ -112,9 +111,10 @@ func (s shape) override(usual shape) virtualnode.Override {
 	return o
 }
 
-// designOf reads a design off a machine that was built with a kind of tunnel. It reports false if the space lacks it.
+// designOf reads a design off a machine that was built with a kind of tunnel. It reports false if the space lacks its choices.
+// The limits on cost and degrees are left to the caller.
 func (sp *space) designOf(m *virtualnode.Machine, tunnels virtualnode.TunnelKind) (d design, ok bool) {
-	d.tunnels, ok = sp.kinds()[0], m.MaxDegree(switchnet.Switch) <= sp.DegreeLimit()
+	d.tunnels, ok = sp.kinds()[0], true
 	for _, n := range m.Nodes() {
 		c := choice{shape: slices.Index(sp.shapes, newShape(n.Layout, len(n.VNS), len(n.Processors)-len(n.Switches)))}
 		for _, p := range n.Backups {

@@ -31,29 +31,38 @@ type draft struct {
 func newDraft(l *scoreCache, d design, r *rand.Rand) *draft {
 	n := len(d.nodes)
 	w := &draft{scoreCache: l, design: design{d.tunnels, slices.Clone(d.nodes)}, rand: r, clusters: make([][]int, n), scores: make([]score, n)}
-	// Finding clusters is quadratic in a region, so they are taken one at a time.
-	ties := make([][]int, n)
+	for _, cluster := range w.design.clusters() {
+		s := l.score(w.design, cluster, true)
+		w.enter(cluster, s)
+		w.offerTemplate(w.design, cluster, s)
+	}
+	return w
+}
+
+// clusters lists the nodes of each.
+func (d design) clusters() (all [][]int) {
+	ties, seen := make([][]int, len(d.nodes)), make([]bool, len(d.nodes))
 	for a := range d.nodes {
 		for b := range d.nodes[a].ties {
 			ties[a], ties[b] = append(ties[a], b), append(ties[b], a)
 		}
 	}
 	for a := range d.nodes {
-		if w.clusters[a] == nil {
-			cluster := []int{a}
-			for i := 0; i < len(cluster); i++ {
-				for _, b := range ties[cluster[i]] {
-					if !slices.Contains(cluster, b) {
-						cluster = append(cluster, b)
-					}
+		if seen[a] {
+			continue
+		}
+		cluster := []int{a}
+		seen[a] = true
+		for i := 0; i < len(cluster); i++ {
+			for _, b := range ties[cluster[i]] {
+				if !seen[b] {
+					seen[b], cluster = true, append(cluster, b)
 				}
 			}
-			s := l.score(w.design, cluster, true)
-			w.enter(cluster, s)
-			w.offerTemplate(w.design, cluster, s)
 		}
+		all = append(all, cluster)
 	}
-	return w
+	return all
 }
 
 // ties yields the nodes that a node has a tunnel to or a backup from.
@@ -83,7 +92,7 @@ func (w *draft) total() score {
 	return sum
 }
 
-func (s score) plus(o score) score { return score{s.cost + o.cost, s.loss + o.loss} }
+func (s score) plus(o score) score { return score{s.cost + o.cost, s.loss + o.loss, s.ports + o.ports} }
 
 // edit returns a node's choice for changing. Its slices must be replaced, not changed.
 func (w *draft) edit(a int) *choice {
@@ -103,8 +112,8 @@ func (w *draft) edited() (sum score) {
 	return sum
 }
 
-// price drops the ties that the edits have made impossible, and returns the region's new cost.
-func (w *draft) price() (cost float64) {
+// price drops the ties that the edits have made impossible, and returns the region's new score without its loss.
+func (w *draft) price() (sum score) {
 	for _, a := range w.region {
 		c := &w.nodes[a]
 		c.partners = without(c.partners, func(b int) bool { return w.direct(*c) || w.direct(w.nodes[b]) })
@@ -123,14 +132,14 @@ func (w *draft) price() (cost float64) {
 			}
 		}
 		if size > max(maxCluster, len(w.clusters[rest[0]])) {
-			return math.Inf(1)
+			return score{cost: math.Inf(1)}
 		}
 		w.split, rest = append(w.split, rest[:size]), rest[size:]
 	}
 	for _, cluster := range w.split {
-		cost += w.score(w.design, cluster, false).cost
+		sum = sum.plus(w.score(w.design, cluster, false))
 	}
-	return cost
+	return sum
 }
 
 // weigh must follow price. It reports whether the region's new loss is at most so much.

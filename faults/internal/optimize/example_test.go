@@ -22,7 +22,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	designs, err := searcher.Run(ctx, func(_, jobs int, do func(job int)) error {
+	designs, err := searcher.Run(ctx, func(_ context.Context, _, jobs int, do func(job int)) error {
 		for job := range jobs {
 			do(job)
 		}
@@ -31,7 +31,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	e.Nodes = designs[0]
+	e.Nodes = designs[0].Nodes
 	plan, err = faults.NewPlan(e)
 	if err != nil {
 		log.Fatal(err)

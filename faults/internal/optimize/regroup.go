@@ -47,7 +47,7 @@ func (w *draft) repartition(among []int) (groups []group, was score) {
 
 // regroup repartitions some nodes and builds each group from a template, unless the templates show that this is worse by more than
 // a margin. It reports whether it has edited the draft.
-func (w *draft) regroup(among []int, rate, margin, costRoom float64) bool {
+func (w *draft) regroup(among []int, rate, margin float64, left room) bool {
 	const effort = 25
 	w.spent += effort
 	groups, was := w.repartition(among)
@@ -78,7 +78,7 @@ func (w *draft) regroup(among []int, rate, margin, costRoom float64) bool {
 	same := known && math.Abs(sum.cost-was.cost) <= rounding*was.cost && math.Abs(sum.loss-was.loss) <= rounding*was.loss
 	// Large groups are many and seldom good, so few of the unknown ones are tried.
 	rare := func(g group) bool { return g.template == nil && !w.chance(math.Pow(0.1, float64(len(g.nodes)-2))) }
-	if same || sum.cost-was.cost > costRoom || sum.at(rate) > was.at(rate)+margin || slices.ContainsFunc(groups, rare) {
+	if same || !left.holds(was, sum) || sum.at(rate) > was.at(rate)+margin || slices.ContainsFunc(groups, rare) {
 		return false
 	}
 	w.spent += 4 * effort
@@ -97,11 +97,16 @@ func (w *draft) regroup(among []int, rate, margin, costRoom float64) bool {
 	return true
 }
 
-// assemble gives some nodes one shape, and ties each to all the others as closely as it may.
+// assemble gives some nodes one shape, and ties each to all the others as closely as it may. One may get a spare for all.
 func (w *draft) assemble(nodes []int) {
 	shape := w.anyShape(len(nodes) > 1)
 	for _, a := range nodes {
 		w.nodes[a] = choice{shape: shape}
+	}
+	larger := w.shapes[shape]
+	larger.spares++
+	if i := slices.Index(w.shapes, larger); i >= 0 && len(nodes) > 1 && w.chance(0.3) {
+		w.nodes[oneOf(w, nodes)].shape = i
 	}
 	for _, a := range nodes {
 		for _, b := range nodes {

@@ -1,6 +1,7 @@
 package optimize_test
 
 import (
+	"context"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -27,7 +28,7 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func inOrder(_, jobs int, do func(int)) error {
+func inOrder(_ context.Context, _, jobs int, do func(int)) error {
 	for job := range jobs {
 		do(job)
 	}
@@ -35,10 +36,18 @@ func inOrder(_, jobs int, do func(int)) error {
 }
 
 // search returns the plans of the designs, the best first.
-func search(t testing.TB, e faults.Experiment) (plans []*faults.Plan) {
-	for _, spec := range must(must(optimize.NewSearcher(optimize.NewProblem(must(faults.NewPlan(e))))).Run(t.Context(), inOrder)) {
-		e.Nodes = spec
-		plans = append(plans, must(faults.NewPlan(e.FittedTo(must(virtualnode.Build(must(e.Topology.Build()), spec))))))
+func search(t testing.TB, e faults.Experiment) []*faults.Plan {
+	return plansOf(e, must(newSearcher(e).Run(t.Context(), inOrder)))
+}
+
+func newSearcher(e faults.Experiment) *optimize.Searcher {
+	return must(optimize.NewSearcher(optimize.NewProblem(must(faults.NewPlan(e)))))
+}
+
+func plansOf(e faults.Experiment, designs []optimize.Design) (plans []*faults.Plan) {
+	for _, d := range designs {
+		e.Topology, e.Nodes = topology.Given("found", d.Graph), d.Nodes
+		plans = append(plans, must(faults.NewPlan(e.FittedTo(must(virtualnode.Build(d.Graph, d.Nodes))))))
 	}
 	return plans
 }
@@ -93,53 +102,123 @@ func TestPerformanceBuysSpares(t *testing.T) {
 	}
 }
 
+// drawLimits returns a small search with random limits and prices.
+func drawLimits(r *rapid.T) faults.Experiment {
+	e := experiment(rapid.SampledFrom([]float64{0, 1e-6, 0.01, 0.2, 1}).Draw(r, "p"), rapid.Float64Range(340, 560).Draw(r, "budget"), faults.MinEffort)
+	o := &e.Optimize
+	o.Objective = rapid.SampledFrom(o.Objective.Choices()).Draw(r, "objective")
+	o.Rewire = o.Objective == faults.LeastDistance || rapid.Bool().Draw(r, "rewire")
+	o.Layouts = rapid.SliceOfN(rapid.SampledFrom(virtualnode.Layouts()), 1, 3).Draw(r, "layouts")
+	o.MaxDegree, o.Designs = new(rapid.IntRange(4, 9).Draw(r, "degree")), rapid.IntRange(1, 3).Draw(r, "designs")
+	o.MaxProcDegree, o.MaxVNSDegree = rapid.Ptr(rapid.IntRange(1, 4), true).Draw(r, "proc"), rapid.Ptr(rapid.IntRange(3, 6), true).Draw(r, "vns degree")
+	o.MaxDistance = rapid.Ptr(rapid.Float64Range(1.4, 2), true).Draw(r, "distance")
+	o.MaxVNS, o.MaxSpares = rapid.IntRange(2, 3).Draw(r, "vns"), rapid.IntRange(0, 1).Draw(r, "spares")
+	o.MaxBackups, o.MaxTunnels = rapid.IntRange(0, 2).Draw(r, "backups"), rapid.IntRange(0, 2).Draw(r, "tunnels")
+	e.Costs.Port, e.Nodes.InnerLinks = rapid.SampledFrom([]float64{0, 0.1, 1}).Draw(r, "port"), rapid.Bool().Draw(r, "inner")
+	e.Costs.Crosspoint, e.Costs.ProcessorPort = rapid.SampledFrom([]float64{0, 0.2}).Draw(r, "crosspoint"), rapid.SampledFrom([]float64{0, 1}).Draw(r, "proc port")
+	e.Nodes.InnerNetwork, e.Nodes.Replacement = rapid.Bool().Draw(r, "inner network"), rapid.SampledFrom(e.Nodes.Replacement.Choices()).Draw(r, "replacement")
+	e.Campaign.MinSpeed = rapid.SampledFrom([]float64{0, 0.5}).Draw(r, "speed")
+	return e
+}
+
+// pastLimits describes the first limit that a design of a rank 2 search breaks, if any.
+func pastLimits(o faults.OptimizeOptions, p *faults.Plan) string {
+	m, own := p.Machine, must(topology.NewExcess(2))
+	over := func(kind switchnet.Kind, limit *int) bool { return limit != nil && m.MaxDegree(kind) > *limit }
+	distance := o.DistanceLimit()
+	if o.MaxDistance == nil && o.Objective != faults.LeastDistance {
+		distance = must(own.Distances()).Mean
+	}
+	switch {
+	case m.Cost(p.Costs) > *o.Budget+1e-9:
+		return "cost"
+	case over(switchnet.Switch, o.MaxDegree) || over(switchnet.Processor, o.MaxProcDegree) || over(switchnet.VNS, o.MaxVNSDegree):
+		return "degree"
+	case must(m.Graph().Distances()).Mean > distance:
+		return "distance"
+	case !reflect.DeepEqual(m.Graph().Switches(), own.Switches()) || !o.Rewire && !slices.Equal(m.Graph().Links(), own.Links()):
+		return "graph"
+	case len(m.Notes()) > 0:
+		return m.Notes()[0].Text
+	}
+	for _, n := range m.Nodes() {
+		allowed := slices.Contains(o.Layouts, n.Layout) || n.Layout == virtualnode.Switched && len(n.VNS) >= 2 && slices.Contains(o.Layouts, virtualnode.SwitchedAdvanced)
+		if !allowed || len(n.VNS) > o.MaxVNS || len(n.Processors)-len(n.Switches) > o.MaxSpares || len(n.Backups) > o.MaxBackups || len(n.Partners) > o.MaxTunnels {
+			return "node"
+		}
+	}
+	return ""
+}
+
+// Half of the searches are cancelled, at the start of a job in some round.
 func TestDesignsKeepToEveryLimit(t *testing.T) {
+	found := 0
 	rapid.Check(t, func(r *rapid.T) {
-		e := experiment(rapid.SampledFrom([]float64{0, 1e-6, 0.01, 0.2, 1}).Draw(r, "p"), rapid.Float64Range(340, 520).Draw(r, "budget"), faults.MinEffort)
-		o := &e.Optimize
-		o.Objective = rapid.SampledFrom([]faults.Objective{faults.LeastFailure, faults.BestPerformance}).Draw(r, "objective")
-		o.Layouts = rapid.SliceOfN(rapid.SampledFrom(virtualnode.Layouts()), 1, 3).Draw(r, "layouts")
-		o.MaxDegree, o.Designs = new(rapid.IntRange(5, 9).Draw(r, "degree")), rapid.IntRange(1, 3).Draw(r, "designs")
-		o.MaxVNS, o.MaxSpares = rapid.IntRange(2, 3).Draw(r, "vns"), rapid.IntRange(0, 1).Draw(r, "spares")
-		o.MaxBackups, o.MaxTunnels = rapid.IntRange(0, 2).Draw(r, "backups"), rapid.IntRange(0, 2).Draw(r, "tunnels")
-		e.Costs.Port, e.Nodes.InnerLinks = rapid.SampledFrom([]float64{0, 0.1, 1}).Draw(r, "port"), rapid.Bool().Draw(r, "inner")
-		e.Nodes.InnerNetwork = rapid.Bool().Draw(r, "inner network")
-		if _, err := optimize.NewSearcher(optimize.NewProblem(must(faults.NewPlan(e)))); err != nil {
-			if refusal, _ := errors.AsType[*setting.Error](err); refusal == nil {
-				r.Fatal(err)
-			}
+		e, last := drawLimits(r), rapid.IntRange(0, 2*optimize.Rounds).Draw(r, "round")
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		var designs []optimize.Design
+		s, err := optimize.NewSearcher(optimize.NewProblem(must(faults.NewPlan(e))))
+		if err == nil {
+			designs, err = s.Run(ctx, func(ctx context.Context, round, jobs int, do func(int)) error {
+				for job := 0; job < jobs && ctx.Err() == nil; job++ {
+					if round >= last && job == jobs/2 {
+						cancel()
+					}
+					do(job)
+				}
+				return ctx.Err()
+			})
+		}
+		if refusal, _ := errors.AsType[*setting.Error](err); refusal != nil || last == 0 && e.Optimize.Rewire && designs == nil {
 			return
 		}
-		plans := search(t, e)
-		if len(plans) == 0 || len(plans) > o.Designs {
-			r.Fatalf("%d designs", len(plans))
+		if !errors.Is(err, ctx.Err()) || len(designs) == 0 || len(designs) > e.Optimize.Designs {
+			r.Fatalf("%d designs, and %v", len(designs), err)
 		}
-		for _, p := range plans {
-			m := p.Machine
-			if m.Cost(e.Costs) > *o.Budget+1e-9 || m.MaxDegree(switchnet.Switch) > *o.MaxDegree || len(m.Notes()) > 0 {
-				r.Fatalf("cost %v, degree %d, notes %v", m.Cost(e.Costs), m.MaxDegree(switchnet.Switch), m.Notes())
-			}
-			for _, n := range m.Nodes() {
-				allowed := slices.Contains(o.Layouts, n.Layout) || n.Layout == virtualnode.Switched && len(n.VNS) >= 2 && slices.Contains(o.Layouts, virtualnode.SwitchedAdvanced)
-				if !allowed || len(n.VNS) > o.MaxVNS || len(n.Processors)-len(n.Switches) > o.MaxSpares || len(n.Backups) > o.MaxBackups || len(n.Partners) > o.MaxTunnels {
-					r.Fatalf("%+v", n)
-				}
+		found++
+		for _, p := range plansOf(e, designs) {
+			if limit := pastLimits(e.Optimize, p); limit != "" {
+				r.Fatalf("past the limit on %s: %+v", limit, p.Nodes)
 			}
 		}
 	})
+	if found < 20 {
+		t.Errorf("only %d searches were not refused", found)
+	}
+}
+
+func TestEachLimitCanBeBroken(t *testing.T) {
+	e := experiment(0.001, 1000, 1)
+	for limit, tighten := range map[string]func(*faults.OptimizeOptions){
+		"":         func(*faults.OptimizeOptions) {},
+		"cost":     func(o *faults.OptimizeOptions) { o.Budget = new(400.0) },
+		"degree":   func(o *faults.OptimizeOptions) { o.MaxProcDegree = new(1) },
+		"distance": func(o *faults.OptimizeOptions) { o.MaxDistance = new(1.4) },
+		"node":     func(o *faults.OptimizeOptions) { o.Layouts = o.Layouts[:2] },
+	} {
+		o := e.Optimize
+		tighten(&o)
+		if got := pastLimits(o, must(faults.NewPlan(e))); got != limit {
+			t.Errorf("%q, not %q", got, limit)
+		}
+	}
 }
 
 func TestTheOrderOfJobsChangesNothing(t *testing.T) {
 	e := experiment(0.01, 420, 0.015)
 	e.Optimize.Designs = 4
-	run := func(pool optimize.Executor) []virtualnode.Spec {
-		return must(must(optimize.NewSearcher(optimize.NewProblem(must(faults.NewPlan(e))))).Run(t.Context(), pool))
+	run := func(pool optimize.Executor) []optimize.Design { return must(newSearcher(e).Run(t.Context(), pool)) }
+	backwards := func(ctx context.Context, round, jobs int, do func(int)) error {
+		return inOrder(ctx, round, jobs, func(job int) { do(jobs - 1 - job) })
 	}
-	backwards := func(round, jobs int, do func(int)) error {
-		return inOrder(round, jobs, func(job int) { do(jobs - 1 - job) })
+	same := func(a, b optimize.Design) bool {
+		return reflect.DeepEqual(a.Nodes, b.Nodes) && slices.Equal(a.Graph.Links(), b.Graph.Links())
 	}
-	if a, b := run(inOrder), run(backwards); !reflect.DeepEqual(a, b) {
-		t.Errorf("%+v\n%+v", a, b)
+	for _, e.Optimize.Rewire = range []bool{false, true} {
+		if a, b := run(inOrder), run(backwards); !slices.EqualFunc(a, b, same) {
+			t.Errorf("%+v\n%+v", a, b)
+		}
 	}
 }
 

@@ -6,46 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tritnet/tritnet/faults"
-	"github.com/tritnet/tritnet/faults/internal/cuts"
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
 )
-
-// Problem is what a search starts from.
-type Problem struct {
-	faults.OptimizeOptions
-	Seed  uint64
-	Costs virtualnode.Costs
-	// Machine gives the switches. Nodes describes it, and every design keeps its replacement, inner links and inner networks.
-	Machine *virtualnode.Machine
-	Nodes   virtualnode.Spec
-	// FaultsOn returns the faults of any machine, such as a candidate or a part of one. Goroutines share it.
-	FaultsOn func(*virtualnode.Machine) cuts.System
-	// Baselines are designs to beat, beside that of Nodes. Without a budget, the front ends at the cost of the most expensive.
-	Baselines []virtualnode.Spec
-}
-
-// NewProblem returns a plan as the start of a design search. Its baselines are the standard layouts.
-func NewProblem(p *faults.Plan) Problem {
-	problem := Problem{OptimizeOptions: p.Optimize, Seed: p.Seed, Costs: p.Costs, Machine: p.Machine, Nodes: p.Nodes, FaultsOn: p.FaultsOn()}
-	for _, layout := range virtualnode.Layouts() {
-		problem.Baselines = append(problem.Baselines, standard(p, layout))
-	}
-	return problem
-}
-
-// standard gives every node one layout, with the default backups and tunnels where it can have them.
-func standard(p *faults.Plan, layout virtualnode.Layout) virtualnode.Spec {
-	s := virtualnode.DefaultSpec()
-	s.InnerNetwork = p.Nodes.InnerNetwork
-	s.Layout, s.Replacement, s.InnerLinks, s.Backups.Auto = layout, p.Nodes.Replacement, p.Nodes.InnerLinks, layout != virtualnode.Direct
-	if s.Backups.Auto {
-		s.ArtificialTunnels = virtualnode.NodeTunnels
-	}
-	return s
-}
 
 // space is the set of designs that a problem allows. It never changes.
 type space struct {
@@ -57,6 +21,8 @@ type space struct {
 	cheapest design
 	core     float64 // see coreCost
 	unit     float64 // a small step in cost
+	// mostPorts is how many of the switches' ports all nodes together may take.
+	mostPorts int
 	// negligible is the loss below which a search sees no difference: that of six faults at once, or 1e-18 if that is less.
 	negligible float64
 }
@@ -66,8 +32,9 @@ type site struct {
 	number   topology.Node
 	switches []switchSite
 	// Sites of one class are alike in all that a submachine can see.
-	class     int
-	leastCost float64
+	class      int
+	leastCost  float64
+	leastPorts int // at each of its switches
 }
 
 // switchSite is what a submachine needs to know of a switch.
@@ -75,12 +42,20 @@ type switchSite struct {
 	name  string
 	free  int // ports, within the limit on its degree; the nodes of one switch have equal shares
 	nodes int // that it belongs to
+	links int // to other switches, or 1 unless SizeMatters
 	// cutOff is the chance that it loses all its neighbours, or 0 if that is negligible beside its own failure.
 	cutOff float64
 }
 
-func newSpace(p Problem) *space {
-	sp := &space{Problem: p, shapes: p.allowedShapes(), core: p.coreCost(), unit: 1}
+// fixedLinks, in the place of the links that every switch must keep, says that each keeps those it has.
+const fixedLinks = -1
+
+// newSpace takes the links that every switch must keep. Its other links may give way to a node's, if other switches have ports for as many.
+func newSpace(p Problem, kept int) *space {
+	sp := &space{Problem: p, shapes: p.allowedShapes(), core: p.coreCost(), unit: 1, mostPorts: math.MaxInt}
+	if g := p.Machine.Graph(); p.MaxDegree != nil && *p.MaxDegree < math.MaxInt32 {
+		sp.mostPorts = *p.MaxDegree*g.Order() - 2*g.Channels()
+	}
 	for _, price := range []float64{p.Costs.Processor, p.Costs.VNS, p.Costs.Link + p.Costs.Port} {
 		if price > 0 {
 			sp.unit = price
@@ -104,8 +79,8 @@ func newSpace(p Problem) *space {
 	for a, n := range p.Machine.Nodes() {
 		s, key := site{number: n.Number}, []byte(nil)
 		for _, d := range n.Switches {
-			k := p.switchSite(d, system.Chances)
-			s.switches, key = append(s.switches, k), fmt.Append(key, k.free, k.nodes, k.cutOff, ";")
+			k := p.switchSite(d, system.Chances, kept)
+			s.switches, key = append(s.switches, k), fmt.Append(key, k.free, k.nodes, k.links, k.cutOff, ";")
 		}
 		if named[a] {
 			key = fmt.Append(key, a)
@@ -130,33 +105,26 @@ func markNodes(marks []bool, h *switchnet.Hardware, d switchnet.Device) {
 	}
 }
 
-// coreCost is that of the links between switches, and of the switches that are not one node's.
+// coreCost is that of the switches and the links between them.
 func (p *Problem) coreCost() float64 {
-	h := p.Machine.Hardware()
-	cost := float64(float64(h.Graph.Channels()) * p.switchLinkCost())
-	for v := range switchnet.Device(h.Switches) {
-		if !h.HasOneNode(v) {
-			cost += p.Costs.Switch
-		}
+	g := p.Machine.Graph()
+	cost := float64(float64(g.Channels()) * p.Costs.Link)
+	for _, d := range g.Degrees() {
+		cost += float64(float64(d.Switches) * p.Costs.Device(switchnet.Switch, d.Degree))
 	}
 	return cost
 }
 
-// switchLinkCost is that of a link between two switches.
-func (p *Problem) switchLinkCost() float64 { return p.Costs.Link + 2*p.Costs.Port }
-
-func (p *Problem) switchSite(d switchnet.Device, chances []float64) switchSite {
+func (p *Problem) switchSite(d switchnet.Device, chances []float64, kept int) switchSite {
 	const negligible = 0.01
 	g, h := p.Machine.Graph(), p.Machine.Hardware()
-	k := switchSite{name: g.Name(int(d)), free: p.DegreeLimit(), nodes: len(h.TerminalsAt(d)), cutOff: 1}
+	k := switchSite{name: g.Name(int(d)), free: p.DegreeLimit(switchnet.Switch), nodes: len(h.TerminalsAt(d)), cutOff: 1}
 	ports, links := h.Ports(d), 1.0 // the chance that all links to one peer fail
 	for i, port := range ports {
 		if int(port.Peer) >= h.Switches {
 			break
 		}
-		if p.MaxDegree != nil {
-			k.free--
-		}
+		k.links++
 		if i == 0 || port.Link != ports[i-1].Link {
 			links *= chances[h.LinkPart(port.Link)]
 		}
@@ -166,7 +134,16 @@ func (p *Problem) switchSite(d switchnet.Device, chances []float64) switchSite {
 			links = 1
 		}
 	}
+	if kept == fixedLinks {
+		kept = k.links
+	}
+	if p.MaxDegree != nil {
+		k.free -= kept
+	}
 	k.free /= k.nodes
+	if !p.SizeMatters {
+		k.links = 1
+	}
 	if k.cutOff < negligible*chances[d] || h.Switches == 1 {
 		k.cutOff = 0
 	}
