@@ -38,9 +38,9 @@ func (w *draft) prune(effort cuts.Effort) {
 }
 
 // polish is a local search on the whole machine, up to a cost limit and down to a floor of the loss. The clusters'
-// loss is about a lower bound on the machine's, so most moves are rejected without measuring it. If the machine is
-// too large to be measured a few times over, polish returns false and the clusters' score.
-func (w *draft) polish(limit, floor float64, effort cuts.Effort) (entry, bool) {
+// loss is about a lower bound on the machine's, so most moves are rejected without measuring it. It returns
+// the design with its clusters' score, and its measurement as a whole. That is not accurate if the machine is too large for the effort.
+func (w *draft) polish(limit, floor float64, effort cuts.Effort) (entry, measurement) {
 	const tries, pruneEffort = 8, 5e6
 	start := w.copy()
 	w.prune(max(effort, pruneEffort))
@@ -69,8 +69,5 @@ func (w *draft) polish(limit, floor float64, effort cuts.Effort) (entry, bool) {
 	if extra := w.extraEffort(effort / tries); best.accurate && extra > 0 {
 		best = w.whole(effort/tries, extra)
 	}
-	if best.accurate {
-		now.loss = best.loss
-	}
-	return entry{now, w.copy()}, best.accurate
+	return entry{now, w.copy()}, best
 }

@@ -83,9 +83,9 @@ func (s *Searcher) Run(ctx context.Context, execute Executor) ([]Design, error) 
 	effort := cuts.Effort(float64(s.Steps()) * polishShare / float64(len(finalists)))
 	err := execute(ctx, polishRound, len(finalists), func(i int) {
 		f := &finalists[i]
-		polished, measured := newDraft(f.newCache(ctx), f.design, s.random(polishRound, i)).polish(f.limit, nodes.floor(), effort)
+		polished, whole := newDraft(f.newCache(ctx), f.design, s.random(polishRound, i)).polish(f.limit, nodes.floor(), effort)
 		if ctx.Err() == nil {
-			f.entry, f.measured = polished, measured
+			f.entry, f.whole = polished, &whole
 		}
 	})
 	return choose(finalists), cmp.Or(err, ctx.Err())
@@ -111,10 +111,10 @@ func (s *Searcher) wire(ctx context.Context, execute Executor, nodes *nodeSearch
 type finalist struct {
 	scorer // on its graph
 	entry
-	limit    float64 // on its cost
-	wanted   bool    // the result has a design for that cost
-	spends   bool    // it buys links with what the ceiling leaves
-	measured bool    // whole, so its loss is not only that of its clusters
+	limit  float64      // on its cost
+	wanted bool         // the result has a design for that cost
+	spends bool         // it buys links with what the ceiling leaves
+	whole  *measurement // nil until it is polished
 }
 
 // finalists returns the best design for each target. If faults of the switch network dominate, the clusters' loss is a poor guide.
@@ -141,21 +141,29 @@ func (s *nodeSearch) baselineFinalists(limit float64) (all []finalist) {
 // choose returns the best design for each cost that is wanted, the best first.
 func choose(finalists []finalist) (designs []Design) {
 	var whole, found front
-	for _, f := range finalists {
-		if f.measured {
-			whole.add(f.entry)
+	owners := map[score]*finalist{}
+	enter := func(to *front, f *finalist, e entry) {
+		owners[e.score] = cmp.Or(owners[e.score], f)
+		to.add(e)
+	}
+	// A measurement that is not accurate errs high, and the clusters' loss errs low. So the one may beat the other.
+	for i, f := range finalists {
+		if f.whole != nil {
+			f.loss = f.whole.loss
+			enter(&whole, &finalists[i], f.entry)
 		}
 	}
-	for _, f := range finalists {
+	for i, f := range finalists {
 		switch {
-		case f.wanted && f.measured:
+		case !f.wanted:
+		case f.whole != nil && (f.whole.accurate || whole.best(f.limit).loss < f.loss):
 			found.add(whole.best(f.limit))
-		case f.wanted:
-			found.add(f.entry)
+		default:
+			enter(&found, &finalists[i], f.entry)
 		}
 	}
 	for _, e := range slices.Backward(found) {
-		f := finalists[slices.IndexFunc(finalists, func(f finalist) bool { return f.score == e.score })]
+		f := owners[e.score]
 		designs = append(designs, Design{f.Machine.Graph(), f.spec(f.design, f.all)})
 	}
 	return designs

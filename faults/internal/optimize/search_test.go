@@ -104,14 +104,14 @@ func TestPerformanceBuysSpares(t *testing.T) {
 
 // drawLimits returns a small search with random limits and prices.
 func drawLimits(r *rapid.T) faults.Experiment {
-	e := experiment(rapid.SampledFrom([]float64{0, 1e-6, 0.01, 0.2, 1}).Draw(r, "p"), rapid.Float64Range(340, 560).Draw(r, "budget"), faults.MinEffort)
+	e := experiment(rapid.SampledFrom([]float64{0, 1e-6, 0.01, 0.2, 1}).Draw(r, "p"), 560-rapid.Float64Range(0, 220).Draw(r, "saving"), faults.MinEffort)
 	o := &e.Optimize
 	o.Objective = rapid.SampledFrom(o.Objective.Choices()).Draw(r, "objective")
 	o.Rewire = o.Objective == faults.LeastDistance || rapid.Bool().Draw(r, "rewire")
 	o.Layouts = rapid.SliceOfN(rapid.SampledFrom(virtualnode.Layouts()), 1, 3).Draw(r, "layouts")
-	o.MaxDegree, o.Designs = new(rapid.IntRange(4, 9).Draw(r, "degree")), rapid.IntRange(1, 3).Draw(r, "designs")
-	o.MaxProcDegree, o.MaxVNSDegree = rapid.Ptr(rapid.IntRange(1, 4), true).Draw(r, "proc"), rapid.Ptr(rapid.IntRange(3, 6), true).Draw(r, "vns degree")
-	o.MaxDistance = rapid.Ptr(rapid.Float64Range(1.4, 2), true).Draw(r, "distance")
+	o.MaxDegree, o.Designs = new(rapid.SampledFrom([]int{8, 9, 7, 10, 6, 5, 4}).Draw(r, "degree")), rapid.IntRange(1, 3).Draw(r, "designs")
+	o.MaxProcDegree, o.MaxVNSDegree = rapid.Ptr(rapid.SampledFrom([]int{3, 2, 4, 1}), true).Draw(r, "proc"), rapid.Ptr(rapid.SampledFrom([]int{5, 6, 4, 3}), true).Draw(r, "vns degree")
+	o.MaxDistance = rapid.Ptr(rapid.SampledFrom([]float64{1.6, 2, 1.5, 1.4}), true).Draw(r, "distance")
 	o.MaxVNS, o.MaxSpares = rapid.IntRange(2, 3).Draw(r, "vns"), rapid.IntRange(0, 1).Draw(r, "spares")
 	o.MaxBackups, o.MaxTunnels = rapid.IntRange(0, 2).Draw(r, "backups"), rapid.IntRange(0, 2).Draw(r, "tunnels")
 	e.Costs.Port, e.Nodes.InnerLinks = rapid.SampledFrom([]float64{0, 0.1, 1}).Draw(r, "port"), rapid.Bool().Draw(r, "inner")
@@ -152,9 +152,10 @@ func pastLimits(o faults.OptimizeOptions, p *faults.Plan) string {
 
 // Half of the searches are cancelled, at the start of a job in some round.
 func TestDesignsKeepToEveryLimit(t *testing.T) {
-	found := 0
+	found, all := 0, 0
 	rapid.Check(t, func(r *rapid.T) {
 		e, last := drawLimits(r), rapid.IntRange(0, 2*optimize.Rounds).Draw(r, "round")
+		all++
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		var designs []optimize.Design
@@ -183,8 +184,8 @@ func TestDesignsKeepToEveryLimit(t *testing.T) {
 			}
 		}
 	})
-	if found < 20 {
-		t.Errorf("only %d searches were not refused", found)
+	if found < all/2 {
+		t.Errorf("only %d of %d searches were not refused", found, all)
 	}
 }
 
