@@ -85,7 +85,7 @@ func (v *voltageGraph) move(r *rand.Rand) (undo [4]savedPort) {
 		undo[i] = savedPort{index, v.ports[index]}
 	}
 	voltage := r.IntN(v.size)
-	// Of the two mates, one that is p or q itself marks a free port, which leaves the other free.
+	// The two mates are linked in turn, unless p or q was free, or they were each other's.
 	v.pair(a.mate, a.mate, 0)
 	v.pair(b.mate, b.mate, 0)
 	if a.mate != p && b.mate != q && a.mate != q {

@@ -26,7 +26,12 @@ func newGraph(degrees []int, links [][2]int) graph {
 
 func (g graph) free(v int) int { return g.degrees[v] - len(g.peers[v]) }
 
-func (g graph) apart(v, w int) bool { return v != w && !slices.Contains(g.peers[v], int32(w)) }
+func (g graph) apart(v, w int) bool {
+	if len(g.peers[v]) > len(g.peers[w]) {
+		v, w = w, v
+	}
+	return v != w && !slices.Contains(g.peers[v], int32(w))
+}
 
 // link adds a link if it can.
 func (g graph) link(v, w int) {
@@ -94,7 +99,7 @@ func (g graph) join(r *rand.Rand) graph {
 	return g
 }
 
-// splice gives pairs of free ports the two ends of a random link. A connected graph stays connected.
+// splice gives pairs of free ports the two ends of a random link.
 func (g graph) splice(r *rand.Rand) graph {
 	var ports []int
 	for v := range g.peers {
@@ -102,7 +107,8 @@ func (g graph) splice(r *rand.Rand) graph {
 	}
 	for ; len(ports) >= 2; ports = ports[2:] {
 		for range 100 {
-			if a := r.IntN(len(g.peers)); len(g.peers[a]) > 0 && g.split(a, int(g.peers[a][r.IntN(len(g.peers[a]))]), ports[0], ports[1]) {
+			a := r.IntN(len(g.peers))
+			if peers := g.peers[a]; len(peers) > 0 && g.split(a, int(peers[r.IntN(len(peers))]), ports[0], ports[1]) {
 				break
 			}
 		}

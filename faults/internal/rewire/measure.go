@@ -8,7 +8,11 @@ import (
 	"github.com/tritnet/tritnet/topology"
 )
 
-const sampledSources = 32
+// A sample has enough sources to visit so many switches in all, and no fewer than fewestSources.
+const (
+	sampledVisits = 5_000_000
+	fewestSources = 32
+)
 
 // measure finds the distances of a connected graph. It samples if told to, or if all pairs are too many.
 func (g graph) measure(sample bool) Result {
@@ -18,11 +22,12 @@ func (g graph) measure(sample bool) Result {
 		}
 	}
 	n := len(g.peers)
-	result := Result{Links: g.links(), Sampled: true}
+	sources := min(n, max(fewestSources, sampledVisits/n))
+	result := Result{Links: g.links(), Sampled: sources < n}
 	total := 0
 	hops, queue := make([]int32, n), make([]int32, 0, n)
 	// All graphs get the same sources, which makes their difference more precise.
-	for _, source := range rand.New(rand.NewPCG(1, 1)).Perm(n)[:sampledSources] {
+	for _, source := range rand.New(rand.NewPCG(1, 1)).Perm(n)[:sources] {
 		clear(hops)
 		queue = append(queue[:0], int32(source))
 		for i := 0; i < len(queue); i++ {
@@ -37,7 +42,7 @@ func (g graph) measure(sample bool) Result {
 		}
 		result.Diameter = max(result.Diameter, int(slices.Max(hops)))
 	}
-	result.Mean = float64(total) / float64(sampledSources*(n-1))
+	result.Mean = float64(total) / float64(sources*(n-1))
 	return result
 }
 

@@ -13,6 +13,8 @@ const (
 	mostSteps      = 1e10
 	// Above so many switches, candidates are compared by a sample of sources.
 	mostCompared = 10_000
+	// Annealing holds up to four bits for each pair of an orbit and a switch.
+	mostPairs = 400_000_000
 )
 
 // search keeps the best graph so far: the one of highest connectivity, and among those the one of least mean distance.
@@ -48,7 +50,7 @@ func Search(ctx context.Context, p Problem) (Result, error) {
 	if s.connectivity < min(2, slices.Min(s.degrees)) {
 		s.offer(backbone(s.degrees, r).join(r))
 	}
-	if len(p.Start) > 0 && n <= mostCompared {
+	if len(p.Start) > 0 && n <= mostCompared { // a larger one is too costly to improve
 		s.offer(newGraph(s.degrees, p.Start).join(r).splice(r))
 	}
 	s.improve(p.Work * min(stepsPerSwitch*float64(n), mostSteps))
@@ -121,12 +123,13 @@ func (s *search) symmetries() (symmetries [][][]int) {
 	for v, d := range s.degrees {
 		classes[d] = append(classes[d], v)
 	}
+	classes = slices.DeleteFunc(classes, func(class []int) bool { return class == nil })
 	// Voltages commute, which closes short cycles if the orbits are few for the length of the paths.
 	fewest, wanted := max(2, s.bound*s.bound/4), 8
 	if n > mostCompared {
 		fewest, wanted = 2*fewest, 1
 	}
-	for largest := int(float64(n) / fewest); largest > 1 && len(symmetries) < wanted; largest = largest * 2 / 3 {
+	for largest := int(float64(n) / fewest); largest > max(1, n*n/mostPairs) && len(symmetries) < wanted; largest = largest * 2 / 3 {
 		var best [][]int
 		least := ports / 4
 		for size := largest; size > largest*2/3 && size > largest-1000; size-- {
@@ -154,7 +157,7 @@ func (s *search) annealSymmetric(orbits [][]int, steps float64) float64 {
 // polish anneals the best graph without symmetry. Connectivity is costly, so it is watched only where it was seen to fall.
 func (s *search) polish(steps float64) {
 	for range 2 {
-		if s.done() || steps == 0 || len(s.degrees) > mostCompared { // its memory grows with the square
+		if s.done() || steps == 0 || len(s.degrees)*len(s.degrees) > mostPairs {
 			return
 		}
 		v, b := withoutSymmetry(s.best), &budget{ctx: s.ctx, allowed: steps / 2}
