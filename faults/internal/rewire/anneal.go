@@ -8,11 +8,11 @@ import (
 )
 
 const (
-	hot     = 0.05 // the share of uphill moves taken at first from a random graph
-	warm    = 0.01 // and from a good one
-	cooling = 0.01 // the part of that share that is left at the end
+	hot     = 0.004 // the share of uphill moves taken at first from a random graph
+	warm    = 0.001 // and from a good one
+	cooling = 0.2   // the part of that share that is left at the end
 	// A run starts no hotter than its moves for each port, divided by this.
-	movesToSettle = 3000
+	movesToSettle = 10_000
 )
 
 // budget counts the steps of one run. A step is about one operation on a word.

@@ -148,6 +148,7 @@ func TestShortPathsAndFullConnectivity(t *testing.T) {
 		{regular(83, 6), 2.55}, // a prime count
 		{regular(81, 5), 2.80}, // an odd number of ports
 		{unequal(81), 2.44},
+		{unequal(243), 3.10},
 	} {
 		for seed := range seeds {
 			r := solve(t, Problem{Degrees: c.degrees, Seed: seed, Work: work})
