@@ -55,15 +55,49 @@ func (e *Emulator) TrialSaturation(ctx context.Context, p *Plan, trial int64, fa
 	return e.findSaturation(ctx, p.searchPlan(trial, failed))
 }
 
+// without returns the plan with some parts failed from cycle 0, beside those that its script leaves.
+func (p *Plan) without(parts ...switchnet.Part) *Plan {
+	failed := p.ScriptedFailures()
+	Disturbance{Fail: parts}.applyTo(failed)
+	return p.withFailed(failed)
+}
+
+// SaturationWithout searches for the saturation load with some parts failed, beside those that the script leaves.
+func (e *Emulator) SaturationWithout(ctx context.Context, p *Plan, parts ...switchnet.Part) (*Saturation, error) {
+	return e.findSaturation(ctx, p.without(parts...))
+}
+
+// BoundWithout returns the throughput bound with a part failed, beside those that the script leaves, or infinity if there is none.
+// It follows the best routes, since those of a rule or of the load have no exact bound.
+func (e *Emulator) BoundWithout(ctx context.Context, p *Plan, part switchnet.Part) (float64, error) {
+	damaged := p.without(part)
+	if n := &damaged.Network; n.Routing.ChoosesRoutes() || n.Routing.FollowsRule() {
+		best := switchnet.Tunnel
+		if n.Shortcuts && n.Routing.ChoosesRoutes() {
+			best = switchnet.Shortcut
+		} else if !n.Routing.TakesTunnels() {
+			best = switchnet.NoTunnel
+		}
+		n.Routing, n.Rule, n.Shortcuts = best, nil, false
+		n.VirtualChannels, n.DeadlockAvoidance = 1, switchnet.NoAvoidance // no packet moves
+	}
+	return e.boundOf(ctx, damaged)
+}
+
 // ceiling returns the throughput bound from which a search begins, or infinity if there is none to rely on.
 func (e *Emulator) ceiling(ctx context.Context, damaged *Plan) (float64, error) {
+	if !damaged.ofTrial {
+		return math.Inf(1), nil
+	}
+	return e.boundOf(ctx, damaged)
+}
+
+// boundOf returns infinity if the plan has no exact bound.
+func (e *Emulator) boundOf(ctx context.Context, damaged *Plan) (float64, error) {
 	const (
 		anyLoad = 1e-6 // the bound depends only on where packets go
 		effort  = 20e6 // flit-hops
 	)
-	if !damaged.ofTrial {
-		return math.Inf(1), nil
-	}
 	loaded := *damaged
 	loaded.Traffic.Load = anyLoad
 	t, err := e.begin(ctx, &loaded, loaded.Seed, loaded.script, undivided, Record{})

@@ -1,8 +1,10 @@
 package faults
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 
@@ -84,7 +86,8 @@ func (e *Emulator) findSaturation(ctx context.Context, p *Plan) (*Saturation, er
 		figures []Figures // by probe
 		bound   *switchnet.Bound
 	)
-	load, probes, err := saturation.Search(p.queueing(), p.searchEffort(), ceiling, func(r queueing.Setup, stopFrom switchnet.Cycle) (saturation.Outcome, error) {
+	allowance := cmp.Or(p.MostSteps, math.Inf(1)) / p.hopSteps()
+	load, probes, err := saturation.Search(p.queueing(), p.searchEffort(), ceiling, allowance, func(r queueing.Setup, stopFrom switchnet.Cycle) (saturation.Outcome, error) {
 		probe := *damaged
 		probe.Traffic.Load, probe.Run.Warmup, probe.Run.Cycles = r.Load, r.Warmup, r.Cycles
 		t, err := e.begin(ctx, &probe, p.Seed, probe.script, undivided, Record{Figures: true})

@@ -25,6 +25,8 @@ type Plan struct {
 	Notes []virtualnode.Note
 	// Brief keeps the probes of a search for saturation to the run's own length, and so leaves wider bounds.
 	Brief bool
+	// MostSteps, unless it is 0, limits each search for likely fatal sets, and the later rounds of a search for saturation.
+	MostSteps float64
 
 	script         []Disturbance      // in order of time
 	groups         [][]switchnet.Part // of Campaign.Groups

@@ -2,12 +2,11 @@ package study
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/internal/weakness"
 	"github.com/tritnet/tritnet/faults/study/internal/compare"
-	"github.com/tritnet/tritnet/faults/study/internal/schedule"
 	"github.com/tritnet/tritnet/faults/table"
 	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
@@ -16,11 +15,13 @@ import (
 // candidate is a design of a search, or a standard layout, with all that is measured on it.
 type candidate struct {
 	compare.Design
-	table    *table.Schema
-	written  faults.Experiment // for its file
-	campaign *table.Table      // that of all candidates
-	row      int               // in it
-	notes    []virtualnode.Note
+	table     *table.Schema
+	written   faults.Experiment // for its file
+	campaign  *table.Table      // with one row
+	emulation compare.Emulation
+	worst     *weakness.WorstFault // nil if it is unknown
+	distance  float64
+	notes     []virtualnode.Note
 }
 
 // build makes the plan that measures the candidate. Where the user's campaign is structural and has no distances,
@@ -55,44 +56,12 @@ func (c *candidate) build(p *faults.Plan, g *topology.Graph, spec virtualnode.Sp
 	return cmp.Or(err, c.Plan.CheckCampaign())
 }
 
-// measure runs the candidates' campaigns, and then their traffic.
-func (b *builder) measure(ctx context.Context, candidates []*candidate, campaigns, emulations func(done, total int64)) error {
-	const label = "candidate"
-	points := make([]Point, len(candidates))
-	var jobs []schedule.Job
-	for i, c := range candidates {
-		points[i] = Point{Labels: []Label{{label, table.Int(i)}}, Experiment: c.Plan.Experiment}
-		if compare.HasTraffic(c.Plan) {
-			jobs = append(jobs, c.TrafficJobs(nil)...)
-		}
-	}
-	tables, err := Campaign(ctx, points, Options{Workers: b.options.Workers, Progress: campaigns})
-	if err != nil {
-		return err
-	}
-	for i, c := range candidates {
-		c.campaign, c.row = table.CampaignTable.In(tables), i
-	}
-	notes := table.NotesTable.In(tables)
-	for i := range notes.Rows {
-		index, err := table.Read[int64](notes, i, label)
-		if err != nil {
-			return err
-		}
-		c, key := candidates[index], notes.Cell(i, table.NoteKey.Name).String()
-		if !slices.Contains(table.Campaign.TableNames()[1:], key) { // a note on a table that is not passed on
-			c.notes = append(c.notes, virtualnode.Note{Key: key, Text: notes.Cell(i, table.NoteText.Name).String()})
-		}
-	}
-	return b.runJobs(ctx, jobs, emulations)
-}
-
 // loss orders candidates. Where the trials saw no failure, it ties, and the search's order stands.
 func (c *candidate) loss() float64 {
 	if c.Plan.Optimize.Objective == faults.BestPerformance {
-		return -c.campaign.Cell(c.row, table.PerformanceMean.Name).Float()
+		return -c.campaign.Cell(0, table.PerformanceMean.Name).Float()
 	}
-	return c.campaign.Cell(c.row, table.FailureProbability.Name).Float()
+	return c.campaign.Cell(0, table.FailureProbability.Name).Float()
 }
 
 // shapes counts the nodes of each layout, as in "5 simple, 2 direct".
@@ -110,19 +79,29 @@ func (c *candidate) shapes() (text []string, spares, backups, tunnels int) {
 	return text, spares, backups, tunnels / 2
 }
 
+func (c *candidate) worstFields() table.Fields {
+	w := cmp.Or(c.worst, new(weakness.WorstFault))
+	return table.Join(
+		table.ThroughputAfterFault.Of(w.Throughput),
+		table.WorstFault.Of(c.Plan.Machine.Name(w.Part)),
+		table.ScreenedShare.Of(w.Screened),
+	).If(c.worst != nil)
+}
+
 func (b *builder) addCandidate(c *candidate, file string) {
 	p, degrees := c.Plan, degreeFields(c.Plan.Machine)
 	layouts, spares, backups, tunnels := c.shapes()
 	row := table.Join(
 		table.DesignName.Of(c.Name),
 		costField(p),
-		degrees[:1],
-		table.Copy(c.campaign, c.row, table.FailureProbability, table.Exact, table.Estimator, table.Trials, table.SmallestFatalSet, table.PerformanceMean),
+		degrees,
+		table.MeanDistance.Of(c.distance),
+		table.Copy(c.campaign, 0, table.FailureProbability, table.Exact, table.Estimator, table.Trials, table.SmallestFatalSet, table.PerformanceMean),
 		table.Latency.Mean.Of(compare.OrNaN(c.Latency)),
 		table.RunDelivered.Of(compare.OrNaN(c.Delivered).Value),
 		table.DesignSaturation.Of(compare.OrNaN(c.Limit)),
 		table.SaturationThroughput.Of(compare.OrNaN(c.Throughput)),
-		degrees[1:],
+		c.worstFields(),
 		table.Layouts.Of(list(layouts)),
 		table.SpareCount.Of(int64(spares)),
 		table.BackupCount.Of(int64(backups)),
@@ -137,7 +116,13 @@ func (b *builder) addCandidate(c *candidate, file string) {
 		row.ShowBounds(table.FailureProbability)
 	}
 	if c.Latency != nil {
-		row.Show(table.Latency.Mean).As(table.SaturationThroughput.Name, "sat rate>=") // its bounds are wide
+		row.Show(table.Latency.Mean)
+	}
+	if c.Throughput != nil {
+		row.As(table.SaturationThroughput.Name, "sat rate>=") // its bounds are wide
+	}
+	if c.worst != nil {
+		row.As(table.ThroughputAfterFault.Name, "after fault>=")
 	}
 	b.add(c.table, c.Point, row)
 	for _, n := range slices.Concat(c.notes, c.TrafficNotes, c.SearchNotes) {

@@ -20,6 +20,13 @@ type dependability struct {
 	belowPaper                        bool // quorums were lost, so the service depends on when the faults struck
 }
 
+func structuralDependability(p *faults.Plan, s *schedule.StructuralResult) dependability {
+	return dependability{
+		trials: s.Trials, failures: s.Failures, failure: s.Failure, rare: s.Estimator == weakness.FromFatalSets,
+		nodesServed: s.NodesServed(p.Machine), performance: s.Performance(p.Machine),
+	}
+}
+
 func (d dependability) fields(p *faults.Plan) table.Fields {
 	survival, estimator := stats.Proportion(d.trials-d.failures, d.trials), weakness.Sampled
 	switch {
@@ -85,10 +92,7 @@ func (b *builder) addStructural(point int, s *schedule.StructuralResult, w *weak
 		b.note(point, precisionNotes(p, s.Failure, s.Trials)...)
 	}
 	row := table.Join(
-		dependability{
-			trials: s.Trials, failures: s.Failures, failure: s.Failure, rare: s.Estimator == weakness.FromFatalSets,
-			nodesServed: s.NodesServed(p.Machine), performance: s.Performance(p.Machine),
-		}.fields(p),
+		structuralDependability(p, s).fields(p),
 		firstFailureFields(s.FirstFailure, s.Failures),
 		w.fields(),
 	).Show(table.PerformanceMean, table.SmallestFatalSet)

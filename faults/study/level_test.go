@@ -1,7 +1,6 @@
 package study
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/tritnet/tritnet/faults"
@@ -63,7 +62,7 @@ func TestLifetimesMeanTheLevel(t *testing.T) {
 	expect(t, table.DesignsTable.In(must(Compare(t.Context(), []Point{{Experiment: bare}}, Options{}))), "half_speed_failure: 0")
 }
 
-func TestCompareShowsHalfSpeedAndOptimizeRefusesALevel(t *testing.T) {
+func TestCompareShowsHalfSpeed(t *testing.T) {
 	half := atHalfSpeed(virtualnode.GiveAway, func(c *faults.Campaign) { c.Probability, c.Trials = 0.05, 20_000 })
 	bare := half
 	bare.Campaign.MinSpeed = 0
@@ -72,9 +71,6 @@ func TestCompareShowsHalfSpeedAndOptimizeRefusesALevel(t *testing.T) {
 	expect(t, designs, "failure_probability: "+want.Cell(0, "failure_probability").String(), "half_speed_failure: "+want.Cell(1, "failure_probability").String())
 	if want.Cell(0, "failures").Float() >= want.Cell(1, "failures").Float() {
 		t.Error("half speed is no harder to keep")
-	}
-	if _, _, err := Optimize(t.Context(), []Point{{Experiment: half}}, Options{}); err == nil || !strings.Contains(err.Error(), "campaign.min_speed") {
-		t.Errorf("optimize gave %v", err)
 	}
 }
 

@@ -18,17 +18,18 @@ import (
 // lifetimeStudy is the study of one point under the lifetime model.
 type lifetimeStudy struct {
 	*builder
-	pool     schedule.Pool
-	point    int
-	plan     *faults.Plan
-	model    *lifetime.Model
-	runners  sync.Pool
-	followed int64 // so many first trials run past the mission's end to their first outage
-	reached  int64 // the trials so far, with those that are missing
-	partial  bool
-	brief    bool // only the failure probability is wanted, with less effort
-	totals   lifetime.Totals
-	rare     lifetime.Rare // what fatal sets give
+	pool      schedule.Pool
+	point     int
+	plan      *faults.Plan
+	model     *lifetime.Model
+	runners   sync.Pool
+	followed  int64 // so many first trials run past the mission's end to their first outage
+	reached   int64 // the trials so far, with those that are missing
+	partial   bool
+	brief     bool // only the failure probability is wanted, with less effort
+	skipsMTTF bool // no trial is followed
+	totals    lifetime.Totals
+	rare      lifetime.Rare // what fatal sets give
 }
 
 func (b *builder) newLifetimeStudy(point int, pool schedule.Pool) *lifetimeStudy {
@@ -72,23 +73,28 @@ func (m *lifetimeStudy) runSeries(ctx context.Context, name string, end int64) e
 
 // run runs the first trials, which are those that may give the MTTF.
 func (m *lifetimeStudy) run(ctx context.Context, trials int64) (err error) {
-	m.followed, err = m.model.Followed(ctx, trials)
+	if !m.skipsMTTF {
+		m.followed, err = m.model.Followed(ctx, trials)
+	}
 	if err != nil {
 		return err
 	}
 	return m.runTo(ctx, trials)
 }
 
+// runAll runs the trials that the campaign asks for, or those that its precision takes.
+func (m *lifetimeStudy) runAll(ctx context.Context) error {
+	if m.plan.Campaign.Precision > 0 {
+		return m.runPrecisely(ctx)
+	}
+	return m.run(ctx, m.plan.MostTrials())
+}
+
 // addLifetime is the whole structural study of a point.
-func (b *builder) addLifetime(ctx context.Context, point int, pool schedule.Pool, w *weakPoints) (err error) {
+func (b *builder) addLifetime(ctx context.Context, point int, pool schedule.Pool, w *weakPoints) error {
 	m := b.newLifetimeStudy(point, pool)
 	b.note(point, slices.Concat(m.plan.Notes, m.plan.CampaignNotes())...)
-	if m.plan.Campaign.Precision > 0 {
-		err = m.runPrecisely(ctx)
-	} else {
-		err = m.run(ctx, m.plan.MostTrials())
-	}
-	if err != nil || isNoSample(m.plan, m.totals.Trials, m.partial) {
+	if err := m.runAll(ctx); err != nil || isNoSample(m.plan, m.totals.Trials, m.partial) {
 		return err
 	}
 	if m.plan.Campaign.Precision > 0 && !m.partial {
@@ -162,16 +168,21 @@ func (m *lifetimeStudy) service(l *lifetime.Losses) (nodes, performance table.Es
 	return s.NodesServed(m.plan.Machine), s.Performance(m.plan.Machine)
 }
 
-func (m *lifetimeStudy) missionFields() table.Fields {
-	t, down := &m.totals, m.unavailability()
+func (m *lifetimeStudy) dependability() dependability {
+	t := &m.totals
 	d := dependability{trials: t.Trials, failures: t.Mission.Failures, failure: m.failure().Estimate, rare: m.failure().rare}
 	d.nodesServed, d.performance = m.service(&t.Mission)
+	return d
+}
+
+func (m *lifetimeStudy) missionFields() table.Fields {
+	t, down := &m.totals, m.unavailability()
 	mttf, rate := table.MTTFHours, table.OutagesPerHour
 	if m.model.InCycles {
 		mttf, rate = table.MTTFCycles, table.OutagesPerCycle
 	}
 	return table.Join(
-		d.fields(m.plan),
+		m.dependability().fields(m.plan),
 		firstFailureFields(t.FirstFailure, t.Mission.Failures),
 		m.time(table.MissionHours, table.MissionCycles, m.model.Mission),
 		table.AvailabilityMean.Of(down.Complement()),

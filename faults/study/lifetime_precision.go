@@ -79,13 +79,13 @@ func (m *lifetimeStudy) runPrecisely(ctx context.Context) error {
 	if err := m.run(ctx, min(firstMissions, most)); err != nil || m.partial {
 		return err
 	}
-	if m.followed == 0 && p.Monotone() { // it cannot fail
+	if !m.model.BoundToFail() && p.Monotone() { // it cannot fail
 		m.rare.Failure, m.rare.Unavailability, m.rare.Rate = table.Estimate{}, table.Estimate{}, table.Estimate{}
 		return nil
 	}
 	if p.Monotone() && m.totals.Mission.Failures < seldom && !m.isPrecise(m.failure()) {
 		rare, err := checkpoint.Do(ctx, m.pool.Checkpoint, schedule.RareTask(m.point, p), func() (table.Estimate, error) {
-			return cuts.Probability(ctx, m.model.AtMissionEnd(), p.Campaign.Precision, p.Seed, lifetimeEffort).Estimate, nil
+			return cuts.Probability(ctx, m.model.AtMissionEnd(), p.Campaign.Precision, p.Seed, p.Limited(lifetimeEffort)).Estimate, nil
 		})
 		if rare == nil || err != nil {
 			m.partial = true
@@ -109,7 +109,7 @@ func (m *lifetimeStudy) runWithRepair(ctx context.Context, most int64) error {
 		if m.brief {
 			effort /= 10
 		}
-		return m.model.RareOutages(ctx, p.Campaign.Precision, p.Seed, effort), nil
+		return m.model.RareOutages(ctx, p.Campaign.Precision, p.Seed, p.Limited(effort)), nil
 	})
 	if rare == nil || err != nil {
 		m.partial = true
@@ -119,7 +119,7 @@ func (m *lifetimeStudy) runWithRepair(ctx context.Context, most int64) error {
 	if !math.IsNaN(rare.Unavailability.Value) { // the trials then measure little but the service
 		first = min(first, (m.missionsFor(5e6)/sample.BlockTrials+1)*sample.BlockTrials)
 	}
-	if m.brief || rare.MTTF.RelativeError() <= p.Campaign.Precision {
+	if m.skipsMTTF || rare.MTTF.RelativeError() <= p.Campaign.Precision {
 		err = m.runTo(ctx, first)
 	} else {
 		err = m.runForMTTF(ctx, first, most)
@@ -147,7 +147,7 @@ func runMissions(ctx context.Context, p *faults.Plan, whole bool) (compare.Missi
 	limited, work := *p, missionWork/10
 	m := lifetimeStudyOf(&limited, schedule.Pool{Workers: 1})
 	if !whole {
-		m.brief, work = true, work/10
+		m.brief, m.skipsMTTF, work = true, true, work/10
 	}
 	limited.Campaign.MaxTrials = cmp.Or(p.Campaign.MaxTrials, m.missionsFor(work))
 	if err := m.runPrecisely(ctx); err != nil {

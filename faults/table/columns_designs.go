@@ -54,8 +54,15 @@ func ranked(suffix, rate string) Ranking {
 
 // The columns of optimize.
 var (
-	DesignName   = text("design", "its name, and its experiment file within the results folder", Main.in(FoundTable, StandardTable))
-	DesignFile   = text("file", DesignName.Meaning, IfRoom.in(FoundTable), Hidden.in(StandardTable))
+	DesignName = text("design", "its name, and its experiment file within the results folder", Main.in(FoundTable, StandardTable))
+	DesignFile = text("file", DesignName.Meaning, IfRoom.in(FoundTable), Hidden.in(StandardTable))
+
+	ThroughputAfterFault = estimate("throughput_after_fault", UnitLoad, "`saturation_load` with `worst_fault` failed too; 0 if the machine then fails or loses packets",
+		searched, short("after fault"), title("throughput after the worst fault"), Hidden.in(FoundTable, StandardTable))
+	WorstFault = text("worst_fault", "the part that was found to leave the least throughput, and the share of the parts that were screened for it",
+		short("worst fault"), Hidden.in(FoundTable, StandardTable))
+	ScreenedShare = number("screened_share", UnitShare, WorstFault.Meaning, Hidden.in(FoundTable, StandardTable))
+
 	Layouts      = text("layouts", "the nodes of each layout", Hidden.in(FoundTable, StandardTable))
 	SpareCount   = whole("spares", "", "over all nodes", Hidden.in(FoundTable, StandardTable))
 	BackupCount  = whole("backups", "", SpareCount.Meaning, Hidden.in(FoundTable, StandardTable))

@@ -4,17 +4,18 @@ package table
 var (
 	DamageState = text("state", "`healthy` or `damaged`", Main.in(DamageTable))
 
-	Switches        = whole("switches", "", "as built, spares included", Main.in(MachineTable, DamageTable), Hidden.in(SizingTable))
-	Nodes           = whole("nodes", "", Switches.Meaning, Main.in(MachineTable, SizingTable))
-	Processors      = whole("processors", "", Switches.Meaning, short("procs"), Main.in(MachineTable))
-	VNSUnits        = whole("vns", "", Switches.Meaning, Main.in(MachineTable))
-	InnerNetworks   = whole("inner_networks", "", Switches.Meaning, short("inner"), Hidden.in(MachineTable))
-	Links           = whole("links", "", Switches.Meaning, Main.in(MachineTable))
-	SwitchLinks     = whole("switch_links", "", "links between two switches", short("switch links"), Hidden.in(MachineTable), Main.in(DamageTable))
+	Switches      = whole("switches", "", "as built, spares included", Main.in(MachineTable, DamageTable), Hidden.in(SizingTable))
+	Nodes         = whole("nodes", "", Switches.Meaning, Main.in(MachineTable, SizingTable))
+	Processors    = whole("processors", "", Switches.Meaning, short("procs"), Main.in(MachineTable))
+	VNSUnits      = whole("vns", "", Switches.Meaning, Main.in(MachineTable))
+	InnerNetworks = whole("inner_networks", "", Switches.Meaning, short("inner"), Hidden.in(MachineTable))
+	Links         = whole("links", "", Switches.Meaning, Main.in(MachineTable))
+	SwitchLinks   = whole("switch_links", "", "links between two switches", short("switch links"), Hidden.in(MachineTable),
+		Main.in(DamageTable, FoundTable, StandardTable))
 	SwitchDegreeMax = whole("switch_degree_max", UnitLinks, "the most at one device of the kind, counting all its links; 0 if there is no such device",
 		short("sw deg"), Main.in(MachineTable, DesignsTable, FoundTable, StandardTable, SizingTable))
-	VNSDegreeMax  = whole("vns_degree_max", UnitLinks, SwitchDegreeMax.Meaning, short("vns deg"), Main.in(MachineTable, DesignsTable), Hidden.in(FoundTable, StandardTable))
-	ProcDegreeMax = whole("proc_degree_max", UnitLinks, SwitchDegreeMax.Meaning, short("proc deg"), Main.in(MachineTable, DesignsTable), Hidden.in(FoundTable, StandardTable))
+	VNSDegreeMax  = whole("vns_degree_max", UnitLinks, SwitchDegreeMax.Meaning, short("vns deg"), Main.in(MachineTable, DesignsTable, FoundTable, StandardTable))
+	ProcDegreeMax = whole("proc_degree_max", UnitLinks, SwitchDegreeMax.Meaning, short("proc deg"), Main.in(MachineTable, DesignsTable, FoundTable, StandardTable))
 
 	DegreeMin          = whole("degree_min", UnitLinks, "from one switch to other switches", Hidden.in(MachineTable, DamageTable))
 	DegreeMean         = number("degree_mean", UnitLinks, DegreeMin.Meaning, Hidden.in(MachineTable, DamageTable))

@@ -78,6 +78,7 @@ type search struct {
 	shortest  switchnet.Cycle // warm-up or measurement
 	bounded   bool            // high is known to be too high
 	work      int64           // the most that a probe has cost
+	left      float64         // of the allowance
 	needed    float64         // the measured cycles that the last probe should have had
 	rounds    int             // whose probes were long enough
 }
@@ -85,8 +86,9 @@ type search struct {
 // Search returns the highest load that a probe sustained, with the lowest that one did not as its high bound.
 // It calls emulate once for each of the probes that it returns.
 // No probe goes above the ceiling, a load that is known to be too high, or infinity.
-func Search(network queueing.Setup, effort Effort, ceiling float64, emulate Emulator) (table.Estimate, []Probe, error) {
-	s := &search{emulate: emulate, network: network, effort: effort}
+// After the first round, it begins none that is likely to take it past an allowance of flit-hops and cycles.
+func Search(network queueing.Setup, effort Effort, ceiling, allowance float64, emulate Emulator) (table.Estimate, []Probe, error) {
+	s := &search{emulate: emulate, network: network, effort: effort, left: allowance}
 	most := network.Traffic.MostLoad(network.Machine.Hardware())
 	s.high = most
 	if network.Traffic.BurstCycles != 0 {
@@ -137,6 +139,8 @@ func (s *search) nextLength(last Verdict) switchnet.Cycle {
 		budget /= thrift
 	}
 	affordable := float64(s.work)*next/now <= budget || last == TooShort && next <= modest
+	const roundProbes = 3
+	affordable = affordable && roundProbes*float64(s.work)*next/now <= s.left
 	if last == Idle || last != TooShort && s.rounds > 1 && (s.resolved() || s.effort == Brief) || !affordable || next > float64(switchnet.MaxCycle)/2 {
 		return 0
 	}
@@ -226,6 +230,7 @@ func (s *search) probe(load float64) (Verdict, error) {
 		verdict = Sustained
 	}
 	s.work = max(s.work, o.Tally.FlitHops+int64(o.Cycles))
+	s.left -= float64(o.Tally.FlitHops+int64(o.Cycles)) * (1 + float64(run.Warmup)/float64(max(o.Cycles, 1)))
 	s.needed = o.Queues.NeededCycles
 	s.probes = append(s.probes, Probe{load, verdict, o.Cycles, o.Tally})
 	return verdict, nil

@@ -1,5 +1,5 @@
 // Package weakness finds where and how seldom a machine fails: its smallest fatal sets, the importance
-// of each part, and failure probabilities that are too small to sample.
+// of each part, the fault that costs most throughput, and failure probabilities that are too small to sample.
 package weakness
 
 import (
@@ -72,7 +72,7 @@ func RareFailure(ctx context.Context, p *faults.Plan, s *faults.ServiceTotals) (
 	if needed := p.TrialsNeeded(s.Trials, s.Failures); needed < most {
 		effort = min(effort, needed*p.TrialWork()/workPerStep)
 	}
-	failure = cuts.Probability(ctx, p.System(), p.Campaign.Precision, p.Seed, cuts.Effort(effort)).Estimate
+	failure = cuts.Probability(ctx, p.System(), p.Campaign.Precision, p.Seed, p.Limited(cuts.Effort(effort))).Estimate
 	const z = 2 // standard deviations to a bound
 	reached := failure.RelativeError()
 	return failure, reached > p.Campaign.Precision && z/math.Sqrt(failure.High*most) < min(reached, 1)

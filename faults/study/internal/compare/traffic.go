@@ -55,7 +55,7 @@ func (d *Design) TrafficJobs(c *checkpoint.Checkpoint) []schedule.Job {
 					f.traffic, err = damagedTraffic(ctx, e, p, r)
 				}
 				if err == nil && p.FindSaturation {
-					f.saturation = saturationOf(p, r)
+					f.saturation = saturationOf(p, r.Saturation)
 				}
 				return f, err
 			})
@@ -114,7 +114,7 @@ func trafficOf(p *faults.Plan, r *faults.Result) Traffic {
 }
 
 // saturationOf counts only the packets that arrive as throughput, or losing a node would raise it.
-func saturationOf(p *faults.Plan, r *faults.Result) Saturation {
-	load, kept := r.Saturation.Load, r.Saturation.Delivered()
-	return Saturation{&load, &table.Estimate{Value: kept * load.Value, Low: kept * load.Low, High: kept * load.High}, r.Saturation.Notes(p)}
+func saturationOf(p *faults.Plan, s *faults.Saturation) Saturation {
+	load, kept := s.Load, s.Delivered()
+	return Saturation{&load, &table.Estimate{Value: kept * load.Value, Low: kept * load.Low, High: kept * load.High}, s.Notes(p)}
 }

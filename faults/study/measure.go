@@ -1,0 +1,160 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+
+	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/internal/weakness"
+	"github.com/tritnet/tritnet/faults/study/internal/compare"
+	"github.com/tritnet/tritnet/faults/study/internal/schedule"
+	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+// The steps that measuring may take for one point at effort 1. Its candidates share them equally.
+const (
+	fatalSetSteps  = 3e8
+	trialSteps     = 2e8
+	emulationSteps = 4.5e8
+	// A small machine gets fewer for its fatal sets: so many for each part or group.
+	stepsPerCause = 1e5
+)
+
+// measure runs the candidates' campaigns, and then their traffic, in a number of steps that optimize.effort scales.
+func (b *builder) measure(ctx context.Context, candidates []*candidate, campaigns, emulations func(done, total int64)) error {
+	if len(candidates) == 0 {
+		return nil
+	}
+	point := candidates[0].Point
+	effort := b.plans[point].Optimize.Effort
+	share := effort / float64(len(candidates))
+	var trials, runs []schedule.Job
+	for _, c := range candidates {
+		trials = append(trials, schedule.Job{Plan: c.Plan, Do: func(ctx context.Context, _ *faults.Emulator) error {
+			limited := *c.Plan
+			limited.MostSteps = min(share*fatalSetSteps, effort*stepsPerCause*float64(c.Plan.Causes()))
+			return c.runCampaign(ctx, &limited, share*trialSteps)
+		}})
+		if compare.HasTraffic(c.Plan) {
+			runs = append(runs, schedule.Job{Plan: c.Plan, Do: func(ctx context.Context, e *faults.Emulator) (err error) {
+				c.emulation = compare.EmulationWithin(c.Plan, share*emulationSteps)
+				c.worst, err = c.Emulate(ctx, e, c.emulation)
+				return err
+			}})
+		}
+	}
+	if err := b.runJobs(ctx, trials, campaigns); err != nil {
+		return err
+	}
+	if err := b.runJobs(ctx, runs, emulations); err != nil {
+		return err
+	}
+	measureDistances(candidates)
+	b.noteEmulation(point, candidates)
+	return nil
+}
+
+// runCampaign measures the candidate as Campaign would, with trials of so many steps at most. It may change the plan.
+func (c *candidate) runCampaign(ctx context.Context, p *faults.Plan, steps float64) error {
+	run := c.runStructural
+	if p.Campaign.Model.Traits().Timed {
+		run = c.runMissions
+	}
+	c.notes = slices.Concat(p.Notes, p.CampaignNotes())
+	d, err := run(ctx, p, steps)
+	if err != nil {
+		return err
+	}
+	if reached := d.failure.RelativeError(); p.Campaign.Precision > 0 && reached > p.Campaign.Precision {
+		c.notef("optimize.effort", "the failure probability falls short of a precision of %v; raise optimize.effort, or run campaign on its file", p.Campaign.Precision)
+	}
+	w := weakPoints{fatal: weakness.SmallestFatalSets(ctx, p.Untimed(), false)}
+	c.campaign = table.CampaignTable.New()
+	c.campaign.Add(table.Join(d.fields(p), w.fields())...)
+	return ctx.Err()
+}
+
+// limitTrials keeps a campaign to so many trials, and notes if that cuts a number that was given.
+func (c *candidate) limitTrials(p *faults.Plan, most int64) {
+	campaign := &p.Campaign
+	switch wanted := p.MostTrials(); {
+	case wanted <= most:
+	case campaign.Model.Traits().Enumerated:
+		campaign.Model, campaign.Trials, campaign.Precision = faults.ByCount, most, 0
+		c.notef("optimize.effort", "%d random sets stand for all %d; raise optimize.effort, or run campaign on its file", most, wanted)
+	case campaign.Precision > 0:
+		campaign.MaxTrials = most
+	default:
+		campaign.Trials = most
+		c.notef("optimize.effort", "%d of the %d trials were run; raise optimize.effort, or run campaign on its file", most, wanted)
+	}
+}
+
+func (c *candidate) runStructural(ctx context.Context, p *faults.Plan, steps float64) (dependability, error) {
+	most, err := p.TrialsWithin(ctx, steps)
+	if err != nil {
+		return dependability{}, err
+	}
+	c.limitTrials(p, most)
+	results, err := schedule.Structural(ctx, schedule.Pool{Workers: 1}, []*faults.Plan{p})
+	if err != nil {
+		return dependability{}, err
+	}
+	return structuralDependability(p, &results[0]), nil
+}
+
+func (c *candidate) runMissions(ctx context.Context, p *faults.Plan, steps float64) (dependability, error) {
+	const stepsPerEvent = 3
+	m := lifetimeStudyOf(p, schedule.Pool{Workers: 1})
+	m.skipsMTTF = true
+	c.limitTrials(p, m.missionsFor(steps/stepsPerEvent))
+	if err := m.runAll(ctx); err != nil {
+		return dependability{}, err
+	}
+	return m.dependability(), nil
+}
+
+func (c *candidate) notef(key, format string, args ...any) {
+	c.notes = append(c.notes, virtualnode.Note{Key: key, Text: fmt.Sprintf(format, args...)})
+}
+
+// measureDistances measures each graph once.
+func measureDistances(candidates []*candidate) {
+	for i, c := range candidates {
+		same := slices.IndexFunc(candidates[:i], func(o *candidate) bool { return reflect.DeepEqual(o.Plan.Topology, c.Plan.Topology) })
+		if same >= 0 {
+			c.distance = candidates[same].distance
+			continue
+		}
+		c.distance = math.NaN()
+		if d, err := c.Plan.Machine.Graph().Distances(); err == nil && d.Sum > 0 {
+			c.distance = d.Mean
+		}
+	}
+}
+
+// noteEmulation tells what did not fit the steps.
+func (b *builder) noteEmulation(point int, candidates []*candidate) {
+	var shortened, omitted bool
+	screened := 1.0
+	for _, c := range candidates {
+		shortened, omitted = shortened || c.emulation.Shortened, omitted || c.emulation.Omitted
+		screened = min(screened, cmp.Or(c.worst, &weakness.WorstFault{Screened: 1}).Screened)
+	}
+	if omitted {
+		b.notef(point, "optimize.effort", "some latencies or throughputs are left out, since they take too long to emulate; "+
+			"raise optimize.effort, or give a design's file to run, with `traffic.load: saturation` for its throughput")
+	}
+	if shortened {
+		b.notef(point, "optimize.effort", "some runs were shorter than run.cycles, and knew of the script's faults from the start; raise optimize.effort for closer bounds")
+	}
+	if screened < 1 {
+		b.notef(point, "optimize.effort", "as few as %.2g%% of a design's parts were screened for worst_fault, so another fault may be worse, though none is fatal; "+
+			"raise optimize.effort", 100*screened)
+	}
+}
