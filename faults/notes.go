@@ -102,6 +102,9 @@ func (p *Plan) lengthen() string {
 	if p.HasWorkload() {
 		return "raise the workload's length in cycles"
 	}
+	if p.MostSteps > 0 {
+		return "raise run.cycles and optimize.effort"
+	}
 	return "raise run.cycles"
 }
 
@@ -168,13 +171,13 @@ func (s *Saturation) Notes(p *Plan) []virtualnode.Note {
 	case probes[len(probes)-1].Verdict == saturation.Idle:
 		note("no packet can arrive, so there is no saturation load; the other figures are those of a run without traffic")
 	case found < 0 && probes[len(probes)-1].Verdict == saturation.TooShort:
-		note("the probes were too short beside a packet's life or a burst; raise run.cycles. The other figures are those of a run without traffic")
+		note("the probes were too short beside a packet's life or a burst; %s. The other figures are those of a run without traffic", p.lengthen())
 	case found < 0:
 		note("no probe sustained its load; the other figures are those of a run without traffic")
 	case math.IsNaN(load.High):
 		note("no load up to traffic.burst_load was shown to saturate the network, so the limit may be higher")
 	case load.High-load.Low > coarse*load.High && (!p.Brief || load.High-load.Low > 2*coarse*load.High):
-		note("the probes were too short to find the limit closely; raise run.cycles")
+		note("the probes were too short to find the limit closely; %s", p.lengthen())
 	}
 	if s.Saw(saturation.Deadlocked) {
 		note("some probes deadlocked, and a longer run may deadlock at a lower load")

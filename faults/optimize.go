@@ -23,7 +23,9 @@ const (
 )
 
 // Choices lists the objectives.
-func (Objective) Choices() []Objective { return []Objective{LeastFailure, BestPerformance, LeastDistance} }
+func (Objective) Choices() []Objective {
+	return []Objective{LeastFailure, BestPerformance, LeastDistance}
+}
 
 // OptimizeOptions is the section `optimize` of an experiment file.
 type OptimizeOptions struct {

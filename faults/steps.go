@@ -39,14 +39,14 @@ func (p *Plan) TrialsWithin(ctx context.Context, steps float64) (int64, error) {
 	return wholeBlocks(steps / (each + float64(e.batch.Steps)/(tried*lanes))), ctx.Err()
 }
 
-// StartSteps guesses what an emulation takes to find its routes.
-func (p *Plan) StartSteps() float64 {
+// startSteps guesses what an emulation takes to find its routes.
+func (p *Plan) startSteps() float64 {
 	h := p.Machine.Hardware()
 	return float64(h.Addresses+8) * float64(h.Parts()) / 3
 }
 
 // BoundSteps guesses those of Emulator.BoundWithout.
-func (p *Plan) BoundSteps() float64 { return 2 * p.StartSteps() }
+func (p *Plan) BoundSteps() float64 { return 2 * p.startSteps() }
 
 // hopSteps guesses what one hop of a flit takes. A large machine does not fit the processor's cache.
 func (p *Plan) hopSteps() float64 {
@@ -57,8 +57,8 @@ func (p *Plan) hopSteps() float64 {
 	return steps
 }
 
-// CycleSteps guesses what one emulated cycle takes at a load.
-func (p *Plan) CycleSteps(load float64) float64 {
+// cycleSteps guesses what one emulated cycle takes at a load.
+func (p *Plan) cycleSteps(load float64) float64 {
 	const accessLinks = 3
 	h := p.Machine.Hardware()
 	hops, _ := p.Machine.Graph().TerminalHops() // 0 if the graph is split
@@ -69,34 +69,35 @@ func (p *Plan) CycleSteps(load float64) float64 {
 	return 1 + p.hopSteps()*min(flits*(hops+accessLinks), 2*float64(len(h.Links)))
 }
 
-// RunSteps guesses the steps of a run at the plan's load: those that do not depend on its length, and the others.
-func (p *Plan) RunSteps() (fixed, cycles float64) {
+// RunWithin returns a plan whose run at its load takes about so many steps at most. See within.
+func (p *Plan) RunWithin(steps float64) *Plan {
+	const crossings = 16
 	runs := 1.0
 	if p.scriptsLate() { // the machine that the script leaves has a run of its own
 		runs = 2
 	}
-	return runs * p.StartSteps(), runs * float64(p.Run.End()) * p.CycleSteps(p.Traffic.Load)
+	return p.within(steps, (steps/runs-p.startSteps())/(float64(p.Run.End())*p.cycleSteps(p.Traffic.Load)), crossings)
 }
 
-// SearchSteps is RunSteps for the first round of a brief search for saturation, which it cannot do without.
-func (p *Plan) SearchSteps() (fixed, cycles float64) {
-	const probes, load = 6, 0.7
-	return probes * p.StartSteps(), probes * float64(p.Run.Warmup+p.Run.Cycles/4) * p.CycleSteps(load)
+// SearchWithin is RunWithin for a brief search for saturation, whose first probes have a quarter of the measured cycles.
+func (p *Plan) SearchWithin(steps float64) *Plan {
+	const probes, load, crossings = 6, 0.7, 120
+	return p.within(steps, (steps/probes-p.startSteps())/(float64(p.Run.Warmup+p.Run.Cycles/4)*p.cycleSteps(load)), crossings)
 }
 
-// Within returns a plan whose work keeps to so many steps, given that of this one. If it must shorten the run, its script
-// applies from cycle 0. It returns nil if the run would get too short to mean anything, or would drop part of a trace.
-func (p *Plan) Within(steps, fixed, cycles float64) *Plan {
-	const crossings = 4 // of the network, in the warm-up
+// within returns the plan with so many MostSteps, and at most a share of its cycles. A shortened run knows of the script's faults from cycle 0.
+// It returns nil rather than drop part of a trace, or measure for less than so many crossings of the network.
+func (p *Plan) within(steps, share, crossings float64) *Plan {
+	const warmupCrossings = 4
 	q := *p
-	if share := (steps - fixed) / cycles; share < 1 {
-		length, least := share*float64(p.Run.End()), crossings*p.queueing().Crossing()
-		if length < 5*least || p.Traffic.Pattern == switchnet.Traced {
+	if share < 1 {
+		crossing, cycles := p.queueing().Crossing(), share*float64(p.Run.Cycles)
+		if cycles < crossings*crossing || p.Traffic.Pattern == switchnet.Traced {
 			return nil
 		}
 		q = *p.AfterScript()
-		q.Run.Warmup = switchnet.Cycle(max(share*float64(p.Run.Warmup), least))
-		q.Run.Cycles = switchnet.Cycle(length) - min(q.Run.Warmup, switchnet.Cycle(length/2))
+		q.Run.Warmup = min(p.Run.Warmup, switchnet.Cycle(max(share*float64(p.Run.Warmup), warmupCrossings*crossing)))
+		q.Run.Cycles = switchnet.Cycle(cycles)
 	}
 	q.MostSteps = steps
 	return &q
@@ -106,7 +107,7 @@ func (p *Plan) Within(steps, fixed, cycles float64) *Plan {
 func (s *Saturation) Steps(p *Plan) (steps float64) {
 	for _, probe := range s.Probes {
 		// The tally leaves out the warm-up.
-		steps += p.StartSteps() + p.hopSteps()*float64(probe.Tally.FlitHops)*(1+float64(p.Run.Warmup)/float64(max(probe.Cycles, 1)))
+		steps += p.startSteps() + p.hopSteps()*float64(probe.Tally.FlitHops)*(1+float64(p.Run.Warmup)/float64(max(probe.Cycles, 1)))
 	}
 	return steps
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
-// The steps that measuring may take for one point at effort 1. Its candidates share them equally.
+// The steps that measuring may take for one point at effort 1. Its candidates share them.
 const (
 	fatalSetSteps  = 3e8
 	trialSteps     = 2e8
@@ -33,11 +33,15 @@ func (b *builder) measure(ctx context.Context, candidates []*candidate, campaign
 	point := candidates[0].Point
 	effort := b.plans[point].Optimize.Effort
 	share := effort / float64(len(candidates))
+	weights := 0.0
+	for _, c := range candidates {
+		weights += c.weight()
+	}
 	var trials, runs []schedule.Job
 	for _, c := range candidates {
 		trials = append(trials, schedule.Job{Plan: c.Plan, Do: func(ctx context.Context, _ *faults.Emulator) error {
 			limited := *c.Plan
-			limited.MostSteps = min(share*fatalSetSteps, effort*stepsPerCause*float64(c.Plan.Causes()))
+			limited.MostSteps = effort * min(fatalSetSteps*c.weight()/weights, stepsPerCause*float64(c.Plan.Causes()))
 			return c.runCampaign(ctx, &limited, share*trialSteps)
 		}})
 		if compare.HasTraffic(c.Plan) {
@@ -57,6 +61,14 @@ func (b *builder) measure(ctx context.Context, candidates []*candidate, campaign
 	measureDistances(candidates)
 	b.noteEmulation(point, candidates)
 	return nil
+}
+
+// weight is the candidate's claim on the steps for fatal sets. Those of a standard layout are small, and soon found.
+func (c *candidate) weight() float64 {
+	if c.table == table.StandardTable {
+		return 0.25
+	}
+	return 1
 }
 
 // runCampaign measures the candidate as Campaign would, with trials of so many steps at most. It may change the plan.

@@ -4,24 +4,24 @@ package table
 var (
 	DamageState = text("state", "`healthy` or `damaged`", Main.in(DamageTable))
 
-	Switches      = whole("switches", "", "as built, spares included", Main.in(MachineTable, DamageTable), Hidden.in(SizingTable))
-	Nodes         = whole("nodes", "", Switches.Meaning, Main.in(MachineTable, SizingTable))
-	Processors    = whole("processors", "", Switches.Meaning, short("procs"), Main.in(MachineTable))
-	VNSUnits      = whole("vns", "", Switches.Meaning, Main.in(MachineTable))
-	InnerNetworks = whole("inner_networks", "", Switches.Meaning, short("inner"), Hidden.in(MachineTable))
-	Links         = whole("links", "", Switches.Meaning, Main.in(MachineTable))
-	SwitchLinks   = whole("switch_links", "", "links between two switches", short("switch links"), Hidden.in(MachineTable),
-		Main.in(DamageTable, FoundTable, StandardTable))
+	Switches        = whole("switches", "", "as built, spares included", Main.in(MachineTable, DamageTable), Hidden.in(SizingTable))
+	Nodes           = whole("nodes", "", Switches.Meaning, Main.in(MachineTable, SizingTable))
+	Processors      = whole("processors", "", Switches.Meaning, short("procs"), Main.in(MachineTable))
+	VNSUnits        = whole("vns", "", Switches.Meaning, Main.in(MachineTable))
+	InnerNetworks   = whole("inner_networks", "", Switches.Meaning, short("inner"), Hidden.in(MachineTable))
+	Links           = whole("links", "", Switches.Meaning, Main.in(MachineTable))
+	SwitchLinks     = whole("switch_links", "", "links between two switches", short("switch links"), Hidden.in(MachineTable), Main.in(DamageTable))
 	SwitchDegreeMax = whole("switch_degree_max", UnitLinks, "the most at one device of the kind, counting all its links; 0 if there is no such device",
 		short("sw deg"), Main.in(MachineTable, DesignsTable, FoundTable, StandardTable, SizingTable))
 	VNSDegreeMax  = whole("vns_degree_max", UnitLinks, SwitchDegreeMax.Meaning, short("vns deg"), Main.in(MachineTable, DesignsTable, FoundTable, StandardTable))
 	ProcDegreeMax = whole("proc_degree_max", UnitLinks, SwitchDegreeMax.Meaning, short("proc deg"), Main.in(MachineTable, DesignsTable, FoundTable, StandardTable))
 
-	DegreeMin          = whole("degree_min", UnitLinks, "from one switch to other switches", Hidden.in(MachineTable, DamageTable))
-	DegreeMean         = number("degree_mean", UnitLinks, DegreeMin.Meaning, Hidden.in(MachineTable, DamageTable))
-	DegreeMax          = whole("degree_max", UnitLinks, DegreeMin.Meaning, title("most links from a switch to switches"), Hidden.in(MachineTable, DamageTable))
-	Diameter           = whole("diameter", UnitHops, "between different switches", title("healthy diameter"), Hidden.in(MachineTable), Main.in(DamageTable))
-	MeanDistance       = number("mean_distance", UnitHops, Diameter.Meaning, short("distance"), title("healthy mean distance"), Hidden.in(MachineTable), Main.in(DamageTable))
+	DegreeMin    = whole("degree_min", UnitLinks, "from one switch to other switches", Hidden.in(MachineTable, DamageTable))
+	DegreeMean   = number("degree_mean", UnitLinks, DegreeMin.Meaning, Hidden.in(MachineTable, DamageTable))
+	DegreeMax    = whole("degree_max", UnitLinks, DegreeMin.Meaning, title("most links from a switch to switches"), Hidden.in(MachineTable, DamageTable))
+	Diameter     = whole("diameter", UnitHops, "between different switches", title("healthy diameter"), Hidden.in(MachineTable), Main.in(DamageTable))
+	MeanDistance = number("mean_distance", UnitHops, Diameter.Meaning, short("distance"), title("healthy mean distance"),
+		Hidden.in(MachineTable), Main.in(DamageTable, FoundTable, StandardTable))
 	TerminalDiameter   = whole("terminal_diameter", UnitHops, "between the switches of different terminals; 0 for two at one switch", short("terminal diameter"), Hidden.in(MachineTable, DamageTable))
 	TerminalDistance   = number("terminal_distance", UnitHops, "the mean of the same", short("terminal distance"), title("healthy mean distance between terminals"), Hidden.in(MachineTable, DamageTable))
 	VertexConnectivity = whole("vertex_connectivity", "", "the fewest switches whose loss splits the others", short("connectivity"), Hidden.in(MachineTable), Main.in(DamageTable))

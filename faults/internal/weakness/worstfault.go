@@ -25,8 +25,8 @@ type WorstFault struct {
 	Screened float64
 }
 
-// FatalFault returns the first part that can fail and is fatal by itself, or nil.
-func FatalFault(ctx context.Context, p *faults.Plan) *WorstFault {
+// fatalFault returns the first part that can fail and is fatal by itself, or nil.
+func fatalFault(ctx context.Context, p *faults.Plan) *WorstFault {
 	system := p.System()
 	tester := cuts.NewTester(&system)
 	for parts := range slices.Chunk(workingParts(p), virtualnode.Lanes) {
@@ -58,7 +58,7 @@ func FindWorstFault(ctx context.Context, e *faults.Emulator, p *faults.Plan, ste
 		leastShare   = 0.7 // of its bound, that a network is taken to carry
 	)
 	parts := workingParts(p)
-	if fatal := FatalFault(ctx, p); fatal != nil || len(parts) == 0 {
+	if fatal := fatalFault(ctx, p); fatal != nil || len(parts) == 0 {
 		return fatal, ctx.Err()
 	}
 	suspects, screened, err := screen(ctx, e, p, parts, steps)

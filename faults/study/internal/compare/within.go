@@ -23,16 +23,14 @@ func EmulationWithin(p *faults.Plan, steps float64) Emulation {
 	const run, search, screening = 0.1, 0.35, 0.2 // there are two searches
 	em := Emulation{screening: screening * steps}
 	if p.Traffic.Pattern != switchnet.Traced {
-		fixed, cycles := p.SearchSteps()
-		em.Search = p.Within(search*steps, fixed, cycles)
+		em.Search = p.SearchWithin(search * steps)
 		em.Omitted = em.Search == nil
 	}
 	if em.Search != nil {
 		steps *= run
 	}
 	if !p.FindSaturation {
-		fixed, cycles := p.RunSteps()
-		em.Run = p.Within(steps, fixed, cycles)
+		em.Run = p.RunWithin(steps)
 		em.Omitted = em.Omitted || em.Run == nil
 	}
 	em.Shortened = em.Run != nil && em.Run.Run != p.Run || em.Search != nil && em.Search.Run != p.Run
