@@ -42,7 +42,7 @@ type Campaign struct {
 	Precision float64
 	MaxTrials int64 // 0 for the default of Plan.MostTrials
 
-	worn *wear // the lives that the probabilities stand for, if they do and PerPort is not 0
+	worn *wear // the lives that the probabilities stand for, if they do
 }
 
 // faultModels lists the values of Campaign.Model. Each is in a file of its own.

@@ -100,10 +100,7 @@ func (c Campaign) downAt(at float64) Campaign {
 	for i, g := range c.Groups {
 		c.Groups[i].Probability, c.Groups[i].Life = g.Life.lengths().DownAt(at), Law{}
 	}
-	if c.PerPort != 0 {
-		c.worn = worn
-	}
-	c.Model, c.Lifetime = ByProbability, Lifetime{}
+	c.Model, c.Lifetime, c.worn = ByProbability, Lifetime{}, worn
 	return c
 }
 

@@ -13,6 +13,8 @@ import (
 // MaxPerPort is the limit of Campaign.PerPort.
 const MaxPerPort = 100
 
+const perPortKey = "campaign.per_port"
+
 // wear is the lives of each class of part, with the time at which they were turned into probabilities.
 type wear struct {
 	laws [virtualnode.Classes]lifetime.Law
@@ -20,11 +22,10 @@ type wear struct {
 }
 
 func (c *Campaign) checkPerPort() error {
-	const key = "campaign.per_port"
 	if c.PerPort != 0 && c.Model.Traits().FixedCount {
-		return topology.Refuse(key, "`model: %s` treats all parts alike, so this would not apply; remove it, or use probability or lifetime", c.Model)
+		return topology.Refuse(perPortKey, "`model: %s` treats all parts alike, so this would not apply; remove it, or use probability or lifetime", c.Model)
 	}
-	return setting.CheckRange(key, c.PerPort, 0, MaxPerPort)
+	return setting.CheckRange(perPortKey, c.PerPort, 0, MaxPerPort)
 }
 
 // growth is the factor on the chance or rate of failure of a part with so many ports.

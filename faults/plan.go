@@ -33,9 +33,9 @@ type Plan struct {
 	found          [][]cuts.Cause     // see WithSets
 	job            ranks.Spec         // of Workload
 	groupNotes     []virtualnode.Note
-	largestPacket  int // flits
-	longestMessage int // see queueing.Setup
-	longestLink    switchnet.Cycle
+	largestPacket  int             // flits
+	longestMessage int             // see queueing.Setup
+	longestLink    switchnet.Cycle // of those with a delay of their own
 	blindRouting   func() bool
 	mostWorkers    int
 	ofTrial        bool          // its search for saturation is thrifty, and begins at the throughput bound
@@ -104,7 +104,7 @@ func NewPlansFor(job Job, experiments []Experiment) (plans []*Plan, culprit int,
 		plans = append(plans, &Plan{
 			Experiment: e, Machine: d.WithMinSpeed(e.Campaign.MinSpeed), Notes: slices.Clip(d.Machine.Notes()),
 			largestPacket: largestPacket, longestMessage: longestMessage,
-			longestLink: max(e.Network.LinkCycles, d.LongestLink), blindRouting: d.BlindUnder(e.Network),
+			longestLink: d.LongestLink, blindRouting: d.BlindUnder(e.Network),
 		})
 	}
 	for i, p := range plans {
@@ -142,7 +142,7 @@ func (p *Plan) Monotone() bool { return p.Machine.Monotone() }
 func (p *Plan) queueing() queueing.Setup {
 	return queueing.Setup{
 		Machine: p.Machine, Network: &p.Network, Traffic: &p.Traffic, Load: p.Traffic.Load, Warmup: p.Run.Warmup, Cycles: p.Run.Cycles,
-		LongestLink: p.longestLink, LargestPacket: p.largestPacket, LongestMessage: p.longestMessage,
+		LongestLink: max(p.Network.LinkCycles, p.longestLink), LargestPacket: p.largestPacket, LongestMessage: p.longestMessage,
 	}
 }
 

@@ -208,6 +208,9 @@ func (c *comparison) addGeneralNotes() {
 	if slices.ContainsFunc(c.groups, func(g *compare.Group) bool { return !g.Has(compare.EqualRate) }) {
 		note("campaign", "there is no ranking by the VNS's failure rate unless switches and VNS units fail with a probability")
 	}
+	if slices.ContainsFunc(c.groups, func(g *compare.Group) bool { return len(g.Designs) > 1 && !g.TriesChances() }) {
+		note("campaign", "sensitivity has no chances or rates under a fixed count, a blind routing, or repairs that are long, wait for crews or leave parts to age")
+	}
 }
 
 // campaignOnlyNotes tells of the given settings that Compare and Optimize ignore.

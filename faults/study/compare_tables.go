@@ -15,6 +15,7 @@ import (
 func (c *comparison) addTables() {
 	c.reserve(table.Compare)
 	for _, g := range c.groups {
+		ranges := g.Ranges()
 		for i, d := range g.Designs {
 			s := g.Standing(compare.AsGiven, i)
 			c.addNotes(d)
@@ -34,10 +35,15 @@ func (c *comparison) addTables() {
 				c.add(table.MechanismsTable, d.Point, mechanismFields(d, step))
 			}
 			c.add(table.ChoiceTable, d.Point, table.BestIn.Of(s.Best).If(s.Best != ""), table.WorstIn.Of(s.Worst).If(s.Worst != ""),
-				showIfAny(table.BeatenBy, s.BeatenBy), showIfAny(table.PerhapsBeatenBy, s.Doubts), fewerNodesField(g, fewer))
+				showIfAny(table.BeatenBy, list(s.BeatenBy)), showIfAny(table.PerhapsBeatenBy, list(s.Doubts)), fewerNodesField(g, fewer),
+				showIfAny(table.Unless, compare.Unless(ranges, d)))
 		}
 		c.addJobRanking(g)
 		c.addRanking(g)
+		c.declare(table.SensitivityTable, g.Designs[0].Point, compare.Range{}.Fields())
+		for _, r := range ranges {
+			c.add(table.SensitivityTable, r.Design.Point, r.Fields())
+		}
 	}
 	c.addGeneralNotes()
 	if !slices.ContainsFunc(c.groups, func(g *compare.Group) bool { return !g.Sized() }) {
@@ -49,23 +55,20 @@ func (c *comparison) addTables() {
 	}
 }
 
-// showIfAny returns a column that the terminal shows only if some row has names in it.
-func showIfAny(column table.Typed[string], names []string) table.Fields {
-	if len(names) == 0 {
+// showIfAny returns a column that the terminal shows only if some row has text in it.
+func showIfAny(column table.Typed[string], text string) table.Fields {
+	if text == "" {
 		return column.Null()
 	}
-	return listIn(column, names).Show(column)
+	return column.Of(text).Show(column)
 }
 
 // fewerNodesField is only for sized groups.
 func fewerNodesField(g *compare.Group, fewer string) table.Fields {
-	switch {
-	case !g.Sized():
+	if !g.Sized() {
 		return nil
-	case fewer == "":
-		return table.FewerNodes.Null()
 	}
-	return table.FewerNodes.Of(fewer).Show(table.FewerNodes)
+	return showIfAny(table.FewerNodes, fewer)
 }
 
 // table1 is the paper's Table 1 for the node with the most switches, where layouts differ most. The last such node

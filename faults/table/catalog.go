@@ -56,6 +56,8 @@ var (
 	RankingTable     = &Schema{Name: "ranking", Meaning: "The designs if a VNS fails as often as a switch (`_equal`), and a tenth as often (`_tenth`)."}
 	JobRankingTable  = &Schema{Name: WorkloadTable.Name, Meaning: "The designs from the lowest median completion time, if there is a `workload`."}
 	ChoiceTable      = &Schema{Name: "choice"}
+	SensitivityTable = &Schema{Name: "sensitivity", Listing: OnRequest,
+		Meaning: "How far each [assumption](compare.md#how-far-the-choice-holds) can move before the row's design loses its standing, the tightest first."}
 
 	FoundTable    = &Schema{Name: DesignsTable.Name, Meaning: "The designs found, measured afresh by a structural campaign and one run."}
 	StandardTable = &Schema{Name: "standard", Meaning: "The standard layouts, measured as the designs found."}
@@ -85,8 +87,10 @@ var (
 		CampaignTable, WorstTable, DeclineTable, SamplesTable, JobsTable, CompletionTable, TrafficPhasesTable, LifetimeTable, MissionJobTable, IntervalsTable,
 		FindingsTable, FatalSetsTable, ImportanceTable, SizingTable,
 	}}
-	Replay   = Command{"campaign --replay", append([]*Schema{EventsTable}, Run.Tables...)}
-	Compare  = Command{"compare", []*Schema{DesignsTable, JobRankingTable, CompletionTable, LargestNodeTable, DifferencesTable, MechanismsTable, RankingTable, ChoiceTable, SizingTable}}
+	Replay  = Command{"campaign --replay", append([]*Schema{EventsTable}, Run.Tables...)}
+	Compare = Command{"compare", []*Schema{
+		DesignsTable, JobRankingTable, CompletionTable, LargestNodeTable, DifferencesTable, MechanismsTable, RankingTable, ChoiceTable, SensitivityTable, SizingTable,
+	}}
 	Optimize = Command{"optimize", []*Schema{FoundTable, StandardTable}}
 	Verify   = Command{"verify", []*Schema{VerifyTable, CounterexampleTable, SizingTable}}
 	Status   = Command{"status", []*Schema{StatusTable, PointsTable}}

@@ -34,7 +34,20 @@ var (
 
 	BestIn  = text("best_in", "the criteria in which it leads some rival and trails none, and the reverse", short("build it for"), Main.in(ChoiceTable))
 	WorstIn = text("worst_in", BestIn.Meaning, short("it is last in"), Main.in(ChoiceTable))
+	Unless  = text("unless", "for each lead, the assumption in `sensitivity` that must move least to end it", short("unless"), Hidden.in(ChoiceTable))
+
+	Criterion  = text("criterion", "in which the design is ahead of every rival; or `pareto`, for whether it is beaten", Main.in(SensitivityTable))
+	AssumedKey = text("key", "what moves, and its value in the experiment; a mean life is in hours", Main.in(SensitivityTable))
+	Assumed    = number("assumed", "", AssumedKey.Meaning, Main.in(SensitivityTable))
+	Lowest     = estimate("lowest", "", "the values between which that holds; `highest` is null for a price without a limit", title("lowest value"), BoundsIfRoom.in(SensitivityTable))
+	RivalBelow = text("below", "the rival that takes the lead beyond that value, or begins or ceases to beat the design; null if none is known to", Main.in(SensitivityTable))
+	Highest    = estimate("highest", "", Lowest.Meaning, title("highest value"), BoundsIfRoom.in(SensitivityTable))
+	RivalAbove = text("above", RivalBelow.Meaning, Main.in(SensitivityTable))
+	RangeBasis = text("basis", "`exact` or `estimated`; `tied` or `within noise` if no design is ahead to begin with", IfRoom.in(SensitivityTable))
 )
+
+// ParetoCriterion is the Criterion of a row that is about whether a design is beaten.
+const ParetoCriterion = "pareto"
 
 // Ranking holds the columns that rank designs at one failure rate of their VNS units.
 type Ranking struct {

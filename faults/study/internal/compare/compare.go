@@ -10,7 +10,10 @@ import (
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/faults/internal/aggregate"
 	"github.com/tritnet/tritnet/faults/internal/cuts"
+	"github.com/tritnet/tritnet/faults/internal/weakness"
 	"github.com/tritnet/tritnet/faults/study/internal/schedule"
+	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/switchnet"
 )
 
 // Group is a set of designs that are compared with each other.
@@ -34,6 +37,10 @@ type Design struct {
 	Jobs      *aggregate.JobFigures // of JobCampaign, which the caller runs; nil without a workload
 	Traffic
 	Saturation
+
+	// What Group.Ranges needs.
+	slowed   [len(delays)]map[switchnet.Cycle]table.Estimate // the latency, by delay and value
+	failures *weakness.Failures
 }
 
 // Whole returns the variant that has all of the design's mechanisms.
@@ -97,6 +104,7 @@ func (c *Comparison) Run(ctx context.Context, pool schedule.Pool, show func(done
 				paired = append(paired, t.series(done))
 			}
 		}
+		triesChances := g.TriesChances()
 		for _, d := range g.Designs {
 			if !d.Blind {
 				jobs = append(jobs, schedule.Job{Plan: d.Plan, Do: func(ctx context.Context, _ *faults.Emulator) error {
@@ -107,6 +115,10 @@ func (c *Comparison) Run(ctx context.Context, pool schedule.Pool, show func(done
 			}
 			if IsEmulated(d.Plan) {
 				jobs = append(jobs, d.TrafficJobs(pool.Checkpoint)...)
+			}
+			jobs = append(jobs, g.delayJobs(d, pool.Checkpoint)...)
+			if triesChances {
+				jobs = append(jobs, d.failuresJob(pool.Checkpoint))
 			}
 		}
 	}

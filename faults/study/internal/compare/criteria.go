@@ -16,8 +16,18 @@ type criterion struct {
 	order func(g *Group, t *pairedTrials, i, j int) order
 }
 
+// These are the criteria whose leads have ranges.
+var (
+	leastCost           = criterion{"cost", (*Group).costOrder}
+	leastFailure        = underFaults(criterion{"failure probability", (*Group).failureOrder})
+	leastUnavailability = lower("unavailability", (*Design).unavailability)
+	leastLatency        = ofAllPackets(lower("latency", (*Design).latency))
+)
+
+const costCriterion = 0
+
 var criteria = []criterion{
-	{"cost", (*Group).costOrder},
+	costCriterion: leastCost,
 	lower("switch degree", func(d *Design) *table.Estimate {
 		return new(stats.Exactly(float64(d.Plan.Machine.MaxDegree(switchnet.Switch))))
 	}),
@@ -25,10 +35,9 @@ var criteria = []criterion{
 		return new(stats.Exactly(float64(d.Plan.Machine.MaxDegree(switchnet.VNS))))
 	}),
 	underFaults(higher("fatal set", func(d *Design) *table.Estimate { return new(d.fatalSize()) })),
-	underFaults(criterion{"failure probability", (*Group).failureOrder}),
-	lower("unavailability", (*Design).unavailability),
+	leastFailure, leastUnavailability,
 	underFaults(criterion{"performance", (*Group).performanceOrder}),
-	ofAllPackets(lower("latency", func(d *Design) *table.Estimate { return bounded(d.Latency, d.Outcome == "saturated") })),
+	leastLatency,
 	higher("delivery", func(d *Design) *table.Estimate { return openShare(d.Delivered) }),
 	ofAllPackets(lower("relay time", func(d *Design) *table.Estimate { return openShare(d.Relay) })),
 	ofAllPackets(higher("saturation", func(d *Design) *table.Estimate { return d.Throughput })),
@@ -81,6 +90,8 @@ func OrNaN(e *table.Estimate) table.Estimate {
 	}
 	return *e
 }
+
+func (d *Design) latency() *table.Estimate { return bounded(d.Latency, d.Outcome == "saturated") }
 
 // bounded gives the latency of a saturated run, which only grows with the run, a lower bound.
 func bounded(latency *table.Estimate, saturated bool) *table.Estimate {

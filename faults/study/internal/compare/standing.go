@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/internal/lists"
 )
 
 // isTwin reports whether two designs differ at most in their titles and prices, so that no noise lies between them.
@@ -12,6 +13,20 @@ func (d *Design) isTwin(other *Design) bool {
 	e := other.Plan.Experiment
 	e.Name, e.Costs = d.Plan.Name, d.Plan.Costs
 	return reflect.DeepEqual(d.Plan.Experiment, e)
+}
+
+// order is how design i stands to design j on a criterion.
+func (g *Group) order(c criterion, t *pairedTrials, i, j int) order {
+	o := c.order(g, t, i, j)
+	if o == unsure && g.Designs[i].isTwin(g.Designs[j]) {
+		return same
+	}
+	return o
+}
+
+// orders is order for every criterion.
+func (g *Group) orders(t *pairedTrials, i, j int) []order {
+	return lists.Map(criteria, func(c criterion) order { return g.order(c, t, i, j) })
 }
 
 // Standing is how a design fares against its rivals.
@@ -40,18 +55,12 @@ func (g *Group) Standing(r Rate, i int) Standing {
 		if j == i {
 			continue
 		}
-		var theirs []order
 		var doubtful []string
-		twins := g.Designs[i].isTwin(rival)
-		for c, criterion := range criteria {
-			o := criterion.order(g, t, j, i)
-			if twins && o == unsure {
-				o = same
-			}
-			theirs = append(theirs, o)
+		theirs := g.orders(t, j, i)
+		for c, o := range theirs {
 			seen[c][o.reverse()] = true
 			if o == unsure {
-				doubtful = append(doubtful, criterion.name)
+				doubtful = append(doubtful, criteria[c].name)
 			}
 		}
 		why := "within noise"

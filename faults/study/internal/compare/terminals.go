@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/virtualnode"
 )
 
 // This file puts sized designs on equal terms, since their terminals differ a little.
@@ -60,11 +61,17 @@ func (g *Group) FewerNodes(d *Design) string {
 	return text
 }
 
-func (g *Group) costOrder(_ *pairedTrials, i, j int) order {
-	gap := g.Designs[j].cost() - g.Designs[i].cost()
+// judgedCost is what a design costs at some prices, per terminal if the group is sized.
+func (g *Group) judgedCost(d *Design, prices virtualnode.Costs) float64 {
 	if g.Sized() {
-		gap = g.Designs[j].costPerTerminal() - g.Designs[i].costPerTerminal()
+		return d.Plan.Machine.Cost(prices) / float64(d.terminals())
 	}
+	return d.Plan.Machine.Cost(prices)
+}
+
+func (g *Group) costOrder(_ *pairedTrials, i, j int) order {
+	a, b := g.Designs[i], g.Designs[j]
+	gap := g.judgedCost(b, b.Plan.Costs) - g.judgedCost(a, a.Plan.Costs)
 	return sign(table.Estimate{Value: gap, Low: gap, High: gap})
 }
 
@@ -93,16 +100,23 @@ func (t *pairedTrials) performanceGapPerTerminal(i, j int) table.Estimate {
 func (g *Group) failureOrder(t *pairedTrials, i, j int) order {
 	gap, _ := t.failureGap(i, j)
 	o := sign(gap).reverse()
-	leader, rival := t.variants[i], t.variants[j]
 	if o == worse {
-		leader, rival = rival, leader
+		i, j = j, i
 	}
-	growth := float64(rival.design.terminals()) / float64(leader.design.terminals())
-	if o == same || !g.Sized() || growth <= 1 {
-		return o
-	}
-	if scaled := -math.Expm1(growth * math.Log1p(-leader.Failure.High)); scaled < rival.Failure.Low {
+	growth := g.growth(i, j)
+	if o == same || growth <= 1 || scaledUp(t.variants[i].Failure.High, growth) < t.variants[j].Failure.Low {
 		return o
 	}
 	return unsure
 }
+
+// growth is the terminals of design j over those of design i, or 1 if the group is not sized.
+func (g *Group) growth(i, j int) float64 {
+	if !g.Sized() {
+		return 1
+	}
+	return float64(g.Designs[j].terminals()) / float64(g.Designs[i].terminals())
+}
+
+// scaledUp is the failure probability of so many machines together.
+func scaledUp(failure, growth float64) float64 { return -math.Expm1(growth * math.Log1p(-failure)) }

@@ -1,0 +1,51 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/internal/lists"
+)
+
+// fragileAnswer names the assumptions that must move least to change the choice of one comparison. Those that are 0
+// have no such factor, and so get a sentence of their own.
+func (s *subject) fragileAnswer() []string {
+	const most = 2
+	ranges := s.rows(table.SensitivityTable).with(table.AssumedKey.Name)
+	ended := ranges.where(func(r row) bool { return r.has(table.RivalBelow.Name) || r.has(table.RivalAbove.Name) })
+	if len(ended) == 0 && len(ranges) > 0 {
+		return []string{"No lead was found to change hands within the ranges of the sensitivity table."}
+	}
+	sentence := func(opening string, zero bool) string {
+		rs := ended.where(func(r row) bool { return (r.number(table.Assumed.Name) == 0) == zero })
+		if len(rs) == 0 {
+			return ""
+		}
+		return opening + strings.Join(lists.Map(rs[:min(len(rs), most)], row.takeover), "; ") + "."
+	}
+	return given(sentence("The most fragile assumptions: ", false), sentence("Among those left at 0: ", true))
+}
+
+// takeover says what happens at the nearer end of a row of the sensitivity table.
+func (r row) takeover() string {
+	assumed := r.number(table.Assumed.Name)
+	edge, rival, side := table.Highest.Name, table.RivalAbove.Name, "above"
+	if r.has(table.RivalBelow.Name) && (!r.has(rival) || assumed/r.number(table.Lowest.Name) < r.number(edge)/assumed) {
+		edge, rival, side = table.Lowest.Name, table.RivalBelow.Name, "below"
+	}
+	design, other, criterion := r.name(r.labels...), "“"+r.text(rival)+"”", r.text(table.Criterion.Name)
+	change := fmt.Sprintf("%s loses its lead in %s to %s", design, criterion, other)
+	switch e := r.estimate(edge); {
+	case criterion == table.ParetoCriterion:
+		change = fmt.Sprintf("it changes whether %s beats %s", other, design)
+	case math.IsNaN(e.low + e.high):
+		change = fmt.Sprintf("the lead of %s over %s in %s is within noise", design, other, criterion)
+	}
+	text := fmt.Sprintf("%s once %s is %s %s", change, r.text(table.AssumedKey.Name), side, r.say(edge))
+	if assumed > 0 {
+		text += ", where " + amount(assumed) + " is assumed"
+	}
+	return text
+}

@@ -1,0 +1,102 @@
+package compare
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/tritnet/tritnet/faults/internal/stats"
+	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/internal/lists"
+	"github.com/tritnet/tritnet/virtualnode"
+)
+
+// prices lists those that some design pays. Cost is linear in each, so its two limits are all that need be tried.
+func (g *Group) prices() (all []assumption) {
+	costs := lists.Map(g.Designs, func(d *Design) float64 { return g.judgedCost(d, d.Plan.Costs) })
+	for k, price := range g.Designs[0].Plan.Costs.Prices() {
+		var unit virtualnode.Costs
+		*unit.Prices()[k].Value = 1
+		bought := lists.Map(g.Designs, func(d *Design) float64 { return g.judgedCost(d, unit) })
+		if slices.Max(bought) == 0 || !g.shared(func(d *Design) float64 { return *d.Plan.Costs.Prices()[k].Value }) {
+			continue
+		}
+		a := assumption{key: price.Key, assumed: *price.Value, up: []float64{virtualnode.MaxPrice}}
+		if a.assumed > 0 {
+			a.down = []float64{0}
+		}
+		a.lead = func(i, j int, value float64) table.Estimate {
+			return stats.Exactly(costs[j] - costs[i] + float64((bought[j]-bought[i])*(value-a.assumed)))
+		}
+		all = append(all, a)
+	}
+	return all
+}
+
+// paretoRanges gives a Range for each price that can decide whether a design is beaten.
+func (g *Group) paretoRanges(prices []assumption) (ranges []Range) {
+	for i, d := range g.Designs {
+		// By rival that would beat the design if it were cheaper: whether it would at the same cost too.
+		var rivals []int
+		atSameCost := map[int]bool{}
+		for j := range g.Designs {
+			orders := g.orders(g.trials[AsGiven], j, i)
+			orders[costCriterion] = better
+			if j != i && beats(orders) == yes {
+				orders[costCriterion] = same
+				rivals, atSameCost[j] = append(rivals, j), beats(orders) == yes
+			}
+		}
+		for _, a := range prices {
+			beater := func(price float64) *Design {
+				for _, j := range rivals {
+					if lead := a.lead(j, i, price).Value; lead > 0 || lead == 0 && atSameCost[j] {
+						return g.Designs[j]
+					}
+				}
+				return nil
+			}
+			r := Range{d, table.ParetoCriterion, a.key, Exact, a.assumed, a.paretoEdge(i, rivals, 0, beater), a.paretoEdge(i, rivals, virtualnode.MaxPrice, beater)}
+			if r.Lowest.Rival != nil || r.Highest.Rival != nil {
+				ranges = append(ranges, r)
+			}
+		}
+	}
+	return ranges
+}
+
+// paretoEdge finds the price on the way to a limit beyond which design i begins or ceases to be beaten. That can only be where a rival costs the same.
+func (a assumption) paretoEdge(i int, rivals []int, limit float64, beater func(price float64) *Design) Edge {
+	shares := []float64{0, 1} // of the way
+	for _, j := range rivals {
+		before, after := a.lead(j, i, a.assumed).Value, a.lead(j, i, limit).Value
+		if before*after < 0 {
+			shares = append(shares, before/(before-after))
+		}
+	}
+	slices.Sort(shares)
+	shares = slices.Compact(shares)
+	price := func(share float64) float64 { return a.assumed + float64((limit-a.assumed)*share) }
+	last := beater(a.assumed)
+	for k, share := range shares[:len(shares)-1] {
+		next := beater(price((share + shares[k+1]) / 2))
+		if (next == nil) != (last == nil) {
+			return Edge{stats.Exactly(price(share)), cmp.Or(next, last)}
+		}
+		last = next
+	}
+	return Edge{At: stats.Alone(limit)}
+}
+
+// tidy drops the rounding errors of an exact edge, and takes the highest price that is allowed for no limit.
+func (e *Edge) tidy() {
+	value, _ := strconv.ParseFloat(strconv.FormatFloat(e.At.Value, 'e', 11, 64), 64) // it reads all that it writes
+	if value >= virtualnode.MaxPrice {
+		value = math.NaN()
+	}
+	e.At = stats.Alone(value)
+	if e.Rival != nil {
+		e.At = stats.Exactly(value)
+	}
+}
