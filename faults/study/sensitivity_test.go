@@ -145,7 +145,9 @@ func TestTheCheapestDesignChangesWhereItsPricesSay(t *testing.T) {
 	e.Costs = virtualnode.DefaultCosts()
 	sized := []Point{
 		rival("ring", e, func(e *faults.Experiment) { e.Topology = topology.Spec{Kind: topology.Ring, Size: []int{25}} }),
-		rival("clique", e, func(e *faults.Experiment) { e.Topology = topology.Spec{Kind: topology.HyperX, Size: []int{4}, Terminals: 7} }),
+		rival("clique", e, func(e *faults.Experiment) {
+			e.Topology = topology.Spec{Kind: topology.HyperX, Size: []int{4}, Terminals: 7}
+		}),
 	}
 	wantFlips(t, checkRanges(t, sized, "cost", "cost_per_terminal"), "costs.crosspoint")
 }
