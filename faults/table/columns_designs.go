@@ -34,7 +34,7 @@ var (
 
 	BestIn  = text("best_in", "the criteria in which it leads some rival and trails none, and the reverse", short("build it for"), Main.in(ChoiceTable))
 	WorstIn = text("worst_in", BestIn.Meaning, short("it is last in"), Main.in(ChoiceTable))
-	Unless  = text("unless", "for each lead, the assumption in `sensitivity` that must move least to end it", short("unless"), Hidden.in(ChoiceTable))
+	Unless  = text("unless", "for each lead, the assumption in `sensitivity` that must move least to end it", OnDemand.in(ChoiceTable))
 
 	Criterion  = text("criterion", "in which the design is ahead of every rival; or `pareto`, for whether it is beaten", Main.in(SensitivityTable))
 	AssumedKey = text("key", "what moves, and its value in the experiment; a mean life is in hours", Main.in(SensitivityTable))

@@ -67,6 +67,8 @@ func TestEachCommandGetsItsAnswerAndPlots(t *testing.T) {
 		{"compare --case direct --case hybrid --set traffic.load=0 --set campaign.trials=1000", "probability is that of “hybrid”", "cost-dependability mechanisms"},
 		{"compare --set sizing.terminals=27 --sweep topology.kind=excess,torus --set traffic.load=0 --set campaign.trials=1000", "Cost per terminal ranges", "cost-performance"},
 		{"compare --set sizing.terminals=27 --set topology.rank=3 --sweep topology.kind=excess,debruijn --set traffic.load=0 --set campaign.trials=1000", "has fewer nodes to keep served (15 against 27)", ""},
+		{"compare --case simple --case switched --set traffic.load=0 --set campaign.trials=1000", "Among those left at 0: “simple” loses its lead in cost to “switched” once costs.proc_port is above", ""},
+		{"compare --case simple --case switched-advanced --set traffic.load=0", "to “simple” once campaign.probability.vns is above 0.01", ""},
 		{"optimize --budget 400 --effort 0.01 --set traffic.load=0", "The best costs", "front front-performance"},
 		{"verify fifo-chain", "holds in all", ""},
 		{"verify fifo-chain --set protocols.fifo-chain.relation=swapped", "is broken", ""},

@@ -32,7 +32,7 @@ func (s *subject) fragileAnswer() []string {
 func (r row) takeover() string {
 	assumed := r.number(table.Assumed.Name)
 	edge, rival, side := table.Highest.Name, table.RivalAbove.Name, "above"
-	if r.has(table.RivalBelow.Name) && (!r.has(rival) || assumed/r.number(table.Lowest.Name) < r.number(edge)/assumed) {
+	if r.has(table.RivalBelow.Name) && (!r.has(rival) || r.has(table.Lowest.Name+table.LowSuffix) && assumed/r.number(table.Lowest.Name) < r.number(edge)/assumed) {
 		edge, rival, side = table.Lowest.Name, table.RivalBelow.Name, "below"
 	}
 	design, other, criterion := r.name(r.labels...), "“"+r.text(rival)+"”", r.text(table.Criterion.Name)

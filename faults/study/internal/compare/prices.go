@@ -82,7 +82,7 @@ func (a assumption) paretoEdge(i int, rivals []int, limit float64, beater func(p
 	for k, share := range shares[:len(shares)-1] {
 		next := beater(price((share + shares[k+1]) / 2))
 		if (next == nil) != (last == nil) {
-			return Edge{stats.Exactly(price(share)), cmp.Or(next, last)}
+			return a.takeover(stats.Exactly(price(share)), cmp.Or(next, last), math.Copysign(1, limit-a.assumed))
 		}
 		last = next
 	}

@@ -38,18 +38,30 @@ type Edge struct {
 	At table.Estimate
 	// Rival takes over beyond it. If none is known to, At is as far as the standing was shown to hold.
 	Rival *Design
+
+	slack float64 // the factor by which the key must move for that
 }
 
-// slack is the factor by which the key must move for a rival to take over. A key that is assumed to be 0 has none.
-func (r Range) slack() float64 {
-	slack := math.Inf(1)
-	if r.Lowest.Rival != nil && r.Assumed > 0 {
-		slack = r.Assumed / r.Lowest.At.Value
+// tighter orders edges: those where a rival surely takes over, then those where it may, and each by how far the key must move.
+func tighter(a, b Edge) int {
+	doubt := func(e Edge) int {
+		switch {
+		case e.Rival == nil:
+			return 2
+		case math.IsNaN(e.At.Low + e.At.High):
+			return 1
+		}
+		return 0
 	}
-	if r.Highest.Rival != nil && r.Assumed > 0 {
-		slack = min(slack, r.Highest.At.Value/r.Assumed)
+	return cmp.Or(doubt(a)-doubt(b), cmp.Compare(a.slack, b.slack))
+}
+
+// tightest returns the tighter of a range's edges, and on which side of the assumed value it lies.
+func (r Range) tightest() (_ Edge, side string) {
+	if tighter(r.Lowest, r.Highest) < 0 {
+		return r.Lowest, "below"
 	}
-	return slack
+	return r.Highest, "above"
 }
 
 // assumption is a key that has one value in all designs of a group, with its effect on a figure of which less is better.
@@ -82,13 +94,11 @@ func (g *Group) Ranges() (all []Range) {
 			all[i].Highest.tidy()
 		}
 	}
-	open := func(r Range) int {
-		if r.Lowest.Rival == nil && r.Highest.Rival == nil {
-			return 1
-		}
-		return 0
-	}
-	slices.SortStableFunc(all, func(a, b Range) int { return cmp.Or(open(a)-open(b), cmp.Compare(a.slack(), b.slack())) })
+	slices.SortStableFunc(all, func(a, b Range) int {
+		ofA, _ := a.tightest()
+		ofB, _ := b.tightest()
+		return tighter(ofA, ofB)
+	})
 	return all
 }
 
@@ -155,9 +165,21 @@ func (g *Group) edge(a assumption, i int, values []float64) Edge {
 		return Edge{At: stats.Alone(first.sure)}
 	}
 	if values[0] < a.assumed {
-		return Edge{table.Estimate{Value: first.level, Low: first.lost, High: first.sure}, rival}
+		return a.takeover(table.Estimate{Value: first.level, Low: first.lost, High: first.sure}, rival, -1)
 	}
-	return Edge{table.Estimate{Value: first.level, Low: first.sure, High: first.lost}, rival}
+	return a.takeover(table.Estimate{Value: first.level, Low: first.sure, High: first.lost}, rival, 1)
+}
+
+// takeover returns an edge that has a rival. Its side is -1 below the assumed value, and 1 above.
+func (a assumption) takeover(at table.Estimate, rival *Design, side float64) Edge {
+	beyond := at.Value
+	if a.whole {
+		beyond += side
+	}
+	if a.assumed == 0 {
+		return Edge{at, rival, math.Inf(1)}
+	}
+	return Edge{at, rival, max(beyond/a.assumed, a.assumed/beyond)}
 }
 
 // crossing is the last values at which a lead is sure, is estimated to hold, and may hold. The last two are NaN if they are not reached.
@@ -221,10 +243,7 @@ func Unless(ranges []Range, d *Design) string {
 		if r.Design != d || r.Criterion == table.ParetoCriterion || slices.Contains(named, r.Criterion) {
 			continue
 		}
-		edge, side := r.Highest, "above"
-		if r.Lowest.Rival != nil && (edge.Rival == nil || r.Assumed/r.Lowest.At.Value < edge.At.Value/r.Assumed) {
-			edge, side = r.Lowest, "below"
-		}
+		edge, side := r.tightest()
 		if edge.Rival == nil {
 			continue
 		}
