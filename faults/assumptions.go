@@ -33,9 +33,12 @@ func (c Campaign) Assumptions() (all []Assumption) {
 		all = append(all, Assumption{key, value(classes[0]), most, c.worn != nil, func(v float64) *Campaign { return c.withFailure(classes, v) }})
 	}
 	add(key, allClasses())
-	bothLinks := value(virtualnode.SwitchLinkClass) == value(virtualnode.NodeLinkClass)
+	needless := []PartKind{Links}
+	if value(virtualnode.SwitchLinkClass) == value(virtualnode.NodeLinkClass) {
+		needless = []PartKind{SwitchLinks, NodeLinks}
+	}
 	for _, kind := range PartKinds() {
-		if half := kind == SwitchLinks || kind == NodeLinks; kind == Links && bothLinks || kind != Links && !(half && bothLinks) {
+		if !slices.Contains(needless, kind) {
 			add(key+"."+string(kind), kind.classes())
 		}
 	}

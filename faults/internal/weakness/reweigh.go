@@ -18,8 +18,9 @@ import (
 // would be tells the failure probability under other chances, without further trials.
 type Failures struct {
 	sizes  []size
-	faults [][]int32 // by failure and size: how many parts are down
-	missed float64   // the share of all failures that could not be drawn, at most
+	count  int
+	faults []byte  // by failure and size: how many parts are down, as varints, since a sweep keeps many samples
+	missed float64 // the share of all failures that could not be drawn, at most
 }
 
 // size is the parts of one class with equally many ports. They fail alike under any campaign.
@@ -42,30 +43,31 @@ func DrawFailures(ctx context.Context, p *faults.Plan) (Failures, error) {
 	}
 	var f Failures
 	sizeOf, wanted := f.sortParts(p.Machine), min(max(scanned/p.Causes(), fewest), most)
+	down := make([]int32, len(f.sizes))
 	keep := func(causes []cuts.Cause) {
-		down := make([]int32, len(f.sizes))
+		clear(down)
 		for _, c := range causes {
 			if int(c) < len(sizeOf) { // the chance of a group never changes
 				down[sizeOf[c]]++
 			}
 		}
-		f.faults = append(f.faults, down)
+		f.faults, f.count = appendCounts(f.faults, down), f.count+1
 	}
 	blocks := min(p.Campaign.Trials, p.TrialsFor(work))/sample.BlockTrials + 1
 	block := int64(0)
 	drawUntil := func(end int64) {
-		for ; block < end && len(f.faults) < wanted && ctx.Err() == nil; block++ {
+		for ; block < end && f.count < wanted && ctx.Err() == nil; block++ {
 			happened := e.Sampler().Block(block)
 			cuts.EachLane(happened, ^e.Survivors(happened), keep)
 		}
 	}
 	const pilot = 16 // times fewer blocks tell whether all of them would give enough
 	drawUntil(blocks / pilot)
-	if pilot*len(f.faults) < wanted/4 {
+	if pilot*f.count < wanted/4 {
 		rare := cuts.Probability(ctx, p.System(), precision, p.Seed, quickSearch/2)
-		if rare.Sets > 0 && rare.Missed < rare.Value/(1+float64(len(f.faults))) {
-			f.faults, f.missed = nil, rare.Missed/rare.Value
-			for draws := 0; draws < 4*wanted && len(f.faults) < wanted; draws += sample.BlockTrials {
+		if rare.Sets > 0 && rare.Missed < rare.Value/(1+float64(f.count)) {
+			f.faults, f.count, f.missed = nil, 0, rare.Missed/rare.Value
+			for draws := 0; draws < 4*wanted && f.count < wanted; draws += sample.BlockTrials {
 				rare.Draw(keep)
 			}
 			return f, nil
@@ -73,6 +75,13 @@ func DrawFailures(ctx context.Context, p *faults.Plan) (Failures, error) {
 	}
 	drawUntil(blocks)
 	return f, nil
+}
+
+func appendCounts(b []byte, counts []int32) []byte {
+	for _, n := range counts {
+		b = binary.AppendUvarint(b, uint64(n))
+	}
+	return b
 }
 
 // sortParts fills in the sizes, and returns that of each part.
@@ -114,7 +123,7 @@ type pattern struct {
 
 // Response prepares for one of the assumptions of the plan that the failures came from.
 func (f *Failures) Response(p *faults.Plan, a faults.Assumption) *Response {
-	r := &Response{assumption: a, monotone: p.Monotone(), missed: f.missed, failures: float64(len(f.faults))}
+	r := &Response{assumption: a, monotone: p.Monotone(), missed: f.missed, failures: float64(f.count)}
 	other := a.With(a.Value / 2)
 	if a.Value == 0 {
 		other = a.With(1e-3)
@@ -136,17 +145,16 @@ func (f *Failures) Response(p *faults.Plan, a faults.Assumption) *Response {
 	}
 	seen, down := map[string]int{}, make([]int32, len(r.sizes))
 	var key []byte
-	for _, faults := range f.faults {
+	for rest := f.faults; len(rest) > 0; {
 		clear(down)
-		for i, n := range faults {
-			if into[i] >= 0 {
-				down[into[i]] += n
+		for _, at := range into {
+			n, length := binary.Uvarint(rest)
+			rest = rest[length:]
+			if at >= 0 {
+				down[at] += int32(n)
 			}
 		}
-		key = key[:0]
-		for _, n := range down {
-			key = binary.AppendUvarint(key, uint64(n))
-		}
+		key = appendCounts(key[:0], down)
 		at, known := seen[string(key)]
 		if !known {
 			at = len(r.patterns)

@@ -189,7 +189,7 @@ func (s *subject) compareAnswer() []string {
 		} else {
 			answer = append(answer, "No design is shown to beat another on all counts together.")
 		}
-		answer = append(answer, s.fragileAnswer()...)
+		answer = append(answer, s.fragileAnswer(keys)...)
 	}
 	return append(answer, designs.extent(designs.costColumn()), "The differences table compares pairs on the same faults, which can tell closer designs apart.")
 }

@@ -10,8 +10,8 @@ import (
 )
 
 // fragileAnswer names the assumptions that must move least to change the choice of one comparison. Those that are 0
-// have no such factor, and so get a sentence of their own.
-func (s *subject) fragileAnswer() []string {
+// have no such factor, and so get a sentence of their own. The keys tell the designs apart.
+func (s *subject) fragileAnswer(keys []string) []string {
 	const most = 2
 	ranges := s.rows(table.SensitivityTable).with(table.AssumedKey.Name)
 	ended := ranges.where(func(r row) bool { return r.has(table.RivalBelow.Name) || r.has(table.RivalAbove.Name) })
@@ -23,19 +23,19 @@ func (s *subject) fragileAnswer() []string {
 		if len(rs) == 0 {
 			return ""
 		}
-		return opening + strings.Join(lists.Map(rs[:min(len(rs), most)], row.takeover), "; ") + "."
+		return opening + strings.Join(lists.Map(rs[:min(len(rs), most)], func(r row) string { return r.takeover(keys) }), "; ") + "."
 	}
 	return given(sentence("The most fragile assumptions: ", false), sentence("Among those left at 0: ", true))
 }
 
 // takeover says what happens at the nearer end of a row of the sensitivity table.
-func (r row) takeover() string {
+func (r row) takeover(keys []string) string {
 	assumed := r.number(table.Assumed.Name)
 	edge, rival, side := table.Highest.Name, table.RivalAbove.Name, "above"
 	if r.has(table.RivalBelow.Name) && (!r.has(rival) || r.has(table.Lowest.Name+table.LowSuffix) && assumed/r.number(table.Lowest.Name) < r.number(edge)/assumed) {
 		edge, rival, side = table.Lowest.Name, table.RivalBelow.Name, "below"
 	}
-	design, other, criterion := r.name(r.labels...), "“"+r.text(rival)+"”", r.text(table.Criterion.Name)
+	design, other, criterion := r.name(keys...), "“"+r.text(rival)+"”", r.text(table.Criterion.Name)
 	change := fmt.Sprintf("%s loses its lead in %s to %s", design, criterion, other)
 	switch e := r.estimate(edge); {
 	case criterion == table.ParetoCriterion:

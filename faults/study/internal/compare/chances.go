@@ -19,7 +19,8 @@ import (
 func (g *Group) TriesChances() bool {
 	return len(g.Designs) > 1 && !slices.ContainsFunc(g.Designs, func(d *Design) bool {
 		model := d.Plan.Campaign.Model.Traits()
-		return d.Blind || model != g.Designs[0].Plan.Campaign.Model.Traits() || !model.Independent && !(model.Timed && d.Plan.Steady())
+		suits := model.Independent || model.Timed && d.Plan.Steady()
+		return d.Blind || !suits || model != g.Designs[0].Plan.Campaign.Model.Traits()
 	})
 }
 
