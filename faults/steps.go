@@ -39,10 +39,11 @@ func (p *Plan) TrialsWithin(ctx context.Context, steps float64) (int64, error) {
 	return wholeBlocks(steps / (each + float64(e.batch.Steps)/(tried*lanes))), ctx.Err()
 }
 
-// startSteps guesses what an emulation takes to find its routes.
+// StartSteps guesses what an emulation takes to find its routes, on a machine of so many nodes and parts.
+func StartSteps(nodes, parts int) float64 { return float64(nodes+8) * float64(parts) / 3 }
+
 func (p *Plan) startSteps() float64 {
-	h := p.Machine.Hardware()
-	return float64(h.Addresses+8) * float64(h.Parts()) / 3
+	return StartSteps(len(p.Machine.Nodes()), p.Machine.Hardware().Parts())
 }
 
 // BoundSteps guesses those of Emulator.BoundWithout.

@@ -50,10 +50,8 @@ func (c *candidate) build(p *faults.Plan, g *topology.Graph, spec virtualnode.Sp
 	if c.Plan, err = faults.NewPlan(e); err != nil {
 		return err
 	}
-	if c.Plan.Brief = true; compare.HasTraffic(c.Plan) {
-		err = c.Plan.CheckEmulation()
-	}
-	return cmp.Or(err, c.Plan.CheckCampaign())
+	c.Plan.Brief = true
+	return cmp.Or(checkEmulation(c.Plan), c.Plan.CheckCampaign())
 }
 
 // loss orders candidates. Where the trials saw no failure, it ties, and the search's order stands.

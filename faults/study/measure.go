@@ -63,6 +63,19 @@ func (b *builder) measure(ctx context.Context, candidates []*candidate, campaign
 	return nil
 }
 
+// mayEmulate reports whether the steps could suffice to emulate a machine of this size at all.
+func mayEmulate(e *faults.Experiment, nodes, parts int) bool {
+	return compare.HasTraffic(&faults.Plan{Experiment: *e}) && faults.StartSteps(nodes, parts) < e.Optimize.Effort*emulationSteps
+}
+
+// checkEmulation passes a machine that is too large for the steps, since it will not be emulated.
+func checkEmulation(p *faults.Plan) error {
+	if !mayEmulate(&p.Experiment, len(p.Machine.Nodes()), p.Machine.Hardware().Parts()) {
+		return nil
+	}
+	return p.CheckEmulation()
+}
+
 // weight is the candidate's claim on the steps for fatal sets. Those of a standard layout are small, and soon found.
 func (c *candidate) weight() float64 {
 	if c.table == table.StandardTable {
@@ -96,9 +109,6 @@ func (c *candidate) limitTrials(p *faults.Plan, most int64) {
 	campaign := &p.Campaign
 	switch wanted := p.MostTrials(); {
 	case wanted <= most:
-	case campaign.Model.Traits().Enumerated:
-		campaign.Model, campaign.Trials, campaign.Precision = faults.ByCount, most, 0
-		c.notef("optimize.effort", "%d random sets stand for all %d; raise optimize.effort, or run campaign on its file", most, wanted)
 	case campaign.Precision > 0:
 		campaign.MaxTrials = most
 	default:
@@ -109,6 +119,12 @@ func (c *candidate) limitTrials(p *faults.Plan, most int64) {
 
 func (c *candidate) runStructural(ctx context.Context, p *faults.Plan, steps float64) (dependability, error) {
 	most, err := p.TrialsWithin(ctx, steps)
+	if campaign, sets := &p.Campaign, p.MostTrials(); err == nil && campaign.Model.Traits().Enumerated && sets > most {
+		campaign.Model, campaign.Precision = faults.ByCount, 0
+		most, err = p.TrialsWithin(ctx, steps)
+		campaign.Trials = most
+		c.notef("optimize.effort", "%d random sets stand for all %d; raise optimize.effort, or run campaign on its file", most, sets)
+	}
 	if err != nil {
 		return dependability{}, err
 	}

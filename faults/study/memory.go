@@ -75,9 +75,9 @@ func JobOf(command, asked string) faults.Job {
 			}
 			return memory.Demand{Emulation: compare.IsEmulated(&faults.Plan{Experiment: *e}), Cells: 2 * summary, Variants: variants}
 		},
-		"optimize": func(e *faults.Experiment, _ virtualnode.Extent) memory.Demand {
+		"optimize": func(e *faults.Experiment, x virtualnode.Extent) memory.Demand {
 			machines := e.Optimize.Designs + len(virtualnode.Layouts())
-			return memory.Demand{Emulation: compare.HasTraffic(&faults.Plan{Experiment: *e}), Cells: summary, Variants: machines}
+			return memory.Demand{Emulation: mayEmulate(e, x.Nodes, x.Devices+x.Links), Cells: summary, Variants: machines}
 		},
 	}[command]
 }

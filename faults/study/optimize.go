@@ -68,12 +68,7 @@ func checkSearchable(p *faults.Plan) error {
 	if p.Campaign.Model.Traits().Timed && p.Campaign.Method == faults.Emulate {
 		return topology.Refuse("campaign.method", "optimize measures lifetimes structurally; use `method: structural`, with times in s, min, h, d or y")
 	}
-	if compare.HasTraffic(p) {
-		if err := p.CheckEmulation(); err != nil {
-			return err
-		}
-	}
-	if err := cmp.Or(compare.Structural(p).CheckCampaign(), checkRewirable(p)); err != nil {
+	if err := cmp.Or(checkEmulation(p), compare.Structural(p).CheckCampaign(), checkRewirable(p)); err != nil {
 		return err
 	}
 	return refuseBlind(compare.Structural(p), emulateInstead)

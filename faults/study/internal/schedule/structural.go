@@ -3,6 +3,7 @@ package schedule
 import (
 	"context"
 	"fmt"
+	"math"
 	"sync"
 
 	"github.com/tritnet/tritnet/faults"
@@ -139,6 +140,9 @@ func FatalSets(ctx context.Context, c *checkpoint.Checkpoint, point int, p *faul
 // conclude keeps an estimate from fatal sets only if its interval is narrower than that of the trials.
 func (s *StructuralResult) conclude(p *faults.Plan) {
 	plain := stats.Proportion(s.Failures, s.Trials)
+	if s.Failures == 0 && math.IsNaN(s.Failure.Value) { // the search found no set either, but it has a bound
+		s.Failure.Value = 0
+	}
 	if p.Exact() {
 		s.Failure, s.Estimator = stats.Exactly(plain.Value), weakness.Counted
 	} else if s.Estimator != weakness.FromFatalSets || !stats.Narrower(s.Failure, plain) {
