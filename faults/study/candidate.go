@@ -18,6 +18,8 @@ type candidate struct {
 	table     *table.Schema
 	written   faults.Experiment // for its file
 	campaign  *table.Table      // with one row
+	setSteps  float64           // allowed for its fatal sets
+	imprecise bool              // its failure probability falls short of the precision
 	emulation compare.Emulation
 	worst     *weakness.WorstFault // nil if it is unknown
 	distance  float64

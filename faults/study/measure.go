@@ -18,11 +18,11 @@ import (
 
 // The steps that measuring may take for one point at effort 1. Its candidates share them.
 const (
-	fatalSetSteps  = 3e8
 	trialSteps     = 2e8
 	emulationSteps = 4.5e8
-	// A small machine gets fewer for its fatal sets: so many for each part or group.
-	stepsPerCause = 1e5
+	// Most candidates need few steps for their fatal sets, so only those that fall short share the later ones.
+	firstSetSteps, laterSetSteps = 0.8e8, 2.5e8
+	stepsPerCause                = 1.5e5 // the most for those of one candidate, which keeps a small machine quick
 )
 
 // measure runs the candidates' campaigns, and then their traffic, in a number of steps that optimize.effort scales.
@@ -33,17 +33,17 @@ func (b *builder) measure(ctx context.Context, candidates []*candidate, campaign
 	point := candidates[0].Point
 	effort := b.plans[point].Optimize.Effort
 	share := effort / float64(len(candidates))
-	weights := 0.0
-	for _, c := range candidates {
-		weights += c.weight()
+	var first, later, runs []schedule.Job
+	campaign := func(jobs []schedule.Job, c *candidate, steps float64) []schedule.Job {
+		steps = min(steps, effort*stepsPerCause*float64(c.Plan.Causes()))
+		if steps < 2*c.setSteps { // a search begins afresh, so a few more steps would gain nothing
+			return jobs
+		}
+		c.setSteps = steps
+		return append(jobs, schedule.Job{Plan: c.Plan, Do: func(ctx context.Context, _ *faults.Emulator) error { return c.runCampaign(ctx, share*trialSteps) }})
 	}
-	var trials, runs []schedule.Job
 	for _, c := range candidates {
-		trials = append(trials, schedule.Job{Plan: c.Plan, Do: func(ctx context.Context, _ *faults.Emulator) error {
-			limited := *c.Plan
-			limited.MostSteps = effort * min(fatalSetSteps*c.weight()/weights, stepsPerCause*float64(c.Plan.Causes()))
-			return c.runCampaign(ctx, &limited, share*trialSteps)
-		}})
+		first = campaign(first, c, share*firstSetSteps)
 		if compare.HasTraffic(c.Plan) {
 			runs = append(runs, schedule.Job{Plan: c.Plan, Do: func(ctx context.Context, e *faults.Emulator) (err error) {
 				c.emulation = compare.EmulationWithin(c.Plan, share*emulationSteps)
@@ -52,10 +52,17 @@ func (b *builder) measure(ctx context.Context, candidates []*candidate, campaign
 			}})
 		}
 	}
-	if err := b.runJobs(ctx, trials, campaigns); err != nil {
+	if err := b.runJobs(ctx, first, campaigns); err != nil {
 		return err
 	}
-	if err := b.runJobs(ctx, runs, emulations); err != nil {
+	claims := 0.0
+	for _, c := range candidates {
+		claims += c.claim()
+	}
+	for _, c := range candidates {
+		later = campaign(later, c, effort*laterSetSteps*c.claim()/max(claims, 2))
+	}
+	if err := b.runJobs(ctx, append(later, runs...), emulations); err != nil {
 		return err
 	}
 	measureDistances(candidates)
@@ -76,16 +83,21 @@ func checkEmulation(p *faults.Plan) error {
 	return p.CheckEmulation()
 }
 
-// weight is the candidate's claim on the steps for fatal sets. Those of a standard layout are small, and soon found.
-func (c *candidate) weight() float64 {
-	if c.table == table.StandardTable {
+// claim weighs the candidate's share of the later steps for fatal sets. Those of a standard layout are small, and soon found.
+func (c *candidate) claim() float64 {
+	switch {
+	case !c.imprecise || c.Plan.Campaign.Model.Traits().FixedCount:
+		return 0
+	case c.table == table.StandardTable:
 		return 0.25
 	}
 	return 1
 }
 
-// runCampaign measures the candidate as Campaign would, with trials of so many steps at most. It may change the plan.
-func (c *candidate) runCampaign(ctx context.Context, p *faults.Plan, steps float64) error {
+// runCampaign measures the candidate as Campaign would, with trials of so many steps at most.
+func (c *candidate) runCampaign(ctx context.Context, steps float64) error {
+	p := new(*c.Plan)
+	p.MostSteps = c.setSteps
 	run := c.runStructural
 	if p.Campaign.Model.Traits().Timed {
 		run = c.runMissions
@@ -95,7 +107,8 @@ func (c *candidate) runCampaign(ctx context.Context, p *faults.Plan, steps float
 	if err != nil {
 		return err
 	}
-	if reached := d.failure.RelativeError(); p.Campaign.Precision > 0 && reached > p.Campaign.Precision {
+	c.imprecise = p.Campaign.Precision > 0 && d.failure.RelativeError() > p.Campaign.Precision
+	if c.imprecise {
 		c.notef("optimize.effort", "the failure probability falls short of a precision of %v; raise optimize.effort, or run campaign on its file", p.Campaign.Precision)
 	}
 	w := weakPoints{fatal: weakness.SmallestFatalSets(ctx, p.Untimed(), false)}
