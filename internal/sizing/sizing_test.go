@@ -166,6 +166,7 @@ func TestChooseAgreesWithBuildingEverySize(t *testing.T) {
 		s := Spec{Terminals: 20 + r.IntN(80), MaxPorts: 6 + r.IntN(14), Tolerance: 0.05 * float64(r.IntN(3))}
 		s.MaxCost = float64(r.IntN(2) * s.Terminals * (28 + r.IntN(30)))
 		m := machineOf(topology.Spec{Kind: kinds[trial%len(kinds)]}, virtualnode.Layouts()[r.IntN(5)])
+		m.Costs.Crosspoint, m.Costs.ProcessorPort = 0.1*float64(s.Terminals%2), float64(s.Terminals%3)
 		m.Nodes.Backups.Auto, m.Nodes.Spares = r.IntN(2) == 0, r.IntN(4)/3
 		m.Nodes.ArtificialTunnels = virtualnode.NoTunnels.Choices()[r.IntN(3)]
 		offered, _ := s.candidates(m) // with an error there are none
