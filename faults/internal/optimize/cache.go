@@ -81,6 +81,35 @@ func (l *scoreCache) offerTemplate(d design, nodes []int, s score) {
 
 // score looks up a cluster, and sorts its nodes.
 func (l *scoreCache) score(d design, nodes []int, withLoss bool) score {
+	return l.scoreWithin(d, nodes, withLoss, ofCluster.effort)
+}
+
+// measureAll scores the clusters of a design with a share of the search's steps, however many patterns are new.
+// The small ones go first, since they matter most and leave most of their part to the others.
+func (l *scoreCache) measureAll(d design, clusters [][]int) {
+	const share, least = 50, 4_000_000
+	var unknown [][]int
+	seen := map[string]bool{}
+	for _, cluster := range clusters {
+		if math.IsNaN(l.score(d, cluster, false).loss) && !seen[string(l.key)] {
+			seen[string(l.key)], unknown = true, append(unknown, cluster)
+		}
+	}
+	switches := func(cluster []int) (count int) {
+		for _, a := range cluster {
+			count += len(l.sites[a].switches)
+		}
+		return count
+	}
+	slices.SortStableFunc(unknown, func(a, b []int) int { return switches(a) - switches(b) })
+	end := l.spent + max(l.Steps()/share, least)
+	for i, cluster := range unknown {
+		l.scoreWithin(d, cluster, true, min(ofCluster.effort, max(end-l.spent, 0)/cuts.Effort(1+(len(unknown)-i)/2)))
+	}
+}
+
+// scoreWithin is score with a limit on the effort of measuring. With too little, the loss errs high.
+func (l *scoreCache) scoreWithin(d design, nodes []int, withLoss bool, effort cuts.Effort) score {
 	l.key = l.pattern(l.key[:0], d, nodes)
 	s, found := l.added.scores[string(l.key)]
 	if !found {
@@ -98,7 +127,7 @@ func (l *scoreCache) score(d design, nodes []int, withLoss bool) score {
 		}
 		if withLoss && math.IsNaN(s.loss) {
 			how := ofCluster
-			how.extra = l.extraEffort(min(l.Steps()/4000, how.effort))
+			how.effort, how.extra = max(effort, 1), l.extraEffort(min(l.Steps()/4000, effort))
 			measured := l.measure(l.ctx, m.system(&l.Problem), len(nodes), how)
 			s.loss, l.spent = measured.loss, l.spent+measured.spent
 		}

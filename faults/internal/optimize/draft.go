@@ -31,7 +31,9 @@ type draft struct {
 func newDraft(l *scoreCache, d design, r *rand.Rand) *draft {
 	n := len(d.nodes)
 	w := &draft{scoreCache: l, design: design{d.tunnels, slices.Clone(d.nodes)}, rand: r, clusters: make([][]int, n), scores: make([]score, n)}
-	for _, cluster := range w.design.clusters() {
+	clusters := w.design.clusters()
+	l.measureAll(w.design, clusters)
+	for _, cluster := range clusters {
 		s := l.score(w.design, cluster, true)
 		w.enter(cluster, s)
 		w.offerTemplate(w.design, cluster, s)

@@ -11,6 +11,9 @@ import (
 // worthwhile is the least share of the loss that a move must promise.
 const worthwhile = 0.005
 
+// buildEffort is that of building a machine and preparing to test it, for each of its parts.
+const buildEffort = 16
+
 // whole measures the draft as one machine, switch network and all.
 func (w *draft) whole(effort, extra cuts.Effort) measurement {
 	m, err := virtualnode.Build(w.Machine.Graph(), w.spec(w.design, w.all))
@@ -18,7 +21,7 @@ func (w *draft) whole(effort, extra cuts.Effort) measurement {
 		return measurement{loss: math.Inf(1)}
 	}
 	measured := w.measure(w.ctx, w.FaultsOn(m), len(w.nodes), accuracy{share: 0.05, blocks: 32, effort: effort, extra: extra})
-	w.spent += measured.spent + cuts.Effort(8*m.Hardware().Parts())
+	w.spent += measured.spent + cuts.Effort(buildEffort*m.Hardware().Parts())
 	return measured
 }
 
@@ -44,6 +47,9 @@ func (w *draft) polish(limit, floor float64, effort cuts.Effort) (entry, measure
 	const tries, pruneEffort = 8, 5e6
 	start := w.copy()
 	w.prune(max(effort, pruneEffort))
+	if cuts.Effort(buildEffort*w.Machine.Hardware().Parts()) > max(effort, pruneEffort)/2 {
+		return entry{w.total(), w.copy()}, measurement{loss: math.Inf(1)}
+	}
 	from, best := w.spent, w.whole(effort/tries, 0)
 	now := w.total()
 	// Clusters cannot see what a tunnel does for the switch network.
