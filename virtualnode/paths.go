@@ -97,7 +97,10 @@ func (l *PathFinder) FindAmong(parts []switchnet.Part, a switchnet.Address, amon
 			*at = append(*at, d)
 		}
 	}
+	const portsInStep = 8
+	ports := 0
 	for _, c := range among {
+		ports += len(c.Ports)
 		for i := 0; i < len(c.Ports) && l.Blocked[c.Processor] == 0; i++ {
 			peer := l.machine.farEnd(c.Ports[i], c.Processor)
 			if l.machine.leadsOn(peer, a, l.tunnels) {
@@ -105,6 +108,7 @@ func (l *PathFinder) FindAmong(parts []switchnet.Part, a switchnet.Address, amon
 			}
 		}
 	}
+	l.Steps += int64(ports / portsInStep)
 	for empty := 0; empty < len(l.frontier) && least != math.MaxInt32; {
 		at := &l.frontier[least%3]
 		if len(*at) == 0 {

@@ -1,7 +1,7 @@
 # What the search finds at each rank for the cost of hybrid, beside the five standard layouts
 #   tritnet optimize design-scaling --case 3 --out scaling
 #
-# Without --case it covers ranks 2 to 8, which takes a few minutes.
+# Without --case it covers ranks 2 to 8, which takes a minute.
 name: Designs by rank
 campaign: {probability: 0.001}
 traffic: {load: 0}           # emulating the large ranks would take far longer than searching

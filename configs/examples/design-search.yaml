@@ -1,4 +1,4 @@
-# The most dependable rank 4 machine for the cost of hybrid with backups and tunnels
+# The most dependable rank 4 machine for the cost of hybrid with backups and tunnels, with any number of ports
 #   tritnet optimize design-search --out best
 #
 name: Design search at rank 4

@@ -134,9 +134,13 @@ verify:
   window: 2                  # their messages in one channel; any more are lost
   corrupted_starts: 0        # their corrupted states to start from, over messages
 optimize:
-  objective: failure         # failure | performance
+  objective: failure         # failure | performance | distance
+  rewire: false              # choose the links between switches too
   # budget: 450              # the highest cost; without it, the whole front
   # max_degree: 9            # the most links at one switch
+  # max_proc_degree: 3       # at one processor
+  # max_vns_degree: 10       # at one VNS
+  # max_distance: 2.83       # the mean, in hops between switches
   layouts: [direct, simple, switched, switched-advanced, hybrid]
   max_vns: 3                 # these four are per node
   max_spares: 2

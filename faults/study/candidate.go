@@ -17,7 +17,7 @@ type candidate struct {
 	compare.Design
 	table     *table.Schema
 	written   faults.Experiment // for its file
-	campaign  *table.Table      // with one row
+	campaign  *table.Table      // with one row, once it is measured
 	setSteps  float64           // allowed for its fatal sets
 	imprecise bool              // its failure probability falls short of the precision
 	emulation compare.Emulation
@@ -107,7 +107,7 @@ func (b *builder) addCandidate(c *candidate, file string) {
 		table.BackupCount.Of(int64(backups)),
 		table.TunnelCount.Of(int64(tunnels)),
 		table.ArtificialTunnels.Of(string(p.Nodes.ArtificialTunnels)),
-		table.WithinLimits.Of(p.Optimize.Allows(p.Machine, p.Costs)),
+		table.WithinLimits.Of(p.Optimize.Allows(p.Machine, p.Costs) && !(c.distance > p.Optimize.DistanceLimit())),
 		table.DesignFile.Of(file),
 	)
 	if p.Optimize.Objective == faults.BestPerformance {

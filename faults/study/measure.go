@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 
@@ -172,7 +171,6 @@ func measureDistances(candidates []*candidate) {
 			c.distance = candidates[same].distance
 			continue
 		}
-		c.distance = math.NaN()
 		if d, err := c.Plan.Machine.Graph().Distances(); err == nil && d.Sum > 0 {
 			c.distance = d.Mean
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -35,6 +36,7 @@ const rewired topology.Kind = "rewired"
 
 // Optimize searches for each point's best designs, and then measures them and the standard layouts
 // as Campaign and Run would. The search sees none of those trials. Start from DefaultComparison.
+// If it is cancelled, it returns the best designs so far with the context's error. Those of the last point are not measured.
 func Optimize(ctx context.Context, points []Point, o Options) (table.Set, []Design, error) {
 	b, err := newBuilder("optimize", points, o, checkSearchable)
 	if err != nil {
@@ -50,10 +52,14 @@ func Optimize(ctx context.Context, points []Point, o Options) (table.Set, []Desi
 	for point, s := range searchers {
 		o.announce("searching for up to %d million steps%s; optimize.effort scales that", (s.Steps()+999_999)/1e6, points[point].Which())
 		found, err := b.search(ctx, point, s)
-		if err != nil {
+		designs, searchers[point] = append(designs, found...), nil
+		switch {
+		case err == nil:
+		case errors.Is(err, ctx.Err()) && len(designs) > 0:
+			return b.finish(), designs, err
+		default:
 			return nil, nil, err
 		}
-		designs, searchers[point] = append(designs, found...), nil
 	}
 	return b.finish(), designs, nil
 }
@@ -114,18 +120,27 @@ func (b *builder) search(ctx context.Context, point int, s *optimize.Searcher) (
 	if refusal, ok := errors.AsType[*setting.Error](err); ok {
 		return nil, &PointError{point, b.points[point].Labels, refusal}
 	}
-	if err != nil {
-		return nil, err
+	var candidates []*candidate
+	if err == nil {
+		candidates = b.candidates(point, found, s.Baselines)
+		err = b.measure(ctx, candidates, stage(optimize.Rounds, 4), stage(optimize.Rounds+4, 4))
 	}
-	candidates := b.candidates(point, found, s.Baselines)
-	if err := b.measure(ctx, candidates, stage(optimize.Rounds, 4), stage(optimize.Rounds+4, 4)); err != nil {
+	switch {
+	case err == nil: // the fresh figures decide the order
+		slices.SortStableFunc(candidates, func(a, b *candidate) int {
+			return cmp.Or(cmp.Compare(a.table.Name, b.table.Name), cmp.Compare(a.loss(), b.loss()))
+		})
+	case errors.Is(err, ctx.Err()):
+		candidates = b.candidates(point, found, nil)
+	default:
 		return nil, err
 	}
 	b.noteSearch(point, candidates)
-	// The fresh figures decide the order.
-	slices.SortStableFunc(candidates, func(a, b *candidate) int {
-		return cmp.Or(cmp.Compare(a.table.Name, b.table.Name), cmp.Compare(a.loss(), b.loss()))
-	})
+	return b.addDesigns(point, candidates), err
+}
+
+// addDesigns names the candidates, and gives each its row.
+func (b *builder) addDesigns(point int, candidates []*candidate) []Design {
 	designs := make([]Design, len(candidates))
 	for i, c := range candidates {
 		c.Name = cmp.Or(c.Name, fmt.Sprint("design-", i+1))
@@ -138,7 +153,7 @@ func (b *builder) search(ctx context.Context, point int, s *optimize.Searcher) (
 		}
 		b.addCandidate(c, designs[i].File)
 	}
-	return designs, nil
+	return designs
 }
 
 // candidates leaves out a standard layout that cannot be built, with a note.
@@ -148,7 +163,7 @@ func (b *builder) candidates(point int, found []optimize.Design, standard []virt
 		designs = append(designs, optimize.Design{Graph: p.Machine.Graph(), Nodes: spec})
 	}
 	for i, d := range designs {
-		c := &candidate{table: table.FoundTable, Design: compare.Design{Point: point}}
+		c := &candidate{table: table.FoundTable, Design: compare.Design{Point: point}, campaign: table.CampaignTable.New(), distance: math.NaN()}
 		if i >= len(found) {
 			c.table, c.Name = table.StandardTable, string(d.Nodes.Layout)
 		}

@@ -80,5 +80,5 @@ var (
 	SpareCount   = whole("spares", "", "over all nodes", Hidden.in(FoundTable, StandardTable))
 	BackupCount  = whole("backups", "", SpareCount.Meaning, Hidden.in(FoundTable, StandardTable))
 	TunnelCount  = whole("tunnels", "", SpareCount.Meaning, Hidden.in(FoundTable, StandardTable))
-	WithinLimits = yesNo("within_limits", "it keeps to the budget and the degree", Hidden.in(FoundTable, StandardTable))
+	WithinLimits = yesNo("within_limits", "it keeps to the budget, the degrees and the distance", Hidden.in(FoundTable, StandardTable))
 )

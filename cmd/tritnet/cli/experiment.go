@@ -38,6 +38,7 @@ type job struct {
 	flags    []string                                   // the command's own, as --name=value; they are part of the experiment's identity
 	ignores  []string                                   // the keys of the file that may change without making it another experiment
 	files    func(*configs.Plan) ([]report.File, error) // called after compute, for more files to write in the folder
+	soFar    string                                     // if set, compute gives tables even when it is interrupted, and this says what they are
 }
 
 // tableNames lists what --table may name.
@@ -131,6 +132,8 @@ func (a *app) perform(ctx context.Context, j job, plan *configs.Plan, f *experim
 		}
 	}
 	switch tables, err := a.compute(ctx, j, plan.Points, f.options()); {
+	case errors.Is(err, context.Canceled) && tables != nil && j.soFar != "":
+		return a.publishSoFar(dir, j, plan, tables, f.outputFlags)
 	case errors.Is(err, context.Canceled) && j.saves:
 		return failure{errors.New("interrupted; no result was written; with --out DIR, the work is saved and can be resumed")}
 	case errors.Is(err, context.Canceled):

@@ -49,6 +49,7 @@ It writes each design into DIR/designs as an experiment file.`,
 				tables, designs, err = study.Optimize(ctx, points, o)
 				return tables, err
 			},
+			soFar: "the search was interrupted; these are its best designs so far, and campaign and run can measure those that have no figures",
 			files: func(plan *configs.Plan) ([]report.File, error) { return designFiles(plan, designs) },
 		}
 		for _, k := range keys {

@@ -15,6 +15,7 @@ import (
 	"github.com/tritnet/tritnet/cmd/tritnet/internal/report"
 	"github.com/tritnet/tritnet/configs"
 	"github.com/tritnet/tritnet/faults/study"
+	"github.com/tritnet/tritnet/faults/table"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 )
 
@@ -64,6 +65,16 @@ func (a *app) publish(dir *folder.Folder, j job, plan *configs.Plan, result rend
 	}
 	stored := dir.Write(result, files) // first, since a closed pipe ends the process
 	return cmp.Or(stored, a.print(o, plan, result))
+}
+
+// publishSoFar publishes the result of an interrupted job, unless the folder has a whole one. It always returns an error.
+func (a *app) publishSoFar(dir *folder.Folder, j job, plan *configs.Plan, tables table.Set, o outputFlags) error {
+	if stored, _ := dir.Result(); stored != nil && stored.Partial == "" { // a damaged one is replaced
+		return failure{fmt.Errorf("interrupted; %s keeps its earlier result", dir.Dir())}
+	}
+	result := j.result(plan, tables)
+	result.Partial = j.soFar
+	return cmp.Or[error](explain(plan, a.publish(dir, j, plan, result, o)), failure{fmt.Errorf("interrupted; %s has the result so far", dir.Dir())})
 }
 
 // onFolder completes a command that works on a results folder.

@@ -50,7 +50,7 @@ type wirer struct {
 	first    wiring  // on which the nodes are searched for
 }
 
-// wiring is a graph with its mean distance.
+// wiring is a graph with its mean distance. That of a large one is sampled, and errs high.
 type wiring struct {
 	*topology.Graph
 	mean float64
@@ -148,14 +148,14 @@ func spread(most []int, links int) []int {
 // search returns the best graph that it finds with so many links. Its mean is infinite if there is none.
 func (w *wirer) search(ctx context.Context, most []int, links int, start wiring, work float64) wiring {
 	r, _ := rewire.Search(ctx, rewire.Problem{ // a cancelled search still gives a graph
-		Degrees: spread(most, links), Seed: w.Seed, Work: work * w.Effort,
+		Degrees: spread(most, links), Seed: w.Seed, Work: work * w.Effort, Sample: true,
 		Start: lists.Map(start.Links(), func(l topology.Link) [2]int { return [2]int{int(l.A), int(l.B)} }),
 	})
 	g, err := topology.New(w.switches, lists.Map(r.Links, func(l [2]int) topology.Link { return topology.Link{A: int32(l[0]), B: int32(l[1])} }))
 	if err != nil || len(r.Links) < len(w.switches)-1 {
 		return wiring{start.Graph, math.Inf(1)}
 	}
-	return wiring{g, r.Mean}
+	return wiring{g, r.Mean + r.Margin}
 }
 
 // fitsIn reports whether no switch has more links than it has room for.

@@ -119,21 +119,29 @@ func sampled(system cuts.System, key sample.Key, how accuracy) measurement {
 func meanIdle(system cuts.System, key sample.Key, how accuracy) (idle float64, spent cuts.Effort) {
 	tester, causes := cuts.NewTester(&system), len(system.Chances)
 	healthy, serving := tester.Serve().Idle.Get(0), cuts.Effort(causes/4)
-	// In a large machine the blocks take turns at the causes.
-	stride := 1 + int(serving*cuts.Effort(causes)*cuts.Effort(how.blocks)/how.effort)
-	if int64(stride) < how.blocks {
-		how.blocks -= how.blocks % int64(stride)
-	}
-	odds := sample.NewChances(system.Chances)
-	happened := make([]uint64, causes)
-	for block := range how.blocks {
-		var others virtualnode.Counts
+	odds, happened := sample.NewChances(system.Chances), make([]uint64, causes)
+	var others virtualnode.Counts
+	draw := func(block int64) {
+		others = virtualnode.Counts{}
 		tester.Clear()
 		for c := range happened {
 			happened[c] = odds[c].Block(key.Join(sample.Key(c)), block)
 			tester.Strike(cuts.Cause(c), happened[c])
 			others.Add(happened[c])
 		}
+	}
+	draw(0)
+	serving *= cuts.Effort(1 + bits.OnesCount64(tester.Serve().Contested)) // each such lane is served on its own
+	drawing := cuts.Effort(causes)
+	how.blocks = min(how.blocks, 1+int64(how.effort/(drawing+serving)))
+	spent = drawing * cuts.Effort(how.blocks)
+	// In a large machine the blocks take turns at the causes.
+	stride := 1 + int(serving*cuts.Effort(causes)*cuts.Effort(how.blocks)/how.effort)
+	if int64(stride) < how.blocks {
+		how.blocks -= how.blocks % int64(stride)
+	}
+	for block := range how.blocks {
+		draw(block)
 		var share [virtualnode.Lanes][2]float64 // of the forced cause, by whether it has happened by chance too
 		for lane := range share {
 			share[lane] = [2]float64{1 / float64(others.Get(lane)+1), 1 / float64(others.Get(lane))}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/tritnet/tritnet/topology"
 )
 
@@ -24,11 +26,12 @@ func (g graph) measure(sample bool) Result {
 	n := len(g.peers)
 	sources := min(n, max(fewestSources, sampledVisits/n))
 	result := Result{Links: g.links(), Sampled: sources < n}
-	total := 0
+	var means []float64
 	hops, queue := make([]int32, n), make([]int32, 0, n)
 	// All graphs get the same sources, which makes their difference more precise.
 	for _, source := range rand.New(rand.NewPCG(1, 1)).Perm(n)[:sources] {
 		clear(hops)
+		total := 0
 		queue = append(queue[:0], int32(source))
 		for i := 0; i < len(queue); i++ {
 			v := queue[i]
@@ -40,9 +43,13 @@ func (g graph) measure(sample bool) Result {
 				}
 			}
 		}
+		means = append(means, float64(total)/float64(n-1))
 		result.Diameter = max(result.Diameter, int(slices.Max(hops)))
 	}
-	result.Mean = float64(total) / float64(sources*(n-1))
+	result.Mean = stat.Mean(means, nil)
+	if result.Sampled {
+		result.Margin = 4 * stat.StdErr(stat.StdDev(means, nil), float64(sources))
+	}
 	return result
 }
 

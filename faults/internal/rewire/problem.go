@@ -19,6 +19,8 @@ type Problem struct {
 	Start   [][2]int // links to start from; they may break Degrees, and may be nil
 	Seed    uint64
 	Work    float64 // 1 is the default effort, and 0 builds a graph without improving it. It depends on no clock.
+	// Sample allows an estimate of a large graph's mean, where all pairs would take seconds.
+	Sample bool
 }
 
 // Result is a simple connected graph.
@@ -29,6 +31,7 @@ type Result struct {
 	Bound    float64 // the Moore bound: no graph with these degrees has a lower Mean
 	// Sampled says that only some sources were searched, so Mean is an estimate and Diameter a lower bound.
 	Sampled bool
+	Margin  float64 // four standard errors of such an estimate
 }
 
 // usableDegrees checks the problem, and lowers each degree to the number of other switches.

@@ -55,7 +55,7 @@ func Search(ctx context.Context, p Problem) (Result, error) {
 	}
 	s.improve(p.Work * min(stepsPerSwitch*float64(n), mostSteps))
 
-	sample := n > mostCompared && ctx.Err() != nil
+	sample := n > mostCompared && (p.Sample || ctx.Err() != nil)
 	result := s.best.measure(sample)
 	start := newGraph(degrees, p.Start)
 	dropped := slices.ContainsFunc(p.Start, func(l [2]int) bool { return start.apart(l[0], l[1]) })
