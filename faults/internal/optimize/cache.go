@@ -68,7 +68,7 @@ func (l *scoreCache) templatesFor(tunnels virtualnode.TunnelKind, nodes []int) f
 }
 
 func (l *scoreCache) offerTemplate(d design, nodes []int, s score) {
-	if templates := l.templatesFor(d.tunnels, nodes); templates.wants(s) {
+	if templates := l.templatesFor(d.tunnels, nodes); templates.wants(s) && !math.IsInf(s.cost, 1) {
 		template := entry{s, design{tunnels: d.tunnels}}
 		for _, a := range nodes {
 			template.nodes = append(template.nodes, d.nodes[a].renamed(func(b int) int { return slices.Index(nodes, b) }))

@@ -101,10 +101,16 @@ func (w *draft) link(a, b int) {
 
 // borrow mostly takes the lender's first processor that is not yet a backup of the node, so that patterns recur.
 func (w *draft) borrow(a, lender int) {
-	c, processors, first := w.edit(a), w.processors(lender, *w.edit(lender)), 0
+	first := 0
 	if w.chance(0.05) {
-		first = w.rand.IntN(processors)
+		first = w.rand.IntN(w.processors(lender, w.nodes[lender]))
 	}
+	w.borrowFrom(a, lender, first)
+}
+
+// borrowFrom takes the first such processor from an index up.
+func (w *draft) borrowFrom(a, lender, first int) {
+	c, processors := w.edit(a), w.processors(lender, *w.edit(lender))
 	for i := first; i < processors && a != lender && len(c.backups) < w.MaxBackups; i++ {
 		if l := (backup{lender, i}); !slices.Contains(c.backups, l) {
 			c.backups = append(slices.Clip(c.backups), l)

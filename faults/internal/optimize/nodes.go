@@ -148,7 +148,11 @@ func (s *nodeSearch) seed(l *scoreCache) {
 		if err != nil || m.Cost(s.Costs) > s.ceiling+s.slack() {
 			break
 		}
-		if d, ok := s.designOf(m, virtualnode.SwitchTunnels); ok && l.fits(d) {
+		d, ok := s.designOf(m, virtualnode.SwitchTunnels)
+		if ok && s.MinSpeed > 0 {
+			newDraft(l, d, nil).tryPoolSpares()
+		}
+		if ok && l.fits(d) {
 			enter(d)
 			if m.Cost(s.Costs) <= s.ceiling*(1+rounding) {
 				widest = []design{d}

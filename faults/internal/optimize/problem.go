@@ -10,8 +10,9 @@ import (
 // Problem is what a search starts from.
 type Problem struct {
 	faults.OptimizeOptions
-	Seed  uint64
-	Costs virtualnode.Costs
+	Seed     uint64
+	Costs    virtualnode.Costs
+	MinSpeed float64 // as FaultsOn applies it
 	// Machine gives the switches. Nodes describes it, and every design keeps its replacement, inner links and inner networks.
 	Machine *virtualnode.Machine
 	Nodes   virtualnode.Spec
@@ -26,7 +27,7 @@ type Problem struct {
 // NewProblem returns a plan as the start of a design search. Its baselines are the standard layouts.
 func NewProblem(p *faults.Plan) Problem {
 	problem := Problem{OptimizeOptions: p.Optimize, Seed: p.Seed, Costs: p.Costs, Machine: p.Machine, Nodes: p.Nodes, FaultsOn: p.FaultsOn()}
-	problem.SizeMatters = p.Costs.Crosspoint > 0 || p.Campaign.PerPort > 0
+	problem.MinSpeed, problem.SizeMatters = p.Campaign.MinSpeed, p.Costs.Crosspoint > 0 || p.Campaign.PerPort > 0
 	for _, layout := range virtualnode.Layouts() {
 		problem.Baselines = append(problem.Baselines, standard(p, layout))
 	}

@@ -103,16 +103,40 @@ func (w *draft) assemble(nodes []int) {
 	for _, a := range nodes {
 		w.nodes[a] = choice{shape: shape}
 	}
-	larger := w.shapes[shape]
-	larger.spares++
-	if i := slices.Index(w.shapes, larger); i >= 0 && len(nodes) > 1 && w.chance(0.3) {
-		w.nodes[oneOf(w, nodes)].shape = i
+	if len(nodes) > 1 && w.chance(0.3) {
+		w.addSpare(oneOf(w, nodes))
 	}
+	w.tieAll(nodes)
+}
+
+// addSpare does nothing if the node may have no more.
+func (w *draft) addSpare(a int) {
+	larger := w.shapes[w.nodes[a].shape]
+	larger.spares++
+	if i := slices.Index(w.shapes, larger); i >= 0 {
+		w.edit(a).shape = i
+	}
+}
+
+// tryPoolSpares makes templates of the draft's clusters with one spare each. A pool needs that to keep a speed,
+// and random moves seldom build it, since it is poor until it is whole.
+func (w *draft) tryPoolSpares() {
+	for _, cluster := range w.design.clusters() {
+		if len(cluster) > 1 {
+			w.addSpare(cluster[0])
+			w.tieAll(cluster)
+			w.region, w.before = w.region[:0], w.before[:0]
+		}
+	}
+	newDraft(w.scoreCache, w.design, nil)
+}
+
+func (w *draft) tieAll(nodes []int) {
 	for _, a := range nodes {
 		for _, b := range nodes {
 			w.link(a, b)
 			for range min(w.processors(b, w.nodes[b]), w.MaxBackups) {
-				w.borrow(a, b)
+				w.borrowFrom(a, b, 0)
 			}
 		}
 	}
