@@ -1,0 +1,67 @@
+package route
+
+import (
+	"math/bits"
+
+	"github.com/tritnet/tritnet/switchnet/rule"
+)
+
+// setBits lists the set bits of each byte.
+var setBits = func() (t [256]struct {
+	count uint8
+	at    [8]uint8
+}) {
+	for b := range t {
+		for m := uint8(b); m != 0; m &= m - 1 {
+			t[b].at[t[b].count] = uint8(bits.TrailingZeros8(m))
+			t[b].count++
+		}
+	}
+	return t
+}()
+
+// window returns up to 64 bits of a target's row.
+func (t *table) window(target, from, to int32) uint64 {
+	w := t.words[int(target)*t.width+int(from>>6):][:2]
+	shift := uint(from) & 63
+	return (w[0]>>shift | w[1]<<1<<(63-shift)) & (^uint64(0) >> (uint(64-(to-from)) & 63))
+}
+
+// pick returns one of the set bits in a range of a target's row, or -1: that of the port
+// ahead if it is set, and else each equally often.
+func (t *table) pick(target, from, to int32, ahead uint8, salt uint32) int32 {
+	if to-from <= 64 {
+		m := t.window(target, from, to)
+		if straight := m & (1 << (ahead & 63)) &^ (1 << NoPort); straight != 0 {
+			m = straight
+		}
+		low := bits.TrailingZeros64(m)
+		m >>= uint(low) & 63
+		if m-1 < 255 {
+			set := &setBits[uint8(m)]
+			return from + int32(low) + int32(set.at[rule.Toss(salt, int(from), int(set.count))&7])
+		}
+	}
+	return t.pickWide(target, from, to, salt)
+}
+
+// count counts the set bits in a range of a target's row.
+func (t *table) count(target, from, to int32) (set int) {
+	for at := from; at < to; at += 64 {
+		set += bits.OnesCount64(t.window(target, at, min(to, at+64)))
+	}
+	return set
+}
+
+func (t *table) pickWide(target, from, to int32, salt uint32) int32 {
+	skip := rule.Toss(salt, int(from), t.count(target, from, to))
+	for at := from; at < to; at += 64 {
+		for m := t.window(target, at, min(to, at+64)); m != 0; m &= m - 1 {
+			if skip == 0 {
+				return at + int32(bits.TrailingZeros64(m))
+			}
+			skip--
+		}
+	}
+	return -1
+}
