@@ -1,6 +1,7 @@
 package switchnet
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tritnet/tritnet/switchnet/internal/route"
@@ -108,17 +109,13 @@ func (n *Network) Change(fail, repair []Part) Incident {
 	for _, l := range broke {
 		h.eachChannel(l, func(c int32) { cut = n.datapath.inside(c, cut) })
 	}
-	slices.Sort(cut)
 	for _, p := range fail {
 		if int(p) < len(h.Devices) {
 			n.unpark(Device(p))
 		}
 	}
 	n.loseRetriesOfDead(i)
-	for id := range n.packets {
-		_, isCut := slices.BinarySearch(cut, packetID(id))
-		n.strike(&n.packets[id], isCut, i)
-	}
+	n.strike(cut, i)
 	n.datapath.uncountDropped()
 	if n.divided {
 		n.control.fail(fail, broke)
@@ -132,18 +129,31 @@ func (n *Network) Change(fail, repair []Part) Incident {
 	return i
 }
 
-// strike drops a packet if it lies in a part that has just failed. isCut says that flits behind its head do.
-func (n *Network) strike(p *packet, isCut bool, i Incident) {
-	if p.state&unused != 0 {
-		return
+// strike drops the packets that lie in parts that have just failed. Those that are cut have flits there behind their heads.
+func (n *Network) strike(cut []packetID, i Incident) {
+	headIsHit := func(p *packet) bool {
+		return p.state&atSource != 0 && p.senderDied || p.state&atSource == 0 && n.channels[p.in].class == broken
 	}
-	p.senderDied = p.senderDied || n.failed.Has(Part(p.Sender))
-	switch {
-	case p.state&atSource != 0 && p.senderDied, p.state&atSource == 0 && n.channels[p.in].class == broken:
-		n.drop(p, i, destroyed)
-	case isCut && p.state&(atSource|dropped) == 0:
-		// The devices ahead cannot know.
-		n.drop(p, i, destroyed)
-		p.state |= truncated
+	struck := cut
+	for id := range n.packets {
+		if p := &n.packets[id]; p.state&unused == 0 {
+			p.senderDied = p.senderDied || n.failed.Has(Part(p.Sender))
+			if headIsHit(p) {
+				struck = append(struck, packetID(id))
+			}
+		}
+	}
+	// No result may depend on the numbers of the records.
+	slices.SortFunc(struck, func(a, b packetID) int { return cmp.Compare(n.packets[a].serial, n.packets[b].serial) })
+	for _, id := range struck {
+		switch p := &n.packets[id]; {
+		case p.state&unused != 0:
+		case headIsHit(p):
+			n.drop(p, i, destroyed)
+		case p.state&(atSource|dropped) == 0:
+			// The devices ahead cannot know.
+			n.drop(p, i, destroyed)
+			p.state |= truncated
+		}
 	}
 }
