@@ -31,9 +31,6 @@ type Design struct {
 // GraphFile returns a name for the file of a design's Graph, beside its File.
 func (d Design) GraphFile() string { return strings.TrimSuffix(d.File, ".yaml") + ".edges" }
 
-// rewired is the kind of a graph whose links a search has chosen.
-const rewired topology.Kind = "rewired"
-
 // Optimize searches for each point's best designs, and then measures them and the standard layouts
 // as Campaign and Run would. The search sees none of those trials. Start from DefaultComparison.
 // If it is cancelled, it returns the best designs so far with the context's error. Those of the last point are not measured.
@@ -78,23 +75,6 @@ func checkSearchable(p *faults.Plan) error {
 		return err
 	}
 	return refuseBlind(compare.Structural(p), emulateInstead)
-}
-
-// checkRewirable refuses a routing or traffic that needs the structure of the plan's own graph.
-func checkRewirable(p *faults.Plan) error {
-	if !p.Optimize.Rewire {
-		return nil
-	}
-	g, e := p.Machine.Graph(), p.Experiment
-	plain, err := topology.New(g.Switches(), g.Links())
-	if err == nil {
-		e.Topology = topology.Given(rewired, plain)
-		_, err = faults.NewPlan(e)
-	}
-	if err != nil {
-		return topology.Refuse("optimize.rewire", "a rewired graph has no codes or coordinates to go by; %v", err)
-	}
-	return nil
 }
 
 // search does all the work of one point. Its progress counts the search's rounds, and then the measuring.
