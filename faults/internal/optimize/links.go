@@ -97,8 +97,12 @@ func newWirer(p Problem) (*wirer, error) {
 }
 
 func (w *wirer) refuseDistance(problem string, mean float64) error {
-	return topology.Refuse("optimize.max_distance", "with up to %d links from a switch to others, %s %.4g, and the limit is %.4g; raise it, or set optimize.max_degree higher",
-		slices.Max(w.most), problem, mean, w.limit)
+	limit := "the limit is"
+	if w.MaxDistance == nil {
+		limit = "by default the limit is that of the topology,"
+	}
+	return topology.Refuse("optimize.max_distance", "with up to %d links from a switch to others, %s %.4g, and %s %.4g; raise it, or set optimize.max_degree higher",
+		slices.Max(w.most), problem, mean, limit, w.limit)
 }
 
 // roomBeside returns the most links of each switch. Without a limit on its degree, that is the most in the problem's graph.

@@ -92,6 +92,9 @@ func TestLimitsThatNoDesignKeepsAreRefusedByName(t *testing.T) {
 		"optimize.max_distance: with up to 6 links from a switch to others, the best graph found": func(_ *faults.Experiment, o *faults.OptimizeOptions) {
 			o.Rewire, o.MaxDistance = true, new(2.48)
 		},
+		"optimize.max_distance: with up to 3 links from a switch to others, no graph has a mean distance below 4.025, and by default": func(_ *faults.Experiment, o *faults.OptimizeOptions) {
+			o.Rewire, o.MaxDegree = true, new(4)
+		},
 		"optimize.budget: the cheapest design costs": func(_ *faults.Experiment, o *faults.OptimizeOptions) {
 			o.Rewire, o.Budget = true, new(3000.0)
 		},

@@ -48,7 +48,7 @@ func (p Problem) usableDegrees() ([]int, error) {
 	degrees := make([]int, n)
 	for v, d := range p.Degrees {
 		if d < min(1, n-1) {
-			return nil, fmt.Errorf("switch %d may have %d links, so it cannot be connected", v, d)
+			return nil, fmt.Errorf("some switch may have %d links, so it cannot be connected", d)
 		}
 		degrees[v] = min(d, n-1)
 	}
@@ -64,6 +64,15 @@ func (p Problem) usableDegrees() ([]int, error) {
 		}
 	}
 	return degrees, nil
+}
+
+// Bound returns the Moore bound for switches of up to these degrees, or the reason why they cannot be linked.
+func Bound(degrees []int) (float64, error) {
+	usable, err := Problem{Degrees: degrees}.usableDegrees()
+	if err != nil {
+		return 0, err
+	}
+	return mooreBound(usable), nil
 }
 
 // mooreBound is the mean distance if every switch saw a tree, with the switches of highest degree nearest to it.

@@ -211,13 +211,13 @@ func TestInterruptedSearchKeepsAGraph(t *testing.T) {
 
 func TestBadProblems(t *testing.T) {
 	for want, p := range map[string]Problem{
-		"no switches":         {},
-		"switch 1 may have 0": {Degrees: []int{2, 0, 2}},
-		"allow only 2":        {Degrees: regular(4, 1)},
-		"links, more than":    {Degrees: regular(5000, 5000)},
-		"switches are more":   {Degrees: regular(topology.MaxSwitches+1, 3)},
-		"not NaN":             {Degrees: regular(4, 2), Work: math.NaN()},
-		"link 0-4":            {Degrees: regular(4, 2), Start: [][2]int{{0, 4}}},
+		"no switches":       {},
+		"may have 0 links":  {Degrees: []int{2, 0, 2}},
+		"allow only 2":      {Degrees: regular(4, 1)},
+		"links, more than":  {Degrees: regular(5000, 5000)},
+		"switches are more": {Degrees: regular(topology.MaxSwitches+1, 3)},
+		"not NaN":           {Degrees: regular(4, 2), Work: math.NaN()},
+		"link 0-4":          {Degrees: regular(4, 2), Start: [][2]int{{0, 4}}},
 	} {
 		if _, err := Search(t.Context(), p); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
