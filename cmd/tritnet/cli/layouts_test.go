@@ -1,9 +1,8 @@
 package cli_test
 
 import (
-	"cmp"
 	"encoding/json"
-	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -13,189 +12,250 @@ import (
 
 const simple, switched, advanced, hybrid = "simple", "switched", "switched-advanced", "hybrid"
 
-// comparedRow holds the columns of compare's tables that docs/layouts.md speaks of.
-type comparedRow struct {
-	Case, Versus, Mechanism, Bottleneck string
+var paperLayouts = []string{simple, switched, advanced, hybrid}
 
-	Rank           int     `json:"topology.rank"`
-	VNS            float64 `json:"campaign.probability.vns"`
-	Tunnels        string  `json:"nodes.artificial_tunnels"`
-	Backups        string  `json:"nodes.backups"`
-	Cost           float64
-	Pareto         bool
-	Degree         int     `json:"switch_degree_max"`
-	Performance    float64 `json:"performance_mean"`
-	Delivered      float64 `json:"delivered_share"`
-	FailureAtTenth float64 `json:"failure_probability_tenth"`
-	Fatal          int     `json:"smallest_fatal_set"`
-	Failure        float64 `json:"failure_probability"`
-	Low            float64 `json:"failure_probability_low"`
-	High           float64 `json:"failure_probability_high"`
-	Latency        float64 `json:"latency_mean"`
-	Relay          float64 `json:"relay_share"`
-	Saturation     float64 `json:"saturation_throughput"`
-	PlaceEqual     int     `json:"place_equal"`
-	PlaceAtTenth   int     `json:"place_tenth"`
-	Best           string  `json:"best_in"`
-	Worst          string  `json:"worst_in"`
+// sweptValues label a row. Those that its command does not sweep are zero.
+type sweptValues struct {
+	Rank     int    `json:"topology.rank"`
+	Tunnels  string `json:"nodes.artificial_tunnels"`
+	Routing  string `json:"network.routing"`
+	Doubling int    `json:"network.cycles_per_doubling"`
 }
 
-type comparedTable []comparedRow
+// layoutRow holds the columns that docs/layouts.md speaks of.
+type layoutRow struct {
+	sweptValues
+	Case, Mechanism, Criterion, Key, Below, Above string
 
-type compared struct{ Designs, Differences, Mechanisms, Ranking, Choice comparedTable }
+	Cost, Assumed, Lowest, Highest float64
 
-// find returns the one row with the labels of another.
-func (rows comparedTable) find(like comparedRow, name string) comparedRow {
-	return rows[slices.IndexFunc(rows, func(r comparedRow) bool {
-		return r.Case == name && r.Rank == like.Rank && r.VNS == like.VNS && r.Tunnels == like.Tunnels && r.Backups == like.Backups
-	})]
+	Ports        float64 `json:"switch_degree_max"`
+	Fatal        int     `json:"smallest_fatal_set"`
+	Failure      float64 `json:"failure_probability"`
+	AtTenth      float64 `json:"failure_probability_tenth"`
+	Latency      float64 `json:"latency_mean"`
+	Relay        float64 `json:"relay_share"`
+	Saturation   float64 `json:"saturation_throughput"`
+	Sustained    float64 `json:"saturation_load"`
+	Finished     float64 `json:"finished_trials"`
+	Median       float64 `json:"completion_cycles_p50"`
+	MedianLow    float64 `json:"completion_cycles_p50_low"`
+	MedianHigh   float64 `json:"completion_cycles_p50_high"`
+	Recovery     float64 `json:"worst_recovery_cycles_mean"`
+	RecoveryLow  float64 `json:"worst_recovery_cycles_mean_low"`
+	RecoveryHigh float64 `json:"worst_recovery_cycles_mean_high"`
+	LowestSure   float64 `json:"lowest_high"`
+	HighestSure  float64 `json:"highest_low"`
 }
 
-type claim func(holds bool, what string, about comparedRow)
+type layoutRows []layoutRow
 
-func allCounts(c compared, claim claim) {
-	alone := func(counts string) bool { return counts != "" && !strings.HasPrefix(counts, "tied") }
-	for _, r := range c.Choice {
-		claim(alone(r.Best) == (r.Case != hybrid || r.Rank == 2), "each is alone in first place somewhere, but hybrid only at rank 2", r)
-		claim(r.Case != hybrid || !alone(r.Worst), "hybrid is never alone in last place", r)
-		claim(r.Case == hybrid || alone(r.Worst) == (r.Case != simple || r.Rank > 2), "the others are, simple from rank 3 on", r)
-		claim(strings.Contains(r.Worst, "saturation") == (r.Case == switched && r.Rank > 2), "only switched falls behind in saturation, from rank 3 on", r)
+// layoutTables are the results of one command.
+type layoutTables struct{ Designs, Ranking, Mechanisms, Sensitivity, Summary, Campaign, Workload layoutRows }
+
+// first returns the first row that matches, or else an empty one.
+func (rows layoutRows) first(matches func(layoutRow) bool) layoutRow {
+	if i := slices.IndexFunc(rows, matches); i >= 0 {
+		return rows[i]
 	}
-	for _, r := range c.Ranking {
-		claim([2]int{r.PlaceEqual, r.PlaceAtTenth} == map[string][2]int{advanced: {1, 1}, simple: {2, 3}, hybrid: {3, 2}, switched: {4, 4}}[r.Case], "the places", r)
-	}
-	for _, r := range c.Designs {
-		if s, a := c.Designs.find(r, simple), c.Designs.find(r, advanced); r.Case == hybrid {
-			claim(r.Pareto && s.Cost < r.Cost && r.Cost < a.Cost, "hybrid is unbeaten and second in cost", r)
-			claim(s.Latency < r.Latency == (r.Rank > 2) && r.Latency < a.Latency, "hybrid is first in latency at rank 2, and then second", r)
-			claim(r.Failure > 1.35*a.Failure && r.Failure < 2.05*a.Failure, "hybrid fails 1.4 to 2 times as often as switched-advanced", r)
-		}
-		claim(r.Delivered == 1, "every packet is delivered", r)
-		claim(strings.HasPrefix(r.Bottleneck, "proc/") && r.Saturation > 0.9*c.Designs.find(r, advanced).Saturation, "a processor's port limits all alike", r)
-	}
+	return layoutRow{}
 }
 
-// crossings checks between which rates simple overtakes hybrid, and then switched-advanced.
-func crossings(lastAdvancedWin, firstSimpleWin float64) func(compared, claim) {
-	return func(c compared, claim claim) {
-		for _, r := range c.Differences {
-			behindUpTo, aheadFrom := lastAdvancedWin, firstSimpleWin
-			if r.Versus == hybrid {
-				behindUpTo, aheadFrom = 0.003, 0.007
-			}
-			claim(r.Case != simple || (r.VNS > behindUpTo || r.Low > 0) && (r.VNS < aheadFrom || r.High < 0), "the crossing", r)
-		}
-		for _, r := range c.Designs {
-			claim(r.Case != hybrid || r.Failure > min(c.Designs.find(r, simple).Failure, c.Designs.find(r, advanced).Failure), "hybrid never fails least", r)
+func (rows layoutRows) at(layout string, values sweptValues) layoutRow {
+	return rows.first(func(r layoutRow) bool { return r.Case == layout && r.sweptValues == values })
+}
+
+func (rows layoutRows) of(layout string) layoutRow { return rows.at(layout, sweptValues{}) }
+
+// all is false without rows, so that no claim holds for lack of results.
+func (rows layoutRows) all(holds func(layoutRow) bool) bool {
+	return len(rows) > 0 && !slices.ContainsFunc(rows, func(r layoutRow) bool { return !holds(r) })
+}
+
+// least returns the layout with the least figure at the swept values.
+func (rows layoutRows) least(values sweptValues, figure func(layoutRow) float64) string {
+	least := simple
+	for _, layout := range paperLayouts {
+		if figure(rows.at(layout, values)) < figure(rows.at(least, values)) {
+			least = layout
 		}
 	}
+	return least
 }
 
-func tunnelsAndBackups(c compared, claim claim) {
-	for _, r := range c.Designs {
-		other := func(tunnels, backups, name string) float64 {
-			return c.Designs.find(comparedRow{Rank: r.Rank, Tunnels: tunnels, Backups: backups}, name).Failure
-		}
-		switch h := c.Designs.find(r, hybrid).Failure; {
-		case r.Tunnels == "none" && r.Backups == "none":
-			claim(h <= r.Failure, "with neither mechanism, hybrid fails least", r)
-		case r.Case == switched:
-			claim(r.Fatal == 1, "switched has a single point of failure", r)
-		case r.Tunnels == "none" || r.Backups == "none":
-			claim(r.Fatal == 1 && r.Failure < 1.05*h && h < 1.05*r.Failure, "one mechanism leaves the layouts alike", r)
-		default:
-			claim(r.Fatal == 2 && 10*r.Failure < other("none", "auto", r.Case), "both make it ten times better", r)
-			if rank := c.Ranking.find(r, r.Case); r.Tunnels == "switch" && r.Case == simple {
-				claim(2*r.Failure < other("node", "auto", simple) && rank.PlaceEqual == 1 && rank.PlaceAtTenth == 1, "switch tunnels make simple the winner", r)
-			}
-		}
-	}
-	for i, r := range c.Mechanisms {
-		claim(r.Mechanism != "natural tunnels" || r.Failure > 0.99*c.Mechanisms[i-1].Failure, "natural tunnels change little", r)
-	}
-}
+func costOf(r layoutRow) float64    { return r.Cost }
+func failureOf(r layoutRow) float64 { return r.Failure }
+func atTenthOf(r layoutRow) float64 { return r.AtTenth }
+func latencyOf(r layoutRow) float64 { return r.Latency }
 
-func forcedTunnels(c compared, claim claim) {
-	for _, r := range c.Designs {
-		claim(r.Delivered == 1, "every packet is delivered", r)
-		claim(r.Relay > 0 == (r.Case == simple), "only simple pays with processor time", r)
-		claim(r.Case != simple || r.Saturation < 0.36, "simple loses most of its throughput", r)
-		claim(r.Case != hybrid || r.Saturation > 0.85, "hybrid keeps its throughput", r)
-	}
-}
+// The commands of the page, in its order.
+const (
+	plainTerms = iota
+	fullTerms
+	byRank
+	byRouting
+	withJob
+	withUGAL
+	withFig6
+	layoutCommands
+)
 
-// layoutCommands has, for each command of the page in turn, the check of its conclusions.
-var layoutCommands = []struct {
-	check func(compared, claim)
-	quick string // the flags of a part that runs without TRITNET_LONG
-	rank  int    // of a command that does not sweep it, and so has no such column
+var bothTerms = []int{plainTerms, fullTerms}
+
+// layoutClaims are the conclusions of the page, each with the commands whose results must bear it out.
+var layoutClaims = []struct {
+	what     string
+	commands []int
+	holds    func(layoutTables) bool
 }{
-	{allCounts, "", 0},
-	{crossings(0.012, 0.015), "--sweep campaign.probability.vns=0.001,0.02 --set campaign.trials=300000", 2},
-	{crossings(0.012, 0.015), "", 3},
-	{crossings(0.009, 0.012), "", 4},
-	{tunnelsAndBackups, "", 0},
-	{forcedTunnels, "--case hybrid --set campaign.trials=1000", 2},
-	{forcedTunnels, "", 4},
+	{"switched fails most by far, since one fault is fatal", bothTerms, func(c layoutTables) bool {
+		s := c.Designs.of(switched)
+		return s.Fatal == 1 && c.Designs.all(func(r layoutRow) bool { return r == s || r.Fatal == 2 && 10*r.Failure < s.Failure })
+	}},
+	{"hybrid fails more often than simple, unless its VNS is more reliable", bothTerms, func(c layoutTables) bool {
+		return c.Designs.of(hybrid).Failure > c.Designs.of(simple).Failure && c.Ranking.of(hybrid).AtTenth < c.Ranking.of(simple).AtTenth
+	}},
+	{"hybrid never fails least", []int{plainTerms, fullTerms, byRank, withFig6}, func(c layoutTables) bool {
+		return c.Designs.all(func(r layoutRow) bool {
+			return c.Designs.least(r.sweptValues, failureOf) != hybrid && c.Ranking.least(r.sweptValues, atTenthOf) != hybrid
+		})
+	}},
+	{"with a VNS at a tenth, switched-advanced fails least", []int{plainTerms, fullTerms, byRank}, func(c layoutTables) bool {
+		return c.Ranking.all(func(r layoutRow) bool { return c.Ranking.least(r.sweptValues, atTenthOf) == advanced })
+	}},
+	{"without tunnels and backups, three layouts fail over ten times as often", bothTerms, func(c layoutTables) bool {
+		return c.Designs.all(func(r layoutRow) bool {
+			bare := c.Mechanisms.first(func(m layoutRow) bool { return m.Case == r.Case && m.Mechanism == "none" })
+			return r.Case == switched || bare.Failure > 10*r.Failure
+		})
+	}},
+	{"simple is the cheapest", []int{plainTerms}, func(c layoutTables) bool {
+		return c.Designs.least(sweptValues{}, costOf) == simple
+	}},
+	{"hybrid costs as much as simple at rank 4, and less above", []int{byRank}, func(c layoutTables) bool {
+		return c.Designs.all(func(r layoutRow) bool {
+			ratio := c.Designs.at(hybrid, r.sweptValues).Cost / c.Designs.at(simple, r.sweptValues).Cost
+			return (math.Abs(ratio-1) < 0.01) == (r.Rank == 4) && (ratio < 0.99) == (r.Rank > 4)
+		})
+	}},
+	{"switched-advanced fails least at rank 3, and more than hybrid from rank 5", []int{byRank}, func(c layoutTables) bool {
+		return c.Designs.least(sweptValues{Rank: 3, Tunnels: "node"}, failureOf) == advanced && c.Designs.all(func(r layoutRow) bool {
+			return r.Case != advanced || r.Tunnels != "node" || (r.Failure > c.Designs.at(hybrid, r.sweptValues).Failure) == (r.Rank >= 5)
+		})
+	}},
+	{"with switch tunnels, simple fails least", []int{byRank}, func(c layoutTables) bool {
+		return c.Designs.all(func(r layoutRow) bool {
+			return r.Case == simple || c.Designs.at(simple, sweptValues{Rank: r.Rank, Tunnels: "switch"}).Failure < r.Failure
+		})
+	}},
+	{"simple has the lowest latency until large switches are slower, and then hybrid", []int{byRouting}, func(c layoutTables) bool {
+		return c.Summary.all(func(r layoutRow) bool {
+			return c.Summary.least(r.sweptValues, latencyOf) == []string{simple, hybrid}[r.Doubling]
+		})
+	}},
+	{"adaptive routing changes latency by under 1%", []int{byRouting}, func(c layoutTables) bool {
+		return c.Summary.all(func(r layoutRow) bool {
+			r.Routing = "adaptive"
+			return math.Abs(c.Summary.at(r.Case, r.sweptValues).Latency/r.Latency-1) < 0.01
+		})
+	}},
+	{"the job sets only switched apart", []int{withJob}, func(c layoutTables) bool {
+		return c.Workload.all(func(r layoutRow) bool {
+			return c.Workload.all(func(other layoutRow) bool {
+				return (r.MedianLow > other.MedianHigh) == (r.Case == switched && other.Case != switched)
+			})
+		})
+	}},
+	{"switched-advanced recovers last", []int{withJob}, func(c layoutTables) bool {
+		return c.Campaign.of(advanced).RecoveryLow > max(c.Campaign.of(simple).RecoveryHigh, c.Campaign.of(hybrid).RecoveryHigh)
+	}},
+	{"ugal restores the throughput of simple", []int{withUGAL}, func(c layoutTables) bool {
+		return c.Summary.of(simple).Sustained > 0.9
+	}},
+	{"relaying cuts simple to 0.3 while hybrid keeps 0.9, and switch tunnels avoid it", []int{withFig6}, func(c layoutTables) bool {
+		node := sweptValues{Tunnels: "node"}
+		relaying := c.Designs.at(simple, node)
+		spared := c.Designs.at(simple, sweptValues{Tunnels: "switch"})
+		return relaying.Relay > 0 && roundsTo(relaying.Saturation, "0.3") &&
+			roundsTo(c.Designs.at(hybrid, node).Saturation, "0.9") && roundsTo(spared.Saturation, "0.9")
+	}},
 }
 
-// swapped returns wrong results, in which simple and hybrid have each other's names.
-func (c compared) swapped() compared {
-	for _, rows := range []*comparedTable{&c.Designs, &c.Differences, &c.Mechanisms, &c.Ranking, &c.Choice} {
+func (c layoutTables) changed(change func(index int, r *layoutRow)) layoutTables {
+	for _, rows := range []*layoutRows{&c.Designs, &c.Ranking, &c.Mechanisms, &c.Sensitivity, &c.Summary, &c.Campaign, &c.Workload} {
 		*rows = slices.Clone(*rows)
-		for i, r := range *rows {
-			(*rows)[i].Case = cmp.Or(map[string]string{simple: hybrid, hybrid: simple}[r.Case], r.Case)
+		for i := range *rows {
+			change(i, &(*rows)[i])
 		}
 	}
 	return c
 }
 
-func falseClaims(check func(compared, claim), c compared) (found []string) {
-	check(c, func(holds bool, what string, about comparedRow) {
-		if !holds {
-			found = append(found, fmt.Sprintf("%s: not so in %+v", what, about))
+// swapped returns wrong results, in which two layouts have each other's names.
+func (c layoutTables) swapped(a, b string) layoutTables {
+	return c.changed(func(_ int, r *layoutRow) {
+		switch r.Case {
+		case a:
+			r.Case = b
+		case b:
+			r.Case = a
 		}
 	})
-	return found
 }
 
-func runComparison(t *testing.T, line string, rank int) compared {
-	var result struct{ Tables compared }
-	clitest.Check(t, json.Unmarshal([]byte(run(t, clitest.Args(line, "--format", "json")...)), &result))
-	c := result.Tables
-	for _, rows := range []comparedTable{c.Designs, c.Ranking} {
-		for i := range rows {
-			rows[i].Rank = cmp.Or(rows[i].Rank, rank)
+// falsified returns every swap of two layouts, and results in which one latency is 2% too high.
+func (c layoutTables) falsified() []layoutTables {
+	wrong := []layoutTables{c.changed(func(i int, r *layoutRow) {
+		if i == 0 {
+			r.Latency *= 1.02
+		}
+	})}
+	for i, a := range paperLayouts {
+		for _, b := range paperLayouts[:i] {
+			wrong = append(wrong, c.swapped(a, b))
 		}
 	}
-	return c
+	return wrong
+}
+
+func runLayoutCommand(t *testing.T, command string) layoutTables {
+	args := submatches(`('[^']*'|\S+)`, command)[1:]
+	for i := range args {
+		args[i] = strings.Trim(args[i], "'")
+	}
+	var result struct{ Tables layoutTables }
+	clitest.Check(t, json.Unmarshal([]byte(run(t, append(args, "--format", "json")...)), &result))
+	return result.Tables
+}
+
+func checkLayoutClaims(t *testing.T, command int, results layoutTables) {
+	for _, claim := range layoutClaims {
+		if !slices.Contains(claim.commands, command) {
+			continue
+		}
+		if !claim.holds(results) {
+			t.Errorf("command %d does not show that %s", command+1, claim.what)
+		}
+		if !slices.ContainsFunc(results.falsified(), func(wrong layoutTables) bool { return !claim.holds(wrong) }) {
+			t.Errorf("all wrong results of command %d also show that %s", command+1, claim.what)
+		}
+	}
 }
 
 func TestPublishedFiguresOnLayouts(t *testing.T) {
 	text := readPage(t, "docs/layouts.md").text
-	commands := submatches(`(?m)^tritnet (.*)$`, text)
-	if len(commands) != len(layoutCommands) {
-		t.Fatalf("the page has %d commands, and %d are checked", len(commands), len(layoutCommands))
+	commands := submatches(`(?m)^(tritnet .*)$`, strings.ReplaceAll(text, "\\\n", ""))
+	if len(commands) != layoutCommands {
+		t.Fatalf("the page has %d commands, and %d are checked", len(commands), layoutCommands)
 	}
-	results := map[string]compared{}
-	for i, c := range layoutCommands {
-		line := strings.ReplaceAll(commands[i], "'", "")
-		if !long() {
-			if c.quick == "" {
-				continue
-			}
-			line += " " + c.quick
-		}
-		result := runComparison(t, line, c.rank)
-		for _, problem := range falseClaims(c.check, result) {
-			t.Errorf("%s: %s", line, problem)
-		}
-		if len(falseClaims(c.check, result.swapped())) == 0 {
-			t.Errorf("%s: the conclusions also hold for wrong results", line)
-		}
-		results[commands[i]] = result
+	if !long() {
+		checkLayoutClaims(t, byRouting, runLayoutCommand(t, strings.Replace(commands[byRouting], "3..6", "3..4", 1)))
+		return
 	}
-	if long() {
-		checkLayoutTables(t, text, results)
+	var results layoutResults
+	for i, command := range commands {
+		results[i] = runLayoutCommand(t, command)
+		checkLayoutClaims(t, i, results[i])
 	}
+	checkLayoutTables(t, text, results)
 }
