@@ -251,7 +251,8 @@ func (w *wirer) affordable(ctx context.Context, low, high int) int {
 }
 
 // wire gives a finalist its links. If it needs more than its ports or the ceiling allow, a lesser design takes its place.
-func (w *wirer) wire(ctx context.Context, s *nodeSearch, f *finalist) {
+// It returns a *setting.Error if it finds none within the limits.
+func (w *wirer) wire(ctx context.Context, s *nodeSearch, f *finalist) error {
 	const tries = 3
 	designs := s.joined()
 	for range tries {
@@ -264,7 +265,7 @@ func (w *wirer) wire(ctx context.Context, s *nodeSearch, f *finalist) {
 			over.cost = cost - s.ceiling
 		default:
 			f.scorer, f.cost, f.limit = wired, cost, max(f.limit, cost)
-			return
+			return nil
 		}
 		was := f.score
 		designs = slices.DeleteFunc(designs, func(e entry) bool {
@@ -275,7 +276,19 @@ func (w *wirer) wire(ctx context.Context, s *nodeSearch, f *finalist) {
 		}
 		f.entry, f.spends = designs.best(was.cost), false
 	}
-	f.scorer, f.entry = newScorer(s.Problem, fixedLinks), s.fronts[0][0]
+	return w.startOver(ctx, f)
+}
+
+// startOver gives a finalist the first graph, and the cheapest nodes that fit beside its links.
+// The cheapest of the search may not do, since those can count on ports that links would give up.
+func (w *wirer) startOver(ctx context.Context, f *finalist) error {
+	s, err := w.nodesOn(w.first, fixedLinks)
+	if err != nil {
+		return err
+	}
+	f.scorer, f.entry = s.scorer, s.cheapestEntry(s.newCache(ctx), s.kinds()[0])
+	f.limit = max(f.limit, f.cost)
+	return s.checkBudget()
 }
 
 // scorerFor finds links for a design, and returns its cost with them.

@@ -70,6 +70,29 @@ func TestSpareMoneyBuysLinksWhereOnlyLinksFail(t *testing.T) {
 	}
 }
 
+// With a dear VNS the cheapest nodes are simple, and those take more ports than such short paths leave.
+func TestRewiredDesignsKeepTheLimitsWhereCheapNodesTakeManyPorts(t *testing.T) {
+	for _, budget := range []*float64{nil, new(3950.0), new(6000.0)} {
+		e := experiment(0.01, 0, 0.01)
+		e.Seed, e.Topology.Rank, e.Costs.VNS = 3, 4, 30
+		o := &e.Optimize
+		o.Rewire, o.Budget, o.Designs, o.MaxDegree, o.MaxDistance = true, budget, 2, new(8), new(2.48)
+		o.Layouts = []virtualnode.Layout{virtualnode.Simple, virtualnode.Switched}
+		designs, err := newSearcher(e).Run(t.Context(), inOrder)
+		if refusal, ok := errors.AsType[*setting.Error](err); ok && o.CostLimit() < 4000 && refusal.Key == "optimize.budget" {
+			continue
+		}
+		if err != nil || len(designs) == 0 {
+			t.Fatalf("budget %v: %d designs, %v", o.CostLimit(), len(designs), err)
+		}
+		for _, p := range plansOf(e, designs) {
+			if m := p.Machine; !o.Allows(m, e.Costs) || meanDistance(p) > 2.48 {
+				t.Errorf("budget %v: %d ports for %v, at a distance of %v", o.CostLimit(), m.MaxDegree(switchnet.Switch), m.Cost(e.Costs), meanDistance(p))
+			}
+		}
+	}
+}
+
 // A pool has the least failure while ports are free. Each of its switches has many.
 func TestPortsThatFailOrCostMoreAreSpared(t *testing.T) {
 	e := experiment(0.001, 500, 0.03)

@@ -118,8 +118,7 @@ func (s *nodeSearch) explore(ctx context.Context, execute Executor) error {
 	l := s.newCache(ctx)
 	s.findBaselines(l)
 	for _, kind := range s.kinds() {
-		w := newDraft(l, design{kind, s.cheapest.nodes}, nil)
-		s.fronts = append(s.fronts, front{{w.total(), w.design}})
+		s.fronts = append(s.fronts, front{s.cheapestEntry(l, kind)})
 	}
 	s.seed(l)
 	l.share()
@@ -127,6 +126,11 @@ func (s *nodeSearch) explore(ctx context.Context, execute Executor) error {
 		return err
 	}
 	return s.tune(ctx, execute)
+}
+
+func (s *nodeSearch) cheapestEntry(l *scoreCache, kind virtualnode.TunnelKind) entry {
+	w := newDraft(l, design{kind, s.cheapest.nodes}, nil)
+	return entry{w.total(), w.design}
 }
 
 // seed puts the baselines on the fronts, and pools as far as they are affordable, since random moves

@@ -91,7 +91,7 @@ func (s *Searcher) Run(ctx context.Context, execute Executor) ([]Design, error) 
 	return choose(finalists), cmp.Or(err, ctx.Err())
 }
 
-// wire gives each finalist links of its own, and adds the baselines on the problem's graph.
+// wire gives each finalist links of its own or leaves it out, and adds the baselines on the problem's graph.
 func (s *Searcher) wire(ctx context.Context, execute Executor, nodes *nodeSearch, finalists []finalist) ([]finalist, error) {
 	if s.Budget != nil {
 		spender := finalists[0]
@@ -99,12 +99,24 @@ func (s *Searcher) wire(ctx context.Context, execute Executor, nodes *nodeSearch
 		finalists = append(finalists, spender)
 	}
 	// A design is of no use without its links, so a cancelled search still finds some, with less work.
-	err := execute(context.WithoutCancel(ctx), wiringRound, len(finalists), func(i int) { s.wirer.wire(ctx, nodes, &finalists[i]) })
+	refusals := make([]error, len(finalists))
+	err := execute(context.WithoutCancel(ctx), wiringRound, len(finalists), func(i int) { refusals[i] = s.wirer.wire(ctx, nodes, &finalists[i]) })
+	var wired []finalist
+	for i, f := range finalists {
+		if refusals[i] == nil {
+			wired = append(wired, f)
+		}
+	}
 	if s.own != nil && ctx.Err() == nil {
 		s.own.findBaselines(s.own.newCache(ctx))
-		finalists = append(finalists, s.own.baselineFinalists(nodes.ceiling)...)
+		wired = append(wired, s.own.baselineFinalists(nodes.ceiling)...)
 	}
-	return finalists, err
+	if len(wired) == 0 {
+		return nil, cmp.Or(err, ctx.Err(), refusals[0])
+	}
+	// The first stands for the highest target, even if the one that did was left out.
+	wired[0].wanted, wired[0].limit = true, max(wired[0].limit, nodes.ceiling)
+	return wired, err
 }
 
 // finalist is a design that is to be improved as a whole machine.
