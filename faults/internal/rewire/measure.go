@@ -2,7 +2,6 @@ package rewire
 
 import (
 	"math/rand/v2"
-	"slices"
 	"strconv"
 
 	"gonum.org/v1/gonum/stat"
@@ -16,11 +15,11 @@ const (
 	fewestSources = 32
 )
 
-// measure finds the distances of a connected graph. It samples if told to, or if all pairs are too many.
+// measure finds the mean distance of a connected graph. It samples if told to, or if all pairs are too many.
 func (g graph) measure(sample bool) Result {
 	if !sample {
 		if d, err := g.topology().Distances(); err == nil {
-			return Result{Links: g.links(), Mean: d.Mean, Diameter: d.Diameter}
+			return Result{Links: g.links(), Mean: d.Mean}
 		}
 	}
 	n := len(g.peers)
@@ -44,7 +43,6 @@ func (g graph) measure(sample bool) Result {
 			}
 		}
 		means = append(means, float64(total)/float64(n-1))
-		result.Diameter = max(result.Diameter, int(slices.Max(hops)))
 	}
 	result.Mean = stat.Mean(means, nil)
 	if result.Sampled {

@@ -54,7 +54,7 @@ func TestSampleIsNearTheMean(t *testing.T) {
 	g := newGraph(regular(6561, 6), excess(t, 8))
 	exact, sample := g.measure(false), g.measure(true)
 	if exact.Sampled || !sample.Sampled || math.Abs(sample.Mean/exact.Mean-1) > 0.005 ||
-		math.Abs(sample.Mean-exact.Mean) > sample.Margin || sample.Margin > 0.01*exact.Mean || sample.Diameter != exact.Diameter {
-		t.Errorf("sampled %v and %d, exactly %v and %d", sample.Mean, sample.Diameter, exact.Mean, exact.Diameter)
+		math.Abs(sample.Mean-exact.Mean) > sample.Margin || sample.Margin > 0.01*exact.Mean {
+		t.Errorf("sampled %v within %v, exactly %v", sample.Mean, sample.Margin, exact.Mean)
 	}
 }

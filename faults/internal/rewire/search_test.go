@@ -57,7 +57,7 @@ func flaw(degrees []int, r Result) error {
 		}
 		g.SetEdge(g.NewEdge(simple.Node(l[0]), simple.Node(l[1])))
 	}
-	var total, diameter float64
+	total := 0.0
 	for v := range n {
 		if links := g.From(int64(v)).Len(); links > degrees[v] {
 			return fmt.Errorf("switch %d has %d links", v, links)
@@ -65,11 +65,10 @@ func flaw(degrees []int, r Result) error {
 		paths := path.DijkstraFrom(simple.Node(v), g)
 		for w := range int64(n) {
 			total += paths.WeightTo(w)
-			diameter = max(diameter, paths.WeightTo(w))
 		}
 	}
-	if mean := total / float64(max(1, n*(n-1))); mean != r.Mean || diameter != float64(r.Diameter) || mean < r.Bound || r.Sampled {
-		return fmt.Errorf("gonum finds mean %v and diameter %v for %+v", mean, diameter, r)
+	if mean := total / float64(max(1, n*(n-1))); mean != r.Mean || mean < r.Bound || r.Sampled {
+		return fmt.Errorf("gonum finds mean %v for %+v", mean, r)
 	}
 	return nil
 }
@@ -96,12 +95,11 @@ func vertexConnectivity(t *testing.T, degrees []int, links [][2]int) int {
 
 func TestFlawFindsEachFlaw(t *testing.T) {
 	for _, r := range []Result{
-		{Links: [][2]int{{1, 2}, {0, 1}}, Mean: 8. / 6, Diameter: 2},
-		{Links: [][2]int{{0, 1}, {0, 2}}, Mean: 8. / 6, Diameter: 2},
-		{Links: [][2]int{{0, 1}, {1, 2}}, Mean: 1.3, Diameter: 2},
-		{Links: [][2]int{{0, 1}, {1, 2}}, Mean: 8. / 6, Diameter: 1},
-		{Links: [][2]int{{0, 1}, {1, 2}}, Mean: 8. / 6, Diameter: 2, Bound: 2},
-		{Links: [][2]int{{0, 1}}, Mean: 1, Diameter: 1},
+		{Links: [][2]int{{1, 2}, {0, 1}}, Mean: 8. / 6},
+		{Links: [][2]int{{0, 1}, {0, 2}}, Mean: 8. / 6},
+		{Links: [][2]int{{0, 1}, {1, 2}}, Mean: 1.3},
+		{Links: [][2]int{{0, 1}, {1, 2}}, Mean: 8. / 6, Bound: 2},
+		{Links: [][2]int{{0, 1}}, Mean: 1},
 	} {
 		if flaw([]int{1, 2, 1}, r) == nil {
 			t.Errorf("%+v passed", r)
