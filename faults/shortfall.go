@@ -35,7 +35,10 @@ func (t *trial) shortfall() string {
 	if i := slices.IndexFunc(r.Protocols, func(p protocol.Result) bool { return p.Verdict != protocol.Holds && !p.Excused }); i >= 0 {
 		return r.Protocols[i].Kind + " " + verdictText[r.Protocols[i].Verdict]
 	}
-	text := t.probe()
+	text := ""
+	if t.needsProbes() {
+		text = t.probe()
+	}
 	if i := slices.IndexFunc(r.Protocols, func(p protocol.Result) bool { return p.Excused }); i >= 0 && text == "" {
 		r.Excused = true
 		return r.Protocols[i].Kind + " has stalled outside its fault assumptions"
@@ -49,11 +52,18 @@ var verdictText = [...]string{
 	protocol.Stalled:   "has stalled",
 }
 
+// needsProbes is false where every probe is sure to arrive: on the best routes of a machine in which nothing has ever failed.
+// Probes would have the routes to all nodes computed, which is most of a short run on a large machine.
+func (t *trial) needsProbes() bool {
+	c := &t.plan.Network
+	return len(t.result.Recoveries) > 0 || c.Routing.FollowsRule() || c.FlitErrorRate > 0 || c.DeadlockAvoidance == switchnet.NoAvoidance
+}
+
 // probe names a pair of nodes that do not reach each other, or is empty.
 func (t *trial) probe() string {
 	nodes, limit := t.plan.Machine.Nodes(), t.net.Now()+t.allowance
 	mayDeadlock := t.plan.Network.DeadlockAvoidance == switchnet.NoAvoidance
-	from, to, missing := t.prober.Check(t.net, len(nodes), mayDeadlock, func(done func() bool) { t.await(limit, done) })
+	from, to, missing := t.prober.Check(t.net, len(nodes), t.plan.Machine.Graph().Farthest(0), mayDeadlock, func(done func() bool) { t.await(limit, done) })
 	why := "is lost"
 	switch {
 	case !missing:

@@ -141,7 +141,7 @@ func TestCorruptionIsADisturbanceThatHeals(t *testing.T) {
 
 func TestProbesAreInNoFigure(t *testing.T) {
 	e := DefaultExperiment()
-	e.Traffic.Load = 0
+	e.Traffic.Load, e.Network.DeadlockAvoidance = 0, switchnet.NoAvoidance // so that they are sent
 	if _, r := runOnce(t, e); !r.Recovered() || r.Total != (switchnet.Tally{}) || r.End != e.Run.End() {
 		t.Errorf("%q, %+v, ended at %d", r.Shortfall, r.Total, r.End)
 	}

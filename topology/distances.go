@@ -93,8 +93,8 @@ func (g *Graph) searchTerminals(asSource, counts []int32) (Distances, error) {
 	if first < 0 {
 		return Distances{}, ErrDisconnected
 	}
-	for v, reached := range g.reachedFrom(first) {
-		if !reached && counts[v] > 0 {
+	for v, hops := range g.hopsFrom(first) {
+		if hops < 0 && counts[v] > 0 {
 			return Distances{}, ErrDisconnected
 		}
 	}
@@ -127,20 +127,24 @@ func (g *Graph) searchDistances(asSource, asTarget []int32) (Distances, error) {
 	return distancesOf(d.Diameter, d.Sum, s.total), nil
 }
 
-func (g *Graph) connected() bool { return !slices.Contains(g.reachedFrom(0), false) }
+// Farthest returns the hops from switch v to the farthest that it reaches. The diameter of a connected graph is at most twice that.
+func (g *Graph) Farthest(v int) int { return int(slices.Max(g.hopsFrom(v))) }
 
-func (g *Graph) reachedFrom(v int) []bool {
-	seen := make([]bool, g.Order())
-	seen[v] = true
+func (g *Graph) connected() bool { return !slices.Contains(g.hopsFrom(0), -1) }
+
+// hopsFrom has -1 for the switches that v does not reach.
+func (g *Graph) hopsFrom(v int) []int32 {
+	hops := slices.Repeat([]int32{-1}, g.Order())
+	hops[v] = 0
 	queue := append(make([]int32, 0, g.Order()), int32(v))
 	for i := 0; i < len(queue); i++ {
 		for _, w := range g.Neighbours(int(queue[i])) {
-			if !seen[w] {
-				seen[w], queue = true, append(queue, w)
+			if hops[w] < 0 {
+				hops[w], queue = hops[queue[i]]+1, append(queue, w)
 			}
 		}
 	}
-	return seen
+	return hops
 }
 
 // batch is up to 64 sources, each of which stands for weight switches.

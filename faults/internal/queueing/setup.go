@@ -10,8 +10,6 @@ import (
 	"github.com/tritnet/tritnet/faults/table"
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode"
-	"gonum.org/v1/gonum/graph"
-	"gonum.org/v1/gonum/graph/traverse"
 )
 
 // Setup is a network under traffic, for a run of some length.
@@ -107,12 +105,7 @@ func (s Setup) zeroLoadLatency(links float64) float64 {
 // Crossing estimates the cycles until a packet has crossed the network and its last credit is back.
 func (s Setup) Crossing() float64 {
 	const accessLinks = 4 // links between the two processors and their switches, at most
-	g, farthest := s.Machine.Graph(), 0
-	new(traverse.BreadthFirst).Walk(g, g.Node(0), func(_ graph.Node, hops int) bool {
-		farthest = hops
-		return false
-	})
-	cycles := s.zeroLoadLatency(float64(farthest+accessLinks)) + s.RoundTrip()
+	cycles := s.zeroLoadLatency(float64(s.Machine.Graph().Farthest(0)+accessLinks)) + s.RoundTrip()
 	if slices.ContainsFunc(s.Machine.Hardware().Devices, func(d switchnet.DeviceSpec) bool { return d.Kind == switchnet.Processor && d.Relay }) {
 		cycles += float64(s.Network.ProcessorCycles)
 	}

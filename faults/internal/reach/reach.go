@@ -36,9 +36,17 @@ func pair(index, nodes int) (from, to switchnet.Address) {
 	return switchnet.Address(a), switchnet.Address((a + 1 + index%partners*(nodes-1)/partners) % nodes)
 }
 
+// sent reports whether a probe is sent in a machine that is so many hops across. Each node probes the next.
+// Where routes are long, the nodes take turns at the other partners, so that the probes' hops stay in proportion to the nodes.
+func sent(index, nodes, across int) bool {
+	const mostHops = 32 // at which all are sent
+	partners := min(nodes-1, maxPartners)
+	return across <= mostHops || index%partners == 0 || (index/partners+index%partners)%((across-1)/mostHops+1) == 0
+}
+
 // Check returns the ends of the first probe that does not arrive, if there is one. With oneAtATime, each node has only one
 // probe under way, so that the probes cause no deadlock. await runs the network until done, or until it gives up.
-func (p *Prober) Check(net *switchnet.Network, nodes int, oneAtATime bool, await func(done func() bool)) (from, to switchnet.Address, missing bool) {
+func (p *Prober) Check(net *switchnet.Network, nodes, across int, oneAtATime bool, await func(done func() bool)) (from, to switchnet.Address, missing bool) {
 	partners, rounds := min(nodes-1, maxPartners), 1
 	if oneAtATime {
 		rounds = partners
@@ -46,6 +54,9 @@ func (p *Prober) Check(net *switchnet.Network, nodes int, oneAtATime bool, await
 	p.arrived = make([]bool, nodes*partners)
 	for round := range rounds {
 		for i := round; i < len(p.arrived); i += rounds {
+			if !sent(i, nodes, across) {
+				continue
+			}
 			from, to = pair(i, nodes)
 			p.open++
 			net.Send(switchnet.Message{
@@ -54,7 +65,7 @@ func (p *Prober) Check(net *switchnet.Network, nodes int, oneAtATime bool, await
 		}
 		await(p.Done)
 		for i := round; i < len(p.arrived); i += rounds {
-			if !p.arrived[i] {
+			if !p.arrived[i] && sent(i, nodes, across) {
 				from, to = pair(i, nodes)
 				return from, to, true
 			}

@@ -22,3 +22,27 @@ func TestProbesReachAllPairsOrFifteenPartners(t *testing.T) {
 		}
 	}
 }
+
+func TestProbesOfARingJoinAllNodesAndCrossEachLinkAboutEquallyOftenAtAnySize(t *testing.T) {
+	for _, nodes := range []int{64, 100, 1000, 10_000} {
+		next, crossings := 0, make([]int, nodes)
+		for i := range nodes * maxPartners {
+			if !sent(i, nodes, nodes/2) {
+				continue
+			}
+			from, to := pair(i, nodes)
+			hops := (int(to-from) + nodes) % nodes
+			if hops == 1 {
+				next++
+			} else if hops > nodes/2 {
+				from, hops = to, nodes-hops
+			}
+			for hop := range hops {
+				crossings[(int(from)+hop)%nodes]++
+			}
+		}
+		if least, most := slices.Min(crossings), slices.Max(crossings); next != nodes || least < 150 || most > 260 {
+			t.Errorf("%d nodes: %d probe the next, and links are crossed %d to %d times", nodes, next, least, most)
+		}
+	}
+}
