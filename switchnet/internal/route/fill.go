@@ -17,6 +17,7 @@ type filler struct {
 	wanted     []uint64 // by switch: the targets that want to arrive by it
 	withSwitch uint64   // the targets that want a switch
 	levels     levels[reach]
+	pendants   pendants
 }
 
 // arc leads into a device from a vertex, over a channel or an exit.
@@ -35,7 +36,7 @@ type reach struct {
 
 func (w *filler) reset(p *View, width int) {
 	h := p.Graph
-	w.view, w.arcs = p, w.arcs[:0]
+	w.view, w.arcs, w.pendants.known = p, w.arcs[:0], false
 	w.columns = resize(w.columns, 64*width)
 	w.done = resize(w.done, len(h.Devices)+len(p.roles))
 	w.fresh = resize(w.fresh, len(w.done))
@@ -98,15 +99,30 @@ func (w *filler) run(targets []int32) []uint64 {
 	if len(w.arcs) == 0 {
 		w.index()
 	}
+	w.arcs = w.arcs[:w.first[len(w.first)-1]]
+	if !w.pendants.known {
+		w.findPendants()
+	}
 	clear(w.columns)
 	clear(w.done)
-	w.arcs = w.arcs[:w.first[len(w.first)-1]]
+	if w.pendants.apply {
+		w.pendants.leaveOut(w.view, targets, w.done)
+	}
 	w.seed(targets)
+	w.search(1<<len(targets) - 1)
+	if w.pendants.apply {
+		w.pendants.complete(w.view, targets, w.done, w.columns)
+	}
+	return w.columns
+}
+
+// search settles the levels in the order of their costs.
+func (w *filler) search(targets uint64) {
 	for checked := false; len(w.levels.list) > 0; {
 		at, reaches := w.levels.take()
 		if at >= tunnelCost && !checked {
 			checked = true
-			if !w.wantsTunnels(1<<len(targets) - 1) {
+			if !w.wantsTunnels(targets) {
 				w.levels.reset()
 				break
 			}
@@ -122,7 +138,6 @@ func (w *filler) run(targets []int32) []uint64 {
 			w.fresh[v] = 0
 		}
 	}
-	return w.columns
 }
 
 // wantsTunnels reports whether any vertex that a tunnel leads from has no route yet. Mostly none does.

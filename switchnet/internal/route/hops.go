@@ -19,6 +19,9 @@ func newHealthyPaths(g *topology.Graph) healthyPaths {
 	if codes := rule.NewGeodesics(g); codes != nil {
 		return codes
 	}
+	if grid := newGrid(g); grid != nil {
+		return grid
+	}
 	if g.OneTerminalEach() || slices.ContainsFunc(g.Links(), func(l topology.Link) bool { return l.Cycles != 0 || l.Back != 0 }) {
 		return nil
 	}

@@ -8,11 +8,12 @@ import (
 // A device's channels are neighbouring bits, so a hop costs one load.
 // Rows are computed when first needed, a block of 64 targets at a time, and repaired after faults.
 type table struct {
-	words  []uint64
-	width  int    // words per row
-	ready  []bool // by target
-	filler filler
-	batch  []int32
+	words   []uint64
+	width   int    // words per row
+	ready   []bool // by target
+	filler  filler
+	batches batches
+	batch   []int32
 }
 
 // reset gives the table a row for each target, with room for some columns. No row is ready.
@@ -23,6 +24,7 @@ func (t *table) reset(p *View, columns int32) {
 	t.ready = resize(t.ready, len(p.targets))
 	clear(t.ready)
 	t.filler.reset(p, t.width)
+	t.batches.order = t.batches.order[:0]
 }
 
 func (t *table) rowOf(target int32) []uint64 {
@@ -47,7 +49,10 @@ func (t *table) need(target int32) {
 // fill computes a target's row, and with it up to 63 others that are missing.
 func (t *table) fill(target int32) {
 	t.batch = t.batch[:0]
-	for i := target &^ 63; int(i) < len(t.ready) && len(t.batch) < 64; i++ {
+	for _, i := range t.batches.around(t.filler.view, target) {
+		if len(t.batch) == 64 {
+			break
+		}
 		if !t.ready[i] {
 			t.ready[i], t.batch = true, append(t.batch, i)
 		}
@@ -55,11 +60,28 @@ func (t *table) fill(target int32) {
 	columns := t.filler.run(t.batch)
 	for w := range t.width {
 		square := (*[64]uint64)(columns[64*w:])
+		if row, alike := oneRow(square); alike {
+			for _, target := range t.batch {
+				t.words[int(target)*t.width+w] = row
+			}
+			continue
+		}
 		transpose(square)
 		for i, target := range t.batch {
 			t.words[int(target)*t.width+w] = square[i]
 		}
 	}
+}
+
+// oneRow returns the word that all 64 targets have for some columns, if they agree. Far from a patch of targets they mostly do.
+func oneRow(columns *[64]uint64) (row uint64, alike bool) {
+	for i, targets := range columns {
+		if targets+1 > 1 {
+			return 0, false
+		}
+		row |= targets & 1 << i
+	}
+	return row, true
 }
 
 // transpose mirrors a square of bits by swapping ever smaller quarters.
