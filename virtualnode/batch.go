@@ -13,8 +13,8 @@ const Lanes = 64
 // Batch does the work of Machine.Serve for 64 sets of faults at once, in about the time of one.
 // It is not safe for concurrent use.
 //
-// It floods one island in all lanes together. In the rare lanes where another could be the main
-// island, it asks Serve.
+// It floods one island in all lanes together. Where another could be the main
+// island, it floods the others in turn, or asks Serve if they are many.
 type Batch struct {
 	// Failed holds, by part, the lanes in which it has failed. The caller fills it.
 	Failed []uint64
@@ -22,14 +22,15 @@ type Batch struct {
 	Steps int64
 
 	*flatMachine
-	island   []uint64 // by device: the lanes in which it is in the island, or leads to it
-	idle     []uint64 // by processor, from the first: the lanes in which it has no role
-	unserved []uint64 // by address: the lanes in which none of its own processors serves it
-	roster   *roster
-	short    [Lanes][]int32 // see findShort
-	pending  []int32
-	plain    switchnet.PartSet
-	outcome  Outcomes
+	island     []uint64 // by device: the lanes in which it is in the island, or leads to it
+	best, seen []uint64 // like island, for the best of several and for all of them; see chooseMain
+	idle       []uint64 // by processor, from the first: the lanes in which it has no role
+	unserved   []uint64 // by address: the lanes in which none of its own processors serves it
+	roster     *roster
+	short      [Lanes][]int32 // see findShort
+	pending    []int32
+	plain      switchnet.PartSet
+	outcome    Outcomes
 }
 
 // Outcomes is what the machine does in each lane.
@@ -38,7 +39,7 @@ type Outcomes struct {
 	NodesLost Counts
 	// Idle counts the processors without a role. Performance is the number of the others.
 	Idle Counts
-	// Contested holds the lanes in which another island could be the main one. Each has cost a call of Machine.Serve.
+	// Contested holds the lanes in which another island could be the main one. Each may have cost a call of Machine.Serve.
 	Contested uint64
 }
 
@@ -53,6 +54,7 @@ func (b *Batch) Clone() *Batch {
 	c := &Batch{
 		flatMachine: b.flatMachine, Failed: make([]uint64, h.Parts()), plain: h.NewPartSet(),
 		island: make([]uint64, len(h.Devices)), idle: make([]uint64, b.machine.Count(ProcessorClass)),
+		best: make([]uint64, len(h.Devices)), seen: make([]uint64, h.Switches),
 		unserved: make([]uint64, len(b.nodes)), pending: make([]int32, len(b.members)),
 	}
 	c.roster = b.machine.newRoster(func(p switchnet.Part) bool { return c.Failed[p]&c.roster.lane != 0 })
@@ -81,6 +83,12 @@ func (b *Batch) flood() (split uint64) {
 			unseeded &= b.Failed[d]
 		}
 	}
+	return b.spread()
+}
+
+// spread completes the islands of the switches that are marked. It returns the lanes that have other islands.
+func (b *Batch) spread() (split uint64) {
+	switches := int32(b.machine.hardware.Switches)
 	// Which devices are complete is as good as random, so the lists are filtered without branches.
 	arcs, island, failed := b.arcs, b.island, b.Failed
 	pending, count := b.pending, 0
@@ -169,6 +177,16 @@ func (b *Batch) SurvivorsAmong(lanes uint64) uint64 {
 // Serve evaluates every lane. The result is valid until the next call.
 func (b *Batch) Serve() *Outcomes {
 	split, o := b.flood(), &b.outcome
+	b.serveIsland()
+	if split != 0 {
+		b.reconsider(split)
+	}
+	return o
+}
+
+// serveIsland finds the outcome as if the island were the main one.
+func (b *Batch) serveIsland() {
+	o := &b.outcome
 	*o = Outcomes{}
 	first, able := int32(b.machine.hardware.Switches), b.roster.able
 	for a, n := range b.nodes {
@@ -205,10 +223,6 @@ func (b *Batch) Serve() *Outcomes {
 	if b.machine.HasMinSpeed() {
 		o.Survives = b.passing(o.Survives, false)
 	}
-	if split != 0 {
-		b.reconsider(split)
-	}
-	return o
 }
 
 // employAll gives a role to every processor that can serve some node, as Fair does.
@@ -218,26 +232,6 @@ func (b *Batch) employAll() {
 			p := b.candidates[i]
 			if idle := &b.idle[b.roster.processor[i]]; *idle&^b.Failed[p.device] != 0 {
 				*idle &^= b.joined(p)
-			}
-		}
-	}
-}
-
-// reconsider asks Serve about the lanes in which the other islands together serve as many nodes.
-func (b *Batch) reconsider(split uint64) {
-	var elsewhere Counts
-	b.selectOtherIslands()
-	for _, n := range b.nodes {
-		elsewhere.Add(^b.served(n))
-	}
-	for o := &b.outcome; split != 0; split &= split - 1 {
-		if lane := bits.TrailingZeros64(split); elsewhere.Get(lane) <= o.NodesLost.Get(lane) {
-			s := b.Service(lane)
-			o.Contested |= 1 << lane
-			o.NodesLost.Set(lane, len(b.nodes)-s.NodesServed)
-			o.Idle.Set(lane, len(b.idle)-s.Performance)
-			if s.Survives {
-				o.Survives |= 1 << lane
 			}
 		}
 	}

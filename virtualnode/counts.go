@@ -41,6 +41,21 @@ func (c *Counts) Set(lane, n int) {
 	}
 }
 
+// below returns the lanes in which the number is less than another's.
+func (c *Counts) below(o *Counts) (lanes uint64) {
+	for i, digit := range c.digits {
+		lanes = o.digits[i]&^digit | lanes&^(digit^o.digits[i])
+	}
+	return lanes
+}
+
+// take copies another's numbers in some lanes.
+func (c *Counts) take(o *Counts, lanes uint64) {
+	for i, digit := range o.digits {
+		c.digits[i] = c.digits[i]&^lanes | digit&lanes
+	}
+}
+
 // Sum adds up the numbers of some lanes.
 func (c *Counts) Sum(lanes uint64) (sum int64) {
 	for i, digit := range c.used() {

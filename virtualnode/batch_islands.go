@@ -1,0 +1,99 @@
+package virtualnode
+
+import "math/bits"
+
+// reconsider corrects the outcome of the lanes in which the other islands together serve as many nodes.
+func (b *Batch) reconsider(split uint64) {
+	o := &b.outcome
+	copy(b.best, b.island)
+	b.selectOtherIslands()
+	elsewhere := b.countLost()
+	contested := split &^ o.NodesLost.below(&elsewhere)
+	if contested == 0 {
+		return
+	}
+	changed, doubt := b.chooseMain(contested)
+	if changed&^doubt != 0 {
+		copy(b.island, b.best)
+		b.serveIsland()
+	}
+	o.Contested = contested
+	for ; doubt != 0; doubt &= doubt - 1 {
+		lane := bits.TrailingZeros64(doubt)
+		s := b.Service(lane)
+		o.NodesLost.Set(lane, len(b.nodes)-s.NodesServed)
+		o.Idle.Set(lane, len(b.idle)-s.Performance)
+		if s.Survives {
+			o.Survives |= 1 << lane
+		}
+	}
+}
+
+// chooseMain does the work of islands.main in some lanes, and leaves the main island in b.best, which begins with the first flood's.
+// It returns the lanes in which that has changed, and those that it leaves to Serve.
+func (b *Batch) chooseMain(open uint64) (changed, doubt uint64) {
+	const mostFloods = 24
+	copy(b.island, b.best)
+	copy(b.seen, b.best)
+	lost, useless := b.outcome.NodesLost, b.countUseless()
+	for floods := 0; ; floods++ {
+		var earlier uint64
+		open, earlier = b.markUnseen(open)
+		// A flood costs about as much as Serve does for one lane.
+		if floods >= min(bits.OnesCount64(open), mostFloods) {
+			return changed, doubt | open
+		}
+		b.Steps += int64(len(b.Failed))
+		b.spread()
+		rivalLost, rivalUseless := b.countLost(), b.countUseless()
+		tied := open &^ (lost.below(&rivalLost) | rivalLost.below(&lost))
+		if b.machine.replacement == Fair || b.machine.HasMinSpeed() { // speed decides between those that serve all
+			doubt |= tied &^ new(Counts).below(&lost)
+		}
+		wins := open&rivalLost.below(&lost) | tied&rivalUseless.below(&useless) | tied&earlier&^useless.below(&rivalUseless)
+		lost.take(&rivalLost, wins)
+		useless.take(&rivalUseless, wins)
+		for d, lanes := range b.island {
+			b.best[d] = b.best[d]&^wins | lanes&wins
+		}
+		for d := range b.seen {
+			b.seen[d] |= b.island[d]
+		}
+		changed, open = changed|wins, open&^doubt
+	}
+}
+
+// markUnseen begins an island at the first working switch that is not seen. It returns those of some lanes
+// that have one, and those in which it comes before every switch of the best island.
+func (b *Batch) markUnseen(lanes uint64) (marked, earlier uint64) {
+	clear(b.island)
+	passed := uint64(0)
+	for d, seen := range b.seen {
+		first := lanes &^ (marked | seen | b.Failed[d])
+		b.island[d] = first
+		marked, earlier, passed = marked|first, earlier|first&^passed, passed|b.best[d]
+	}
+	return marked, earlier
+}
+
+// countLost counts the nodes that cannot be served in the island.
+func (b *Batch) countLost() (lost Counts) {
+	for _, n := range b.nodes {
+		lost.Add(^b.served(n))
+	}
+	return lost
+}
+
+// countUseless counts the processors that can serve no node in the island. It overwrites b.idle.
+func (b *Batch) countUseless() (useless Counts) {
+	clear(b.idle)
+	for _, n := range b.nodes {
+		for i := n.own; i < n.end; i++ {
+			b.idle[b.roster.processor[i]] |= b.joined(b.candidates[i])
+		}
+	}
+	for _, able := range b.idle {
+		useless.Add(^able)
+	}
+	return useless
+}
