@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -17,6 +18,7 @@ import (
 
 // What is allocated in all bounds both the peak of memory and the work.
 func TestRefusalsAllocateLittle(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(12 << 30))
 	folder := t.TempDir()
 	var traces []string
 	for i := range 9 {

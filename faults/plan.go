@@ -2,8 +2,6 @@ package faults
 
 import (
 	"cmp"
-	"math"
-	"runtime/debug"
 	"slices"
 
 	"github.com/tritnet/tritnet/faults/internal/cuts"
@@ -189,13 +187,8 @@ func (p *Plan) CheckCampaign() error {
 	return nil
 }
 
-// MemoryLimit returns the bytes that a study may take: Go's own limit, which GOMEMLIMIT sets, or else 12 GiB.
-func MemoryLimit() int64 {
-	if limit := debug.SetMemoryLimit(-1); limit < math.MaxInt64 {
-		return limit
-	}
-	return 12 << 30
-}
+// MemoryLimit returns the bytes that a study may take: Go's own limit, which GOMEMLIMIT sets, or else most of what the computer or its container has.
+func MemoryLimit() int64 { return memory.Limit() }
 
 // Job tells what a command will ask of an experiment whose machine has this size. A nil Job only builds the machine.
 type Job func(*Experiment, virtualnode.Extent) memory.Demand
