@@ -85,6 +85,44 @@ func (n *Network) Walk(from, to Address, sender Device, salt uint32, escapeAfter
 	return w
 }
 
+// Routes returns the delays of best routes for a packet, by its hops: from its sender with a table and on demand,
+// and from each device as detours round its next channel, without and with the codes. A delay is 0 if there is no route.
+func (n *Network) Routes(from, to Address, sender Device, salt uint32) (delays [][4]int64) {
+	v := n.routes.view
+	p := route.Packet{Header: route.Header{Salt: salt, From: route.Address(from), To: route.Address(to), Sender: route.Device(sender), Receiver: route.NoDevice}}
+	p.Begin(&p.Header, v.Role(p.Sender, p.From), v.TargetFor(&p.Header), 0)
+	onDemand, detours := route.NewOnDemand(v), [...]*route.Detours{route.NewDetours(v, false), route.NewDetours(v, true)}
+	onDemand.Update()
+	detours[1].Update()
+	delay := func(channels []int32) (sum int64) {
+		for _, c := range channels {
+			sum += int64(v.Channels[c].Delay)
+		}
+		return sum
+	}
+	follow := func(r route.Router, p route.Packet) (channels []int32) {
+		for c, _ := r.Next(&p); c != route.NoChannel; c, _ = r.Next(&p) {
+			channels = append(channels, c)
+			if p.At, p.Hops = v.Channels[c].To, p.Hops+1; int(p.At) >= v.Switches && v.Ends(p.Target, c) {
+				return channels
+			}
+		}
+		return nil
+	}
+	for _, c := range follow(n.routes.router, p) {
+		var d [4]int64
+		if p.Hops == 0 {
+			d[0], d[1] = delay(follow(n.routes.router, p)), delay(follow(onDemand, p))
+		}
+		for i, finder := range detours {
+			d[2+i] = delay(finder.Find(&p, c, []int32{c}, nil))
+		}
+		delays = append(delays, d)
+		p.At, p.Hops = v.Channels[c].To, p.Hops+1
+	}
+	return delays
+}
+
 // DropTable makes a network that has not started find each route by itself, as huge ones do.
 func (n *Network) DropTable() {
 	n.useRouter(func(v *route.View) route.Router { return route.NewOnDemand(v) })

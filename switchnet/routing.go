@@ -40,7 +40,7 @@ func newRoutes(h *Hardware, g *route.Graph, c Config, r rule.Rule, ports *ports)
 		}
 	}
 	spec := c.Routing.describe()
-	rs := &routes{hardware: h, view: v, detours: route.NewDetours(v), escape: route.NewEscape(v), adapts: spec.adapts}
+	rs := &routes{hardware: h, view: v, detours: route.NewDetours(v, h.Switches >= route.MinShiftSwitches), escape: route.NewEscape(v), adapts: spec.adapts}
 	rs.within = route.NewWithin(v, ports.steersRound)
 	if spec.choose != nil {
 		rs.choose = func(best route.Best) route.Router { return spec.choose(v, best, ports, c) }
@@ -51,7 +51,7 @@ func newRoutes(h *Hardware, g *route.Graph, c Config, r rule.Rule, ports *ports)
 		rs.use(route.NewTrees(v, trees))
 	case r != nil:
 		rs.use(route.NewRuled(v, r, ports, c.credits()))
-	case TableBytes(processors, len(g.Channels)) > 0:
+	case c.TableBytes(processors, len(g.Channels)) > 0:
 		rs.use(route.NewTable(v, route.WhereFaster))
 	default:
 		rs.use(route.NewOnDemand(v))
@@ -171,5 +171,10 @@ func (h *Hardware) routingGraph(c Config) *route.Graph {
 	return g
 }
 
-// TableBytes returns about the size of a machine's table of routes, or 0 if it is too large to have one.
-func TableBytes(processors, ports int) int { return route.TableBytes(processors, ports) }
+// TableBytes returns about the size of a machine's table of routes, or 0 if it has none.
+func (c Config) TableBytes(processors, ports int) int {
+	if c.Routing.FollowsRule() {
+		return 0
+	}
+	return route.TableBytes(processors, ports, c.tunnels() == route.FreeTunnels)
+}

@@ -111,3 +111,57 @@ func (m *Geodesics) Path(path []int, from, to int, salt uint32) []int {
 	}
 	return slices.Delete(path, start, start+1)
 }
+
+// Group holds up to 64 switches, one bit of a word each. It has a word for each place and digit.
+type Group []uint64
+
+// NewGroup returns that of some switches. The first has the lowest bit.
+func (m *Geodesics) NewGroup(switches []int) Group {
+	g := make(Group, m.rank*m.radix)
+	for i, v := range switches {
+		for place := range m.rank {
+			g[place*m.radix+uint32(v)/m.powers[place]%m.radix] |= 1 << i
+		}
+	}
+	return g
+}
+
+// Paths holds, by a number of hops, some members of a Group that have a path of that length.
+// Each member first appears at its distance.
+type Paths [32]uint64
+
+// FromGroup finds the distances of all members of a group to a switch at once.
+func (m *Geodesics) FromGroup(paths *Paths, g Group, to int) {
+	rank, radix := int(m.rank), int(m.radix)
+	var digits [32]int
+	for place, y := 0, m.packed[to]; place < rank; place, y = place+1, y>>(m.width&31) {
+		digits[place&31] = int(y & (1<<(m.width&31) - 1))
+	}
+	*paths = Paths{}
+	for _, members := range g[:radix] {
+		paths[rank] |= members
+	}
+	var back, forth [32]uint64
+	for s := 1 - rank; s < rank; s++ {
+		// So many digits face each other. Only a run of more than half saves hops, and each such run covers the middle.
+		own, other, facing := g[max(s, 0)*radix:], digits[max(-s, 0):], rank-max(s, -s)
+		middle, run := facing/2, ^uint64(0)
+		for i := middle; i < facing; i++ {
+			run &= own[i*radix+other[i]]
+			forth[i&31] = run
+		}
+		run = forth[middle&31]
+		back[middle&31] = run
+		for i := middle - 1; i >= 0; i-- {
+			run &= own[i*radix+other[i]]
+			back[i&31] = run
+		}
+		for length := middle + 1; length <= facing; length++ {
+			found := uint64(0)
+			for i := 0; i+length <= facing; i++ {
+				found |= back[i&31] & forth[(i+length-1)&31]
+			}
+			paths[(rank+facing-2*length)&31] |= found
+		}
+	}
+}

@@ -134,8 +134,13 @@ func TestGeodesicsAreShortestPaths(t *testing.T) {
 	} {
 		g, _ := setUp(t, s, rule.Shift)
 		geodesics, shortest := rule.NewGeodesics(g), path.DijkstraAllPaths(g)
+		var paths rule.Paths
 		for pair := range g.Order() * g.Order() {
 			from, to := pair/g.Order(), pair%g.Order()
+			geodesics.FromGroup(&paths, geodesics.NewGroup([]int{to, from}), to)
+			if hops := slices.IndexFunc(paths[:], func(members uint64) bool { return members&2 != 0 }); hops != int(shortest.Weight(int64(from), int64(to))) {
+				t.Fatalf("%v: from %d to %d is not %d", s, from, to, hops)
+			}
 			want, limit := int(shortest.Weight(int64(from), int64(to))), pair%(s.Rank+2)
 			route := geodesics.Path([]int{from}, from, to, uint32(pair))
 			if got := geodesics.Within(from, to, limit); got != min(want, limit+1) || len(route) != want+1 || route[want] != to {

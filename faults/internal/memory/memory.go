@@ -172,7 +172,7 @@ func (p Point) emulationUses() []use {
 	x := p.Extent
 	ports := 2 * float64(x.Links)
 	buffers := ports * float64(p.Network.VirtualChannels)
-	routes := 1.25 * float64(switchnet.TableBytes(x.Processors, 2*x.Links)) // with what filling it takes
+	routes := 1.25 * float64(p.Network.TableBytes(x.Processors, 2*x.Links)) // with what filling it takes
 	const perPassage = 32                                                   // under a routing that follows a rule
 	passages := 0.0
 	if p.Network.Routing.FollowsRule() {

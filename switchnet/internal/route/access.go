@@ -67,38 +67,83 @@ func (p *View) keepAccesses() {
 	}
 }
 
+// recentSwitches keeps what was last worked out for a role, since the next role of its node mostly reaches the same switches.
+type recentSwitches struct {
+	relays, behind     []Device // some relays, and the switches of their node that they reach
+	switches, entries  []Device // the entries are those of the switches
+	ownRelays, scratch []Device
+}
+
+func (s *recentSwitches) forget() {
+	s.relays, s.behind, s.switches = s.relays[:0], s.behind[:0], s.switches[:0]
+}
+
+// ownSwitches lists in ascending order the switches of its node that a role has an access to. The result is valid until the next call.
+func (p *View) ownSwitches(r *role, throughProcessors bool) []Device {
+	s := &p.recent
+	s.ownRelays, s.scratch = s.ownRelays[:0], s.scratch[:0]
+	for _, port := range p.portsOf(r) {
+		switch peer := p.Channels[port].To; {
+		case p.isSwitchOf(peer, r.node):
+			s.scratch = append(s.scratch, peer)
+		case p.relaysFor(peer, r.node) && (throughProcessors || p.Devices[peer].Kind != Processor):
+			s.ownRelays = append(s.ownRelays, peer)
+		}
+	}
+	if !slices.Equal(s.ownRelays, s.relays) {
+		s.relays, s.behind = append(s.relays[:0], s.ownRelays...), s.behind[:0]
+		for _, relay := range s.relays {
+			for c := p.First[relay]; c < p.First[relay+1]; c++ {
+				if to := p.Channels[c].To; p.open[c] && p.isSwitchOf(to, r.node) {
+					s.behind = append(s.behind, to)
+				}
+			}
+		}
+		slices.Sort(s.behind)
+		s.behind = slices.Compact(s.behind)
+	}
+	if !slices.ContainsFunc(s.scratch, func(d Device) bool { return !slices.Contains(s.behind, d) }) {
+		return s.behind
+	}
+	s.scratch = append(s.scratch, s.behind...)
+	slices.Sort(s.scratch)
+	return slices.Compact(s.scratch)
+}
+
+// ruledSwitches is ownSwitches under a rule. A rule needs a goal, if only a partner's switch.
+func (p *View) ruledSwitches(r *role) []Device {
+	accesses, found := p.accesses[r.accesses.from:r.accesses.to], p.recent.scratch[:0]
+	hasOwn := slices.ContainsFunc(accesses, func(way access) bool { return p.isSwitchOf(way.to, r.node) })
+	for _, way := range accesses {
+		if !hasOwn || p.isSwitchOf(way.to, r.node) {
+			found = append(found, way.to)
+		}
+	}
+	slices.Sort(found)
+	p.recent.scratch = found
+	return slices.Compact(found)
+}
+
 // entries lists the switches over which a server's packets are spread: those of its node that it has
 // an access to, within the largest group of connected switches among them.
 // It is never empty, and valid until the next call.
 func (p *View) entries(r *role) []Device {
-	var accesses []access
+	var switches []Device
 	switch {
 	case p.Ruled:
-		accesses = p.accesses[r.accesses.from:r.accesses.to]
+		switches = p.ruledSwitches(r)
 	case !p.Nearest:
-		accesses = p.accessesOf(r)
+		switches = p.ownSwitches(r, true)
 	}
-	found := p.reached[:0]
-	for _, way := range accesses {
-		if p.isSwitchOf(way.to, r.node) {
-			found = append(found, way.to)
-		}
+	s, f := &p.recent, &p.forest
+	if len(switches) == 0 {
+		s.switches, s.entries = s.switches[:0], append(s.entries[:0], NoDevice)
+	} else if !slices.Equal(switches, s.switches) {
+		best := f.group[slices.MaxFunc(switches, func(a, b Device) int { return cmp.Compare(f.weight[f.group[a]], f.weight[f.group[b]]) })]
+		s.switches = append(s.switches[:0], switches...)
+		s.entries = slices.DeleteFunc(append(s.entries[:0], switches...), func(d Device) bool { return f.group[d] != best })
 	}
-	if len(found) == 0 && p.Ruled { // a rule needs a goal, if only a partner's switch
-		for _, way := range accesses {
-			found = append(found, way.to)
-		}
-	}
-	if len(found) == 0 {
-		found = append(found, NoDevice)
-	} else {
-		f := &p.forest
-		slices.Sort(found)
-		best := f.group[slices.MaxFunc(found, func(a, b Device) int { return cmp.Compare(f.weight[f.group[a]], f.weight[f.group[b]]) })]
-		found = slices.DeleteFunc(slices.Compact(found), func(d Device) bool { return f.group[d] != best })
-	}
-	p.reached = found
-	return found
+	return s.entries
 }
 
 // measure returns the hops of a route between two switches, and false if there is none.

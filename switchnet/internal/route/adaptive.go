@@ -95,8 +95,7 @@ func (o *OnDemand) LeastOccupied(p *Packet, next int32, ports Ports) int32 {
 		}
 		return sum
 	}
-	route := &o.routes[p.Slot]
-	chosen, least, best := next, ports.Occupancy(next), delay((*route)[p.Hops-p.path:])
+	chosen, least, best := next, ports.Occupancy(next), delay(o.lists.ahead(p))
 	own := span{v.First[p.At], v.First[p.At+1]}
 	for i := int32(1); i < own.len() && least > 0; i++ {
 		c := own.from + (next-own.from+i)%own.len()
@@ -105,16 +104,17 @@ func (o *OnDemand) LeastOccupied(p *Packet, next int32, ports Ports) int32 {
 		}
 		onward := *p
 		onward.At = v.Channels[c].To
-		o.other = o.search.route(&onward, o.other)
+		o.other = o.route(&onward, o.other)
 		if len(o.other) > 0 && v.delay(c)+delay(o.other) == best {
 			chosen, least = c, ports.Occupancy(c)
-			p.path, *route = p.Hops, append(append((*route)[:0], c), o.other...)
+			o.found = append(append(o.found[:0], c), o.other...)
+			o.lists.set(p, o.found)
 		}
 	}
 	return chosen
 }
 
 func (o *OnDemand) hops(p *Packet) int32 {
-	o.other = o.search.route(p, o.other)
+	o.other = o.route(p, o.other)
 	return int32(len(o.other))
 }

@@ -2,6 +2,7 @@ package route
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tritnet/tritnet/switchnet/rule"
 )
@@ -9,25 +10,29 @@ import (
 // bidirectional finds a single best route, by Dijkstra's algorithm from both ends. It needs little memory,
 // and on a de Bruijn graph visits about the square root of the switches.
 type bidirectional struct {
-	view  *View
-	steps []step  // by channel; empty until a search needs them
-	least [2]cost // of a step into a switch, and into anything
+	view     *View
+	steps    []step       // by channel
+	stepOpen []bool       // View.open, as the steps have it
+	current  bool         // they follow the view
+	stepTail int          // the View.tailCycles that they include
+	least    [2]cost      // of a step into a switch, and into anything
+	shifts   *shiftSearch // is told of every step that changes; may be nil
+	parallel bool         // some devices are joined by several channels
 
 	request
-	round  uint8
-	marks  []mark     // by device; small, to stay in the cache
-	visits [2][]visit // by side and device. Side 0 searches from the start.
-	fronts [2]levels[Device]
-	relays int // in the front from the end
+	round uint8
+	marks []mark // by device
+	// The visits of a search stand in their order, since that keeps them in the cache. Side 0 searches from the start.
+	visits  []visit
+	visitOf [][2]uint32 // by device and side: earlier + its place in visits, if it has one
+	earlier uint32      // visits of earlier searches
+	fronts  [2]levels[Device]
+	relays  int // in the front from the end
 
 	meeting Device
 	total   cost // of the route through meeting
 	scratch []int32
 	order   []int32 // see expandShuffled
-
-	geodesics     healthyPaths // may be nil
-	firsts, lasts []access
-	switches      []int
 }
 
 // request says what a search may pass, and how it must end.
@@ -44,10 +49,8 @@ type step struct {
 	wire, pass uint16
 }
 
-// mark holds the last round in which each side reached a device, and in which it was a switch
-// beside a relay that is no tunnel.
+// mark holds the last round in which a switch was beside a relay that is no tunnel.
 type mark struct {
-	reached     [2]uint8
 	beside      uint8
 	switchPorts uint8 // how many of a switch's first channels include all to other switches; 0 if too many
 }
@@ -55,45 +58,84 @@ type mark struct {
 // visit's cost includes the passage of its device on side 0, and not on side 1.
 type visit struct {
 	cost cost
-	by   int32 // the channel by which the search came, in its own direction; -1 if none
+	by   int32  // the channel by which the search came, in its own direction; -1 if none
+	from Device // its origin
 }
 
-func (f *bidirectional) reset() { f.steps = f.steps[:0] }
-
-func (f *bidirectional) index() {
-	p, h := f.view, f.view.Graph
-	f.steps, f.least = resize(f.steps, len(p.open)), [2]cost{math.MaxInt32, math.MaxInt32}
-	for c, open := range p.open {
-		ch, delay := &p.Channels[c], p.delay(int32(c))
-		f.steps[c] = step{to: NoDevice}
-		if open && h.Devices[ch.To].forwards() {
-			f.steps[c] = step{ch.To, uint16(ch.Wire), uint16(delay - cost(ch.Wire))}
-			f.least[1] = min(f.least[1], delay)
-			if int(ch.To) < h.Switches {
-				f.least[0] = min(f.least[0], delay)
-			}
-		}
+// visit returns nil if a side has not reached a device.
+func (f *bidirectional) visit(side int, d Device) *visit {
+	if i := f.visitOf[d][side&1] - f.earlier; uint(i) < uint(len(f.visits)) {
+		return &f.visits[i]
 	}
-	if f.marks != nil {
+	return nil
+}
+
+func (f *bidirectional) reset() { f.current = false }
+
+// index makes the steps follow the view.
+func (f *bidirectional) index() {
+	p := f.view
+	if f.current {
 		return
 	}
-	f.marks, f.visits = make([]mark, len(h.Devices)), [2][]visit{make([]visit, len(h.Devices)), make([]visit, len(h.Devices))}
-	for d := range Device(h.Switches) {
-		switchPorts := 0
-		for i, port := range h.From(d) {
+	if f.steps == nil {
+		f.allocate()
+	}
+	all := f.stepTail != p.tailCycles
+	if all {
+		f.stepTail, f.least = p.tailCycles, [2]cost{math.MaxInt32, math.MaxInt32}
+	}
+	for c, open := range p.open {
+		if all || open != f.stepOpen[c] {
+			f.follow(int32(c))
+		}
+	}
+	f.current = true
+}
+
+// follow makes a channel's step follow the view.
+func (f *bidirectional) follow(c int32) {
+	p := f.view
+	ch, delay, open := &p.Channels[c], p.delay(c), p.open[c]
+	if f.shifts != nil && open != f.stepOpen[c] && int(max(ch.To, p.origin(c))) < p.Switches {
+		f.shifts.setOpen(p.origin(c), ch.To, open)
+	}
+	f.steps[c], f.stepOpen[c] = step{to: NoDevice}, open
+	if int(ch.To) < p.Switches {
+		f.least[0] = min(f.least[0], delay)
+	} else if !ch.ToRelay {
+		return
+	}
+	f.least[1] = min(f.least[1], delay)
+	if open {
+		f.steps[c] = step{ch.To, uint16(ch.Wire), uint16(delay - cost(ch.Wire))}
+	}
+}
+
+func (f *bidirectional) allocate() {
+	h := f.view.Graph
+	f.steps, f.stepOpen, f.stepTail = make([]step, len(h.Channels)), slices.Repeat([]bool{true}, len(h.Channels)), -1
+	f.marks, f.visitOf, f.earlier = make([]mark, len(h.Devices)), make([][2]uint32, len(h.Devices)), 1
+	for d := range Device(len(h.Devices)) {
+		switchPorts, ports := 0, h.From(d)
+		for i, port := range ports {
 			if int(port.To) < h.Switches {
 				switchPorts = i + 1
 			}
+			f.parallel = f.parallel || i > 0 && port.To == ports[i-1].To
 		}
-		if switchPorts <= math.MaxUint8 {
+		if int(d) < h.Switches && switchPorts <= math.MaxUint8 {
 			f.marks[d].switchPorts = uint8(switchPorts)
 		}
 	}
 }
 
 func (f *bidirectional) begin(r request) {
-	if len(f.steps) == 0 {
-		f.index()
+	f.index()
+	f.earlier, f.visits = f.earlier+uint32(len(f.visits)), f.visits[:0]
+	if f.earlier > math.MaxInt32 {
+		clear(f.visitOf)
+		f.earlier = 1
 	}
 	f.round++
 	if f.round == 0 {
@@ -106,7 +148,7 @@ func (f *bidirectional) begin(r request) {
 	f.fronts[0].reset()
 	f.fronts[1].reset()
 	for _, a := range [...]Address{r.from, r.to} {
-		for i := 0; a >= 0 && i < len(f.view.relays[a]); i++ {
+		for i := 0; a >= 0 && !r.tunnels && i < len(f.view.relays[a]); i++ {
 			for _, port := range f.view.From(f.view.relays[a][i]) {
 				f.marks[port.To].beside = f.round
 			}
@@ -131,18 +173,21 @@ func (f *bidirectional) wrongSwitch(d Device) cost {
 	return 0
 }
 
-func (f *bidirectional) reach(side int, d Device, c cost, by int32) {
-	m, v := &f.marks[d], &f.visits[side&1][d]
-	if m.reached[side&1] == f.round && c >= v.cost {
+func (f *bidirectional) reach(side int, d Device, v visit) {
+	if old := f.visit(side, d); old == nil {
+		f.visitOf[d][side&1] = f.earlier + uint32(len(f.visits))
+		f.visits = append(f.visits, v)
+	} else if v.cost < old.cost {
+		*old = v
+	} else {
 		return
 	}
-	m.reached[side&1], *v = f.round, visit{c, by}
-	f.fronts[side&1].add(c, d)
+	f.fronts[side&1].add(v.cost, d)
 	if side == 1 && int(d) >= f.view.Switches {
 		f.relays++
 	}
-	if m.reached[1-side&1] == f.round && c+f.visits[1-side&1][d].cost < f.total {
-		f.meeting, f.total = d, c+f.visits[1-side&1][d].cost
+	if other := f.visit(1-side, d); other != nil && v.cost+other.cost < f.total {
+		f.meeting, f.total = d, v.cost+other.cost
 	}
 }
 
@@ -162,16 +207,16 @@ func (f *bidirectional) forward(from Device, c int32, sofar cost) {
 			sofar += f.wrongSwitch(from)
 		}
 	}
-	f.reach(0, s.to, sofar+cost(s.wire)+cost(s.pass), c)
+	f.reach(0, s.to, visit{sofar + cost(s.wire) + cost(s.pass), c, from})
 }
 
 // backward follows a channel from the end's side, out of a device whose passage sofar includes.
-func (f *bidirectional) backward(c int32, sofar cost, inDestination bool) {
+func (f *bidirectional) backward(from Device, c int32, sofar cost, inDestination bool) {
 	s := f.steps[c]
 	if s.to == NoDevice {
 		return
 	}
-	if int(s.to) >= f.view.Switches && f.marks[s.to].reached[0] != f.round {
+	if int(s.to) >= f.view.Switches && f.visit(0, s.to) == nil {
 		if _, ok := f.relayCost(s.to); !ok {
 			return
 		}
@@ -182,7 +227,7 @@ func (f *bidirectional) backward(c int32, sofar cost, inDestination bool) {
 	if g := f.view.Graph; g.Asymmetric {
 		wire = cost(g.Channels[g.Reverse[c]].Wire)
 	}
-	f.reach(1, s.to, sofar+wire, c)
+	f.reach(1, s.to, visit{sofar + wire, c, from})
 }
 
 func (f *bidirectional) expand(side int, d Device, sofar cost) {
@@ -220,7 +265,7 @@ func (f *bidirectional) expand(side int, d Device, sofar cost) {
 		if side == 0 {
 			f.forward(d, from+at, sofar)
 		} else {
-			f.backward(from+at, sofar, inDestination)
+			f.backward(d, from+at, sofar, inDestination)
 		}
 	}
 }
@@ -239,7 +284,7 @@ func (f *bidirectional) expandShuffled(side int, d Device, count int32, sofar co
 		if side == 0 {
 			f.forward(d, c, sofar)
 		} else {
-			f.backward(c, sofar, inDestination)
+			f.backward(d, c, sofar, inDestination)
 		}
 	}
 }
@@ -265,7 +310,7 @@ func (f *bidirectional) run() {
 			if side == 1 && int(d) >= f.view.Switches {
 				f.relays--
 			}
-			if f.visits[side][d].cost == at {
+			if f.visit(side, d).cost == at {
 				f.expand(side, d, at)
 			}
 		}

@@ -157,11 +157,28 @@ func (l *Loads) walk(f Flow, target int32) {
 // inject divides a flow evenly among its sender's best exits.
 func (l *Loads) inject(t *Table, f Flow, target int32) {
 	r := &l.view.roles[f.Role]
+	goOn := func(last int32, rate float64) {
+		if stop := l.stopAfter(t, target, last); stop != arrived {
+			l.waiting[stop] += rate
+			l.visit(t, target, stop)
+		}
+	}
+	if assigned := l.view.assignedAccesses(f.Role, target); len(assigned) > 0 {
+		rate := f.Rate / float64(len(assigned))
+		for _, way := range assigned {
+			last := way.port
+			l.put(last, rate, true)
+			if way.relay >= 0 {
+				last = way.relay
+				l.put(last, rate, false)
+			}
+			goOn(last, rate)
+		}
+		return
+	}
 	exits := l.view.exitsOf(r)
 	best, chooses := 1, len(exits) > 1
-	if assigned := l.view.assignedExits(f.Role, target); len(assigned) > 0 {
-		exits, best, chooses = assigned, len(assigned), false
-	} else if chooses {
+	if chooses {
 		best = t.count(target, r.column, r.column+r.exits.len())
 	}
 	for i, e := range exits {
@@ -172,10 +189,7 @@ func (l *Loads) inject(t *Table, f Flow, target int32) {
 		for at := e.path; l.view.paths[at] >= 0; at++ {
 			l.put(l.view.paths[at], rate, at == e.path)
 		}
-		if stop := l.stopAfter(t, target, e.last); stop != arrived {
-			l.waiting[stop] += rate
-			l.visit(t, target, stop)
-		}
+		goOn(e.last, rate)
 	}
 }
 

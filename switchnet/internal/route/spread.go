@@ -18,14 +18,14 @@ const (
 // It follows from those switches and the healthy wiring alone, and assumes that all destinations are equally likely.
 type spread struct {
 	switches []Device // ascending
-	assigned []uint8  // by the switch of a target: 1 + the index of the switch to begin at, or 0 for any best route
+	assigned []uint8  // by the switch of a target: 1 + the index of the switch to begin at, or 0 for any best route; may be nil
 }
 
 // spreader finds spreads, and keeps them from one view to the next.
 type spreader struct {
 	graph *Graph
-	known [][]spread // by address
-	first []int32    // by switch: its links
+	known [][]*spread // by address
+	first []int32     // by switch: its links
 	links []switchLink
 	// By address, the switches of other nodes that its relays are linked to. Packets may arrive by those too.
 	gained [][]Device
@@ -54,7 +54,7 @@ type goal struct {
 
 func newSpreader(g *Graph) *spreader {
 	s := &spreader{
-		graph: g, known: make([][]spread, g.Addresses), first: make([]int32, g.Switches+1),
+		graph: g, known: make([][]*spread, g.Addresses), first: make([]int32, g.Switches+1),
 		gained: make([][]Device, g.Addresses), reach: make([]distance, g.Switches),
 	}
 	for v := range Device(g.Switches) {
@@ -70,21 +70,21 @@ func newSpreader(g *Graph) *spreader {
 	return s
 }
 
-// over returns spread.assigned for some switches of a node.
-func (s *spreader) over(a Address, switches []Device) []uint8 {
+// over returns the spread of some switches of a node.
+func (s *spreader) over(a Address, switches []Device) *spread {
 	for _, known := range s.known[a] {
 		if slices.Equal(known.switches, switches) {
-			return known.assigned
+			return known
 		}
 	}
 	s.search(switches)
-	found := spread{slices.Clone(switches), s.assign(len(switches))}
+	found := &spread{slices.Clone(switches), s.assign(len(switches))}
 	// The first one stays, since it is mostly that of the healthy node.
 	if len(s.known[a]) == keptSpreads {
 		s.known[a] = slices.Delete(s.known[a], 1, 2)
 	}
 	s.known[a] = append(s.known[a], found)
-	return found.assigned
+	return found
 }
 
 // search lists the goals by their delay from some switches.

@@ -1,12 +1,15 @@
 package route
 
-// maxTableBytes is the size beyond which routes are found on demand.
-const maxTableBytes = 512 << 20
+// Sizes beyond which routes are found on demand. Routes with shortcuts do not follow from the codes, and take far longer to find.
+const (
+	maxTableBytes         = 512 << 20
+	maxShortcutTableBytes = 1 << 30
+)
 
 // TableBytes returns about the size of a machine's Table, or 0 if it is too large to have one.
 // There is about one row for each processor, with a bit for each channel.
-func TableBytes(processors, channels int) int {
-	if bytes := processors * channels / 8; bytes <= maxTableBytes {
+func TableBytes(processors, channels int, shortcuts bool) int {
+	if bytes := processors * channels / 8; bytes <= maxTableBytes || shortcuts && bytes <= maxShortcutTableBytes {
 		return bytes
 	}
 	return 0
@@ -82,36 +85,42 @@ func (t *Table) Prefetch(p *Packet) uint64 {
 	return t.words[int(p.Target)*t.width+int(column>>6)]
 }
 
-// nextOfExit returns the next channel of a packet's exit, and false if the packet has got past that.
-// Packet.path is where the exit stands in View.paths.
+// nextOfExit returns the next channel of a packet's exit or assigned access, and false if the packet has got past that.
+// Packet.path is where the exit stands in View.paths, or else the complement of the access's channel out of its relay.
 func (t *Table) nextOfExit(p *Packet) (int32, bool) {
+	v := t.view
 	if p.Hops == 0 {
 		t.need(p.Target)
-		p.path = t.exitPath(p)
+		p.path = -1
+		if p.From == p.To {
+			p.path = v.pathWithin(p.Role, p.Target)
+		}
+		if p.path < 0 && v.mayAssign(&v.roles[p.Role], p.Target) {
+			if way, ok := v.assignedAccess(p); ok {
+				p.path, p.pinned = ^way.relay, way.relay >= 0
+				return way.port, true
+			}
+		}
+		if p.path < 0 {
+			p.path = t.exitPath(p)
+		}
 		if p.path < 0 {
 			return NoChannel, true
 		}
+	} else if p.path < 0 {
+		p.pinned = p.Hops == 1
+		return ^p.path, p.pinned
 	}
-	c := t.view.paths[p.path+p.Hops]
+	c := v.paths[p.path+p.Hops]
 	// Most exits are one channel long, and then the next hop need not look.
-	p.pinned = c >= 0 && (p.Hops > 0 || t.view.paths[p.path+1] >= 0)
+	p.pinned = c >= 0 && (p.Hops > 0 || v.paths[p.path+1] >= 0)
 	return c, c >= 0
 }
 
-// exitPath returns where in View.paths the first channels of a packet's route stand, or -1.
+// exitPath returns where in View.paths a best exit for a packet stands, or -1.
 func (t *Table) exitPath(p *Packet) int32 {
 	v := t.view
-	if p.From == p.To {
-		if path := v.pathWithin(p.Role, p.Target); path >= 0 {
-			return path
-		}
-	}
 	r := &v.roles[p.Role]
-	if v.mayAssign(r, p.Target) {
-		if path := v.assignedPath(p); path >= 0 {
-			return path
-		}
-	}
 	switch r.exits.len() {
 	case 0:
 		return -1

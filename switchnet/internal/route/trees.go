@@ -155,7 +155,7 @@ func (t *Trees) plan(p *Packet) int32 {
 		return c
 	}
 	last := p.At
-	for _, onward := range t.best.routes[p.Slot][p.Hops-p.path:] {
+	for _, onward := range t.best.lists.ahead(p) {
 		if to := v.Channels[onward].To; int(to) < v.Switches {
 			last = to
 		}
@@ -202,7 +202,7 @@ func (t *Trees) follow(p *Packet) int32 {
 // cross pins a packet to the channels that lead to the root of another tree, and returns the first.
 // A packet that passes its receiver on the way leaves there.
 func (t *Trees) cross(p *Packet, digit int, first int32, rest []int32) int32 {
-	v, route := t.view, t.best.routeOf(p)
+	v, route := t.view, &t.best.found
 	*route = append(append((*route)[:0], first), rest...)
 	if role := v.targets[p.Target].role; role >= 0 {
 		for i, c := range (*route)[:len(rest)] {
@@ -212,7 +212,8 @@ func (t *Trees) cross(p *Packet, digit int, first int32, rest []int32) int32 {
 			}
 		}
 	}
-	p.pinned, p.path, p.memo = true, p.Hops, uint32(digit+1)
+	t.best.lists.set(p, *route)
+	p.memo = uint32(digit + 1)
 	return first
 }
 

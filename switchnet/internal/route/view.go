@@ -51,12 +51,11 @@ type View struct {
 	forest     forest
 	intact     bool // all switches and their links work
 
-	outletExits []span // by role and switch of its outlets: its exits to there
-
 	search  dijkstra
 	reached []Device
 	scratch []access
 	votes   []int32
+	recent  recentSwitches
 }
 
 type nodeView struct {
@@ -106,6 +105,11 @@ func NewView(h *Graph, policy Policy) *View {
 	return p
 }
 
+// takesShortcuts reports whether best routes may take tunnels where there are others.
+func (p *View) takesShortcuts() bool {
+	return p.Tunnels == FreeTunnels && slices.ContainsFunc(p.relays, func(relays []Device) bool { return len(relays) > 0 })
+}
+
 // Build replaces all that is known. Each closed channel stands for its whole link.
 // A packet of the usual size waits tailCycles for its tail in each device.
 // The result of endpoints need only last until its next call. Routers must then be updated.
@@ -120,6 +124,7 @@ func (p *View) Build(closed []int32, tailCycles int, endpoints func(Address) []E
 		p.intact = p.intact && int(max(h.Channels[c].To, h.origin(c))) >= h.Switches
 	}
 	p.forest.build(p)
+	p.recent.forget()
 	for d := range p.roleOf {
 		p.roleOf[d] = -1
 	}
@@ -152,7 +157,6 @@ func (p *View) Build(closed []int32, tailCycles int, endpoints func(Address) []E
 			p.addExits(r)
 		}
 	}
-	p.outletExits = p.outletExits[:0]
 }
 
 func (p *View) addRoles(a Address, endpoints []Endpoint) {
@@ -202,9 +206,9 @@ func (p *View) divideTraffic(node *nodeView) {
 		to, switches := from+r.share/total, p.entries(r)
 		k := float64(len(switches))
 		r.targets.from = int32(len(p.targets))
-		for j, via := range switches {
+		for j := max(0, int(from*k)-1); j < len(switches) && float64(j)/k < to; j++ {
 			if lo, hi := max(from, float64(j)/k), min(to, float64(j+1)/k); hi > lo+slack {
-				p.addTarget(target{r.node, i, via}, uint32(min(hi, 1)*math.MaxUint32))
+				p.addTarget(target{r.node, i, switches[j]}, uint32(min(hi, 1)*math.MaxUint32))
 			}
 		}
 		r.targets.to, from = int32(len(p.targets)), to
