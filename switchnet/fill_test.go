@@ -12,9 +12,12 @@ import (
 )
 
 func randomGrid(r *rand.Rand) topology.Spec {
-	spec := grid(pick(r, topology.Mesh, topology.Torus), 2+r.IntN(pick(r, 6, 6, 40)))
+	spec := grid(pick(r, topology.Mesh, topology.Torus), 2+r.IntN(pick(r, 6, 40, 40)))
 	for range r.IntN(3) {
 		spec.Size = append(spec.Size, 1+r.IntN(5))
+	}
+	if r.IntN(8) == 0 { // with a fault, some neighbours are then far apart
+		return grid(topology.Ring, 130+r.IntN(200))
 	}
 	return spec
 }

@@ -19,6 +19,9 @@ func TestRepairedRoutesEqualFreshOnes(t *testing.T) {
 		if seed%20 == 0 { // several blocks
 			m = build(t, excess(4), protected(pick(r, virtualnode.Layouts()...)))
 		}
+		if seed%5 == 1 { // nodes that hang on one switch, mostly of a wide graph
+			m = build(t, randomGrid(r), layout(pick(r, virtualnode.Layouts()...)))
+		}
 		c.Routing = pick(r, switchnet.Tunnel, switchnet.Shortcut, switchnet.NoTunnel)
 		h, failed := m.Hardware(), m.Hardware().NewPartSet()
 		repaired := newNetwork(t, m, c)

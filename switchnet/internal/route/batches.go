@@ -15,6 +15,9 @@ type batches struct {
 	place []int32 // by target: its index in order
 }
 
+// isWide reports whether a graph is so many hops across that its routes have many distinct costs.
+func isWide(g *topology.Graph) bool { return g.Farthest(0) > 16 }
+
 // around lists the targets from the beginning of one's batch on.
 func (b *batches) around(p *View, target int32) []int32 {
 	if len(b.order) == 0 {
@@ -24,10 +27,9 @@ func (b *batches) around(p *View, target int32) []int32 {
 }
 
 func (b *batches) arrange(p *View) {
-	const fewHops = 16 // across a graph in which routes have few costs anyway
 	if b.rank == nil {
 		b.rank = []int32{}
-		if p.Topology.Farthest(0) > fewHops {
+		if isWide(p.Topology) {
 			b.rank = ranksByPatch(p.Topology)
 		}
 	}

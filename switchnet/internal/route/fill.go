@@ -111,7 +111,7 @@ func (w *filler) run(targets []int32) []uint64 {
 	w.seed(targets)
 	w.search(1<<len(targets) - 1)
 	if w.pendants.apply {
-		w.pendants.complete(w.view, targets, w.done, w.columns)
+		w.pendants.complete(w.done, w.columns)
 	}
 	return w.columns
 }

@@ -71,6 +71,17 @@ func (g *grid) eachChannel(h *Graph, visit func(channel, way int32)) {
 	}
 }
 
+// fill gives each way those of some goals to which it leads nearer.
+func (g *grid) fill(ways []uint64, goals []Device, some uint64) {
+	clear(ways)
+	for i, goal := range goals {
+		g.markEnds(ways, int(goal), some&(1<<i))
+	}
+	for i := 1; i < len(ways); i++ {
+		ways[i] ^= ways[i-1]
+	}
+}
+
 // markEnds flips a goal's bit at both ends of each range of ways that lead nearer to it.
 func (g *grid) markEnds(ways []uint64, goal int, bit uint64) {
 	for _, a := range g.axes {
@@ -86,13 +97,6 @@ func (g *grid) markEnds(ways []uint64, goal int, bit uint64) {
 		}
 		mark(up, x-reach, x)
 		mark(down, x+1, x+1+reach)
-	}
-}
-
-// fillBetweenEnds turns the marks of markEnds into the goals to which each way leads nearer.
-func fillBetweenEnds(ways []uint64) {
-	for i := 1; i < len(ways); i++ {
-		ways[i] ^= ways[i-1]
 	}
 }
 

@@ -2,7 +2,7 @@ package route
 
 // pendants shortens the filler's work in a machine whose nodes each hang on one switch, with no other link to the outside.
 // All routes from such a node begin alike, so only the targets' own nodes and the switches need a search.
-// The switches of an intact grid need none either.
+// The switches need none either if a grid or sweeps give their routes.
 type pendants struct {
 	known bool // the fields below are those of the present view
 	apply bool
@@ -10,7 +10,13 @@ type pendants struct {
 	switchOf []Device // by address
 	home     []Device // by vertex: the switch that it is, or hangs on
 	grid     *grid    // nil unless it gives the routes between switches
-	at       []uint64 // by switch: the targets that hang on it
+	sweeps   sweeps
+	maySweep bool
+
+	// These are of the present targets.
+	goals []Device // their switches
+	at    []uint64 // by switch: those that hang on it
+	swept bool
 
 	// The targets whose routes take a column without a search are masks[maskOf[column]].
 	// There is a mask for the ways into each switch, then one that is empty, and then those of the grid.
@@ -85,6 +91,7 @@ func (w *filler) findPendants() {
 		n.grid.eachChannel(p.Graph, func(c, way int32) { n.maskOf[c] = empty + 1 + way })
 		masks += n.grid.ways
 	}
+	n.maySweep = n.grid == nil && isWide(p.Topology) && n.sweeps.index(p)
 	n.masks = resize(n.masks, int(masks))
 	n.masks[empty] = 0
 }
@@ -92,11 +99,14 @@ func (w *filler) findPendants() {
 // leaveOut marks as done all that needs no search for some targets.
 func (n *pendants) leaveOut(p *View, targets []int32, done []uint64) {
 	clear(n.at)
+	n.goals = resize(n.goals, len(targets))
 	for i, t := range targets {
-		n.at[n.switchOf[p.targets[t].node]] |= 1 << i
+		n.goals[i] = n.switchOf[p.targets[t].node]
+		n.at[n.goals[i]] |= 1 << i
 	}
+	n.swept = n.maySweep && n.sweeps.run(n.goals)
 	all, first := uint64(1)<<len(targets)-1, p.Switches
-	if n.grid != nil {
+	if n.grid != nil || n.swept {
 		first = 0
 	}
 	for v := first; v < len(done); v++ {
@@ -105,22 +115,21 @@ func (n *pendants) leaveOut(p *View, targets []int32, done []uint64) {
 }
 
 // complete adds the columns that the search has left out.
-func (n *pendants) complete(p *View, targets []int32, done, columns []uint64) {
-	reached := ^uint64(0)
+func (n *pendants) complete(done, columns []uint64) {
+	var reached uint64 // from their own switches
+	for i, goal := range n.goals {
+		reached |= done[goal] & (1 << i)
+	}
 	if n.grid != nil {
-		ways := n.masks[p.Switches+1:]
-		clear(ways)
-		for i, t := range targets {
-			if goal := n.switchOf[p.targets[t].node]; done[goal]>>i&1 == 0 {
-				reached &^= 1 << i
-			} else {
-				n.grid.markEnds(ways, int(goal), 1<<i)
-			}
-		}
-		fillBetweenEnds(ways)
+		n.grid.fill(n.masks[len(n.at)+1:], n.goals, reached)
+	} else if n.swept {
+		n.sweeps.fill(columns, reached)
 	}
 	for v, own := range n.at {
 		n.masks[v] = done[v] & reached &^ own
+		if n.swept && n.sweeps.nearest[v] < 0 {
+			n.masks[v] = 0
+		}
 	}
 	for c, mask := range n.maskOf {
 		columns[c] |= n.masks[mask]
