@@ -65,6 +65,18 @@ func (e *Emulator) Run(ctx context.Context, p *Plan, record Record) (*Result, er
 	return r, err
 }
 
+// Search returns the Saturation of a Run, and leaves out the run at its load where that cannot change it.
+func (e *Emulator) Search(ctx context.Context, p *Plan) (*Saturation, error) {
+	if len(p.script) == 0 {
+		return e.findSaturation(ctx, p)
+	}
+	r, err := e.Run(ctx, p, Record{})
+	if err != nil {
+		return nil, err
+	}
+	return r.Saturation, nil
+}
+
 func (p *Plan) searchEffort() saturation.Effort {
 	switch {
 	case p.ofTrial:
@@ -99,14 +111,14 @@ func (e *Emulator) findSaturation(ctx context.Context, p *Plan) (*Saturation, er
 		var f Figures
 		if queues.Stationary {
 			f = t.result.Figures(&probe)
-			if bound == nil {
-				bound = t.bound()
-			}
+		}
+		if bound == nil {
+			bound = t.bound()
 		}
 		figures = append(figures, f)
 		return saturation.Outcome{
 			Queues: queues, Deadlocked: t.deadlock != nil, Backlog: t.net.Backlog(), Cycles: t.result.MeasuredCycles, Tally: t.result.Measured,
-			PastBound: bound != nil && bound.RulesOut(r.Load),
+			Bound: bound,
 		}, ctx.Err()
 	})
 	if err != nil {

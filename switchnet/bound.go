@@ -58,7 +58,7 @@ func (n *Network) Bound(effort int64) (Bound, bool) {
 		most = busyShares(2)[bottleneck]
 	}
 	load, _ := strconv.ParseFloat(strconv.FormatFloat(1/most, 'g', 6, 64), 64)
-	return Bound{load, Part(bottleneck), n.routes.choose != nil}, most > 0
+	return Bound{load, Part(bottleneck), n.routes.choose != nil}, most > 0 && !n.routes.followLoad() // a rule may only now have read credits
 }
 
 // boundSamples returns how many packets of each flow to follow, where a router cannot follow all ties at once.

@@ -141,11 +141,16 @@ func (s Setup) gains(series []float64, lateShare float64) bool {
 // BeyondChance reports whether so many more pending packets are too many for a random fluctuation.
 func (s Setup) BeyondChance(packets float64) bool { return packets >= 16+s.burstSwing() }
 
+// Packets is how many the sources offer in so many cycles, on average.
+func (s Setup) Packets(cycles switchnet.Cycle) float64 {
+	return s.Load * (float64(len(s.Machine.Hardware().Terminals)) * float64(cycles)) / s.Traffic.MeanFlits()
+}
+
 // OverloadBacklog is a backlog that proves an overload. Sources would hold less at the end of the run even
 // if each were exactly at its limit, where it holds about one standard deviation of all that it has offered.
 func (s Setup) OverloadBacklog() int64 {
 	mean, sources := s.Traffic.MeanFlits(), float64(len(s.Machine.Hardware().Terminals))
-	packets := s.Load * (sources * float64(s.Warmup+s.Cycles)) / mean
+	packets := s.Packets(s.Warmup + s.Cycles)
 	dispersion := float64(s.LargestPacket)/mean + 2*s.burstPackets() + s.replayDispersion()
 	return 16 + int64((4+math.Sqrt(sources))*math.Sqrt(packets*dispersion))
 }

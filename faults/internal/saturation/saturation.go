@@ -1,11 +1,10 @@
-// Package saturation searches for the highest load that a network sustains. It bisects with
+// Package saturation searches for the highest load that a network sustains. It finds a high bound with
 // short runs, the probes, and confirms and narrows the result with ever longer ones.
 package saturation
 
 import (
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/tritnet/tritnet/faults/internal/queueing"
 	"github.com/tritnet/tritnet/faults/table"
@@ -61,10 +60,10 @@ type Emulator func(run queueing.Setup, stopFrom switchnet.Cycle) (Outcome, error
 type Outcome struct {
 	Queues     queueing.Verdict
 	Deadlocked bool
-	PastBound  bool            // the load is more than the busiest channel can carry
-	Backlog    int64           // at its end
-	Cycles     switchnet.Cycle // measured
-	Tally      switchnet.Tally // of those
+	Bound      *switchnet.Bound // nil if it is not known
+	Backlog    int64            // at its end
+	Cycles     switchnet.Cycle  // measured
+	Tally      switchnet.Tally  // of those
 }
 
 // search holds the bounds on the limit, and the probes that gave them.
@@ -80,12 +79,15 @@ type search struct {
 	work      int64           // the most that a probe has cost
 	left      float64         // of the allowance
 	needed    float64         // the measured cycles that the last probe should have had
-	rounds    int             // whose probes were long enough
+	rounds    int             // before this one, whose probes were long enough
+	ceiling   float64         // the high bound, if it came from the busiest channel and not from a probe
+	undecided []float64       // the loads between the bounds that this round could not judge
+	aimed     int             // the probes of this round that followed an estimate of the limit
 }
 
 // Search returns the highest load that a probe sustained, with the lowest that one did not as its high bound.
 // It calls emulate once for each of the probes that it returns.
-// No probe goes above the ceiling, a load that is known to be too high, or infinity.
+// No probe goes above the ceiling, a load that is known to be too high, or infinity. A probe may show a lower one.
 // After the first round, it begins none that is likely to take it past an allowance of flit-hops and cycles.
 func Search(network queueing.Setup, effort Effort, ceiling, allowance float64, emulate Emulator) (table.Estimate, []Probe, error) {
 	s := &search{emulate: emulate, network: network, effort: effort, left: allowance}
@@ -94,9 +96,7 @@ func Search(network queueing.Setup, effort Effort, ceiling, allowance float64, e
 	if network.Traffic.BurstCycles != 0 {
 		s.high = network.Traffic.BurstLoad
 	}
-	if ceiling < s.high {
-		s.high, s.bounded = ceiling, true
-	}
+	s.lowerCeiling(ceiling)
 	// Far above what a channel can carry, a long probe would only pile up packets.
 	s.first = roundLoad(4 * network.ChannelRate())
 	s.shortest = switchnet.Cycle(min(crossings*network.Crossing(), float64(switchnet.MaxCycle)/4))
@@ -107,11 +107,14 @@ func Search(network queueing.Setup, effort Effort, ceiling, allowance float64, e
 	run.Cycles = max(run.Cycles, s.shortest)
 	for run.Cycles > 0 {
 		run.Warmup = min(max(network.Warmup, run.Cycles/10, s.shortest), switchnet.MaxCycle-run.Cycles)
-		last, err := s.bisect()
+		next, err := s.round()
 		if err != nil {
 			return table.Estimate{}, nil, err
 		}
-		run.Cycles = s.nextLength(last)
+		if s.probes[len(s.probes)-1].Verdict != TooShort {
+			s.rounds++
+		}
+		run.Cycles = next
 	}
 	load := table.Estimate{Value: s.low, Low: s.low, High: s.high}
 	if s.low == 0 {
@@ -123,25 +126,39 @@ func Search(network queueing.Setup, effort Effort, ceiling, allowance float64, e
 	return load, s.probes, nil
 }
 
+func (s *search) lowerCeiling(load float64) {
+	if load = roundUp(load); load < s.high {
+		s.high, s.ceiling, s.bounded = load, load, true
+	}
+	if s.low > s.high {
+		s.low = s.sustainedBelow(s.high)
+	}
+}
+
 // nextLength returns the measured cycles of the next round's probes, or 0 if the search is over.
 func (s *search) nextLength(last Verdict) switchnet.Cycle {
+	if last == Idle || last != TooShort && s.rounds > 0 && s.resolved() {
+		return 0
+	}
+	return s.longer(last, max(1, (1-s.low/s.high)/resolution))
+}
+
+// longer returns the measured cycles of longer probes, or 0 if they cost too much for bounds that are so many resolutions apart.
+func (s *search) longer(last Verdict, wide float64) switchnet.Cycle {
 	const modest = 100_000 // cycles that a search may always take to give an answer at all
 	now := float64(s.network.Cycles)
-	next := lengthening * now
+	next, rounds := lengthening*now, s.rounds+1
 	if last == TooShort {
-		next = 1.5 * s.needed
-	} else {
-		s.rounds++
+		next, rounds = 1.5*s.needed, s.rounds
 	}
-	wide := max(1, (1-s.low/s.high)/resolution)
 	budget := min(leastBudget*wide*wide, mostBudget)
-	if s.effort == Thrifty && s.rounds > 1 {
+	if s.effort == Thrifty && rounds > 1 {
 		budget /= thrift
 	}
 	affordable := float64(s.work)*next/now <= budget || last == TooShort && next <= modest
 	const roundProbes = 3
 	affordable = affordable && roundProbes*float64(s.work)*next/now <= s.left
-	if last == Idle || last != TooShort && s.rounds > 1 && (s.resolved() || s.effort == Brief) || !affordable || next > float64(switchnet.MaxCycle)/2 {
+	if last != TooShort && rounds > 1 && s.effort == Brief || !affordable || next > float64(switchnet.MaxCycle)/2 {
 		return 0
 	}
 	return switchnet.Cycle(next)
@@ -149,61 +166,50 @@ func (s *search) nextLength(last Verdict) switchnet.Cycle {
 
 func (s *search) resolved() bool { return s.high-s.low <= resolution*s.high || s.high < leastLoad }
 
-// bisect narrows the bounds with runs of one length, and returns the last verdict.
-func (s *search) bisect() (last Verdict, err error) {
-	// What shorter runs have sustained is tried again, from the top down, since one of many may be lucky.
-	var unconfirmed, undecided []float64
-	for _, p := range s.probes {
-		if p.Verdict == Sustained && p.Load <= s.low {
-			unconfirmed = append(unconfirmed, p.Load)
+// round narrows the bounds with runs of one length. It returns the length of the next round's, or 0 if the search is over.
+func (s *search) round() (next switchnet.Cycle, err error) {
+	var last Verdict
+	s.undecided, s.aimed = nil, 0
+	for confirmed := 0.0; ; {
+		load, more := s.next()
+		if last != "" && s.needsLonger() {
+			if next = s.longer(last, 1); next > 0 {
+				return next, nil
+			}
 		}
-	}
-	slices.Sort(unconfirmed)
-	unconfirmed, s.low = slices.Compact(unconfirmed), 0
-	for {
-		load, more := s.next(undecided)
-		if n := len(unconfirmed) - 1; n >= 0 && s.low == 0 {
-			load, unconfirmed = unconfirmed[n], unconfirmed[:n]
-		} else if !more {
-			return last, nil
+		if !more {
+			next = s.nextLength(last)
+			if next > 0 && last != "" || s.low == confirmed || s.low == 0 {
+				return next, nil
+			}
+			// What shorter runs have sustained is tried again, since one of many may be lucky.
+			load, s.low = s.low, s.sustainedBelow(s.low)
 		}
 		last, err = s.probe(load)
 		switch last {
 		case Sustained:
-			s.low = load
+			s.low, confirmed = load, load
 		case Overloaded, Deadlocked:
-			s.high, s.bounded = load, true
+			s.high, s.bounded = min(s.high, load), true
 		case Undecided:
-			undecided = append(undecided, load)
+			s.undecided = append(s.undecided, load)
+		case TooShort, Idle:
+			return s.nextLength(last), nil
 		default:
-			return last, err
+			return 0, err
 		}
-		undecided = slices.DeleteFunc(undecided, func(load float64) bool { return load < s.low || load > s.high })
+		s.undecided = slices.DeleteFunc(s.undecided, func(load float64) bool { return load < s.low || load > s.high })
 	}
 }
 
-// next returns the load to try, if there is one. Once some loads are undecided, it bisects the gaps on both sides of them.
-func (s *search) next(undecided []float64) (load float64, more bool) {
-	if !s.bounded && !slices.Contains(undecided, s.high) {
-		tried := slices.Max(append([]float64{s.low}, undecided...))
-		return min(s.high, max(s.first, 4*tried)), s.low < s.high
-	}
-	load, more = (s.low+s.high)/2, !s.resolved()
-	if len(undecided) > 0 {
-		below, above := slices.Min(undecided)-s.low, s.high-slices.Max(undecided)
-		load = s.high - above/2
-		if below >= above {
-			load = s.low + below/2
+// sustainedBelow returns the highest load below another that a probe has sustained, or 0.
+func (s *search) sustainedBelow(load float64) (highest float64) {
+	for _, p := range s.probes {
+		if p.Verdict == Sustained && p.Load < load {
+			highest = max(highest, p.Load)
 		}
-		more = more && max(below, above) > max((s.high-s.low)/4, s.high*resolution/3) && slices.Min(undecided) > leastLoad
 	}
-	return roundLoad(load), more
-}
-
-// roundLoad keeps four digits, so that a user can type the load in.
-func roundLoad(load float64) float64 {
-	load, _ = strconv.ParseFloat(strconv.FormatFloat(load, 'g', 4, 64), 64) // cannot fail
-	return load
+	return highest
 }
 
 // probe emulates one load, and judges it.
@@ -224,10 +230,13 @@ func (s *search) probe(load float64) (Verdict, error) {
 		verdict = TooShort
 	case o.Tally.Traffic.Delivered == 0 && o.Backlog == 0 && !s.bounded:
 		verdict = Idle
-	case o.Queues.Stationary && o.PastBound: // by chance, it offered less than its load
+	case o.Queues.Stationary && o.Bound != nil && o.Bound.RulesOut(load): // by chance, it offered less than its load
 		verdict = Overloaded
 	case o.Queues.Stationary:
 		verdict = Sustained
+	}
+	if o.Bound != nil && o.Bound.RulesOut(s.high) {
+		s.lowerCeiling(o.Bound.Load)
 	}
 	s.work = max(s.work, o.Tally.FlitHops+int64(o.Cycles))
 	s.left -= float64(o.Tally.FlitHops+int64(o.Cycles)) * (1 + float64(run.Warmup)/float64(max(o.Cycles, 1)))

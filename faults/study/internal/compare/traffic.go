@@ -50,8 +50,15 @@ func (d *Design) TrafficJobs(c *checkpoint.Checkpoint) []schedule.Job {
 		task := checkpoint.Task{Point: d.Point, Name: "a run", Inputs: fmt.Sprint(p.FindSaturation)}
 		return schedule.Job{Plan: p, Do: func(ctx context.Context, e *faults.Emulator) error {
 			f, err := checkpoint.Do(ctx, c, task, func() (f figures, _ error) {
-				r, err := e.Run(ctx, p, faults.Record{Figures: true, Bound: p == d.Plan})
-				if err == nil && p == d.Plan {
+				if p != d.Plan {
+					found, err := e.Search(ctx, p)
+					if err == nil {
+						f.saturation = saturationOf(p, found)
+					}
+					return f, err
+				}
+				r, err := e.Run(ctx, p, faults.Record{Figures: true, Bound: true})
+				if err == nil {
 					f.traffic, err = damagedTraffic(ctx, e, p, r)
 				}
 				if err == nil && p.FindSaturation {
