@@ -2,6 +2,7 @@ package virtualnode
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tritnet/tritnet/switchnet"
 )
@@ -60,7 +61,7 @@ func (l *PathFinder) distances(hub switchnet.Device) []int32 {
 	}
 	for i := 0; i < len(queue); i++ {
 		for _, port := range h.Ports(queue[i]) {
-			if hopsToHub[port.Peer] > hopsToHub[queue[i]]+1 && (int(port.Peer) < h.Switches || l.tunnels && h.Devices[port.Peer].Relay) {
+			if hopsToHub[port.Peer] > hopsToHub[queue[i]]+1 && l.passes(port.Peer) {
 				hopsToHub[port.Peer], queue = hopsToHub[queue[i]]+1, append(queue, port.Peer)
 			}
 		}
@@ -109,6 +110,7 @@ func (l *PathFinder) FindAmong(parts []switchnet.Part, a switchnet.Address, amon
 		}
 	}
 	l.Steps += int64(ports / portsInStep)
+	lost := l.Steps + 2*int64(least) + enclosure // a search that takes so long may have no way into the hub
 	for empty := 0; empty < len(l.frontier) && least != math.MaxInt32; {
 		at := &l.frontier[least%3]
 		if len(*at) == 0 {
@@ -121,14 +123,54 @@ func (l *PathFinder) FindAmong(parts []switchnet.Part, a switchnet.Address, amon
 		if hopsToHub[d] == 0 {
 			return l.trace(parts, d)
 		}
+		if l.Steps == lost && hub != switchnet.NoDevice && l.enclosed(hub) {
+			return parts
+		}
 		for _, port := range h.Ports(d) {
-			if int(port.Peer) < h.Switches || l.tunnels && h.Devices[port.Peer].Relay {
+			if l.passes(port.Peer) {
 				reach(port.Peer, visit{l.round, l.visits[d].hops + 1, port.Link, false})
 			}
 		}
 	}
 	return parts
 }
+
+// enclosure is the most devices about a hub that enclosed looks at.
+const enclosure = 16
+
+// enclosed reports whether a hub reaches only a few devices, and none that the search has. That saves a search of the whole machine.
+func (l *PathFinder) enclosed(hub switchnet.Device) bool {
+	h := l.machine.hardware
+	inside := append(make([]switchnet.Device, 0, enclosure), hub)
+	for i := 0; i < len(inside) && l.Blocked[hub] == 0; i++ {
+		l.Steps++
+		if l.visits[inside[i]].round == l.round {
+			return false
+		}
+		for _, port := range h.Ports(inside[i]) {
+			if !l.passes(port.Peer) || l.Blocked[port.Peer] != 0 || l.Blocked[h.LinkPart(port.Link)] != 0 {
+				if l.visits[port.Peer].round == l.round && l.Blocked[h.LinkPart(port.Link)] == 0 { // a VNS without tunnels, at which a path begins
+					return false
+				}
+			} else if !slices.Contains(inside, port.Peer) {
+				if len(inside) == enclosure {
+					return false
+				}
+				inside = append(inside, port.Peer)
+			}
+		}
+	}
+	return true
+}
+
+// passes reports whether a path may lead through a device.
+func (l *PathFinder) passes(d switchnet.Device) bool {
+	h := l.machine.hardware
+	return int(d) < h.Switches || l.tunnels && h.Devices[d].Relay
+}
+
+// Hops returns those from a switch to a hub in the healthy machine.
+func (l *PathFinder) Hops(from, hub switchnet.Device) int { return int(l.distances(hub)[from]) }
 
 func (l *PathFinder) trace(parts []switchnet.Part, d switchnet.Device) []switchnet.Part {
 	h := l.machine.hardware

@@ -138,8 +138,9 @@ func (s *search) judge(chance float64) bool {
 	}
 	s.push(append(parts, switchnet.Part(hub)))
 	return s.branch(from, func(c Cause) bool { return s.judge(chance * s.Chances[c]) }, func() bool {
-		for _, need := range needs {
-			if !s.cut(need, hub, chance, s.judge) {
+		near := neighbourhood{search: s, needs: needs}
+		for i := range needs {
+			if !near.cutFirst(i, hub, chance) {
 				return false
 			}
 		}
@@ -194,20 +195,29 @@ func (s *search) cut(need virtualnode.Need, hub switchnet.Device, chance float64
 	if s.exhausted() {
 		return false
 	}
+	from := len(s.stack)
+	switch lifelines, givenUp := s.weigh(need, hub, chance); {
+	case lifelines == 0:
+		return then(chance)
+	case givenUp:
+		return true
+	}
+	return s.branch(from, func(c Cause) bool { return s.cut(need, hub, chance*s.Chances[c], then) }, func() bool { return true })
+}
+
+// weigh gathers a need's lifelines, and gives the branch up if they are too many or too unlikely to be cut. Otherwise it leaves causes on the stack.
+func (s *search) weigh(need virtualnode.Need, hub switchnet.Device, chance float64) (lifelines int, givenUp bool) {
 	from, gather := len(s.stack), s.gather
 	if need.Count > 1 {
 		gather = s.gatherSeveral
 	}
 	lifelines, bound := gather(need, hub, chance)
-	switch {
-	case lifelines == 0:
-		return then(chance)
-	case lifelines > s.most-len(s.happened) || bound <= s.least:
+	givenUp = lifelines > 0 && (lifelines > s.most-len(s.happened) || bound <= s.least)
+	if givenUp {
 		s.giveUp(bound, lifelines)
 		s.stack = s.stack[:from]
-		return true
 	}
-	return s.branch(from, func(c Cause) bool { return s.cut(need, hub, chance*s.Chances[c], then) }, func() bool { return true })
+	return lifelines, givenUp
 }
 
 // gather counts lifelines that no cause has in common, until there are enough to give up, and bounds
