@@ -26,6 +26,7 @@ type control struct {
 	timers    [][recovery.Timers]Cycle // by device: when they expire, or never
 	running   int                      // of those
 	nextTimer Cycle                    // none expires earlier
+	nextOf    []Cycle                  // the same for each timerGroup of devices
 	beginning []int32                  // devices that have noticed a change in this cycle
 
 	epochs
@@ -67,6 +68,7 @@ func newControl(n *Network) *control {
 	w := h.Wiring()
 	c := &control{
 		n: n, ports: make([]controlPort, len(w.Ports)), portOf: make([]int32, len(h.Links)), cutAt: make([]Cycle, len(h.Links)),
+		nextOf:   make([]Cycle, (len(h.Devices)+timerGroup-1)/timerGroup),
 		greatest: make([]recovery.Epoch, len(h.Devices)), timers: make([][recovery.Timers]Cycle, len(h.Devices)),
 	}
 	for d := range Device(len(h.Devices)) {
@@ -102,7 +104,7 @@ func (c *control) reset() {
 	c.arrivals.reset()
 	clear(c.greatest)
 	for d := range c.timers {
-		c.timers[d] = [...]Cycle{never, never}
+		c.timers[d], c.nextOf[d/timerGroup] = [...]Cycle{never, never}, never
 	}
 	var dead []int32
 	for l := range h.Links {
@@ -235,6 +237,7 @@ func (c *control) Set(d int32, t recovery.Timer, cycles int64) {
 	c.Cancel(d, t)
 	at := c.n.now + Cycle(min(cycles, int64(MaxCycle)))
 	c.timers[d][t], c.nextTimer = at, min(c.nextTimer, at)
+	c.nextOf[d/timerGroup] = min(c.nextOf[d/timerGroup], at)
 	c.running++
 }
 
@@ -246,20 +249,32 @@ func (c *control) Cancel(d int32, t recovery.Timer) {
 	}
 }
 
-// expireTimers looks at all of them. Nearly all are cancelled, and the rest end in a few cycles, so that beats a heap.
+const timerGroup = 256
+
+// expireTimers looks at all those of the groups that are due. Nearly all are cancelled, so that beats a heap.
 func (c *control) expireTimers() {
 	if c.nextTimer > c.n.now {
 		return
 	}
 	c.nextTimer = never
-	for d := range int32(len(c.timers)) {
+	for group := range c.nextOf {
+		if c.nextOf[group] <= c.n.now {
+			c.expireGroup(group)
+		}
+		c.nextTimer = min(c.nextTimer, c.nextOf[group])
+	}
+}
+
+func (c *control) expireGroup(group int) {
+	c.nextOf[group] = never
+	for d := group * timerGroup; d < min((group+1)*timerGroup, len(c.timers)); d++ {
 		for t := range recovery.Timer(recovery.Timers) {
 			if at := c.timers[d][t]; at > c.n.now {
-				c.nextTimer = min(c.nextTimer, at)
+				c.nextOf[group] = min(c.nextOf[group], at)
 				continue
 			}
-			c.Cancel(d, t)
-			c.machine.Expire(d, t)
+			c.Cancel(int32(d), t)
+			c.machine.Expire(int32(d), t)
 		}
 	}
 }

@@ -39,9 +39,9 @@ func pair(index, nodes int) (from, to switchnet.Address) {
 // sent reports whether a probe is sent in a machine that is so many hops across. Each node probes the next.
 // Where routes are long, the nodes take turns at the other partners, so that the probes' hops stay in proportion to the nodes.
 func sent(index, nodes, across int) bool {
-	const mostHops = 32 // at which all are sent
+	const mostHops, hopsPerTurn = 32, 8 // all are sent up to the first
 	partners := min(nodes-1, maxPartners)
-	return across <= mostHops || index%partners == 0 || (index/partners+index%partners)%((across-1)/mostHops+1) == 0
+	return across <= mostHops || index%partners == 0 || (index/partners+index%partners)%(across/hopsPerTurn) == 0
 }
 
 // Check returns the ends of the first probe that does not arrive, if there is one. With oneAtATime, each node has only one

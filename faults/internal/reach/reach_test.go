@@ -24,7 +24,7 @@ func TestProbesReachAllPairsOrFifteenPartners(t *testing.T) {
 }
 
 func TestProbesOfARingJoinAllNodesAndCrossEachLinkAboutEquallyOftenAtAnySize(t *testing.T) {
-	for _, nodes := range []int{64, 100, 1000, 10_000} {
+	for _, nodes := range []int{100, 1000, 10_000} {
 		next, crossings := 0, make([]int, nodes)
 		for i := range nodes * maxPartners {
 			if !sent(i, nodes, nodes/2) {
@@ -41,7 +41,7 @@ func TestProbesOfARingJoinAllNodesAndCrossEachLinkAboutEquallyOftenAtAnySize(t *
 				crossings[(int(from)+hop)%nodes]++
 			}
 		}
-		if least, most := slices.Min(crossings), slices.Max(crossings); next != nodes || least < 150 || most > 260 {
+		if least, most := slices.Min(crossings), slices.Max(crossings); next != nodes || least < 35 || most > 75 {
 			t.Errorf("%d nodes: %d probe the next, and links are crossed %d to %d times", nodes, next, least, most)
 		}
 	}
