@@ -5,7 +5,7 @@ import "slices"
 // channelLists holds a route for each Packet.Slot. Most fit one cache line, which is all that a hop reads.
 type channelLists struct {
 	short []channelList
-	long  map[int32][]int32
+	long  [][]int32
 }
 
 type channelList struct {
@@ -32,8 +32,8 @@ func (l *channelLists) set(p *Packet, route []int32) {
 	if copy(list.channels[:], route) == len(route) {
 		return
 	}
-	if l.long == nil {
-		l.long = map[int32][]int32{}
+	for int(p.Slot) >= len(l.long) {
+		l.long = append(l.long, nil)
 	}
 	l.long[p.Slot] = append(l.long[p.Slot][:0], route...)
 }

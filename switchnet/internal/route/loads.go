@@ -53,10 +53,19 @@ type Loads struct {
 
 	// A stop is where flow waits on its way to one target: a device, which it leaves by any best channel,
 	// or a channel that leads straight on. Channels come first and keep their index.
-	waiting []float64
-	visited []bool
-	order   []int32 // a stop stands after all that it leads to
+	waiting  []float64
+	visited  []bool
+	order    []fork // a stop stands after all that it leads to
+	branches []branch
 }
+
+// fork is a stop with its best channels.
+type fork struct {
+	stop     int32
+	branches span // in Loads.branches
+}
+
+type branch struct{ channel, next int32 }
 
 // NewLoads returns loads of 0. It follows so many packets of each flow where it cannot follow all ties at once.
 func NewLoads(v *View, r Router, samples int, seed uint64) *Loads {
@@ -131,7 +140,7 @@ func (l *Loads) addTarget(target int32, share float64, flows []Flow) {
 		}
 	}
 	if exact {
-		l.propagate(table, target)
+		l.propagate()
 	}
 }
 
@@ -222,29 +231,31 @@ func (l *Loads) visit(t *Table, target, stop int32) {
 		return
 	}
 	l.visited[stop] = true
+	own := span{from: int32(len(l.branches))}
 	for from, to := l.channelsOf(t, stop); from < to; from += 64 {
 		for set := t.window(target, from, min(to, from+64)); set != 0; set &= set - 1 {
-			l.visit(t, target, l.stopAfter(t, target, from+int32(bits.TrailingZeros64(set))))
+			c := from + int32(bits.TrailingZeros64(set))
+			l.branches = append(l.branches, branch{c, l.stopAfter(t, target, c)})
 		}
 	}
-	l.order = append(l.order, stop)
+	own.to = int32(len(l.branches))
+	for i := own.from; i < own.to; i++ {
+		l.visit(t, target, l.branches[i].next)
+	}
+	l.order = append(l.order, fork{stop, own})
 }
 
 // propagate passes the injected flow on to the target, as Table.Next would on average.
-func (l *Loads) propagate(t *Table, target int32) {
-	for _, stop := range slices.Backward(l.order) {
-		from, to := l.channelsOf(t, stop)
-		each := l.waiting[stop] / float64(max(1, t.count(target, from, to)))
-		l.waiting[stop], l.visited[stop] = 0, false
-		for ; from < to; from += 64 {
-			for set := t.window(target, from, min(to, from+64)); set != 0; set &= set - 1 {
-				c := from + int32(bits.TrailingZeros64(set))
-				l.put(c, each, false)
-				if next := l.stopAfter(t, target, c); next != arrived {
-					l.waiting[next] += each
-				}
+func (l *Loads) propagate() {
+	for _, f := range slices.Backward(l.order) {
+		each := l.waiting[f.stop] / float64(max(1, f.branches.len()))
+		l.waiting[f.stop], l.visited[f.stop] = 0, false
+		for _, b := range l.branches[f.branches.from:f.branches.to] {
+			l.put(b.channel, each, false)
+			if b.next != arrived {
+				l.waiting[b.next] += each
 			}
 		}
 	}
-	l.order = l.order[:0]
+	l.order, l.branches = l.order[:0], l.branches[:0]
 }
