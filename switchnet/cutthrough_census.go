@@ -3,7 +3,6 @@ package switchnet
 import (
 	"cmp"
 	"math/bits"
-	"slices"
 )
 
 // These methods say where the flits of a cutThrough are, for faults, counts and the search for deadlocks.
@@ -19,29 +18,44 @@ func (m *cutThrough) inside(c int32, into []packetID) []packetID {
 
 func (m *cutThrough) uncountDropped() {
 	n := m.n
-	var sending []int32
-	for i, b := range m.buffers {
-		if b.drained > n.now && n.packets[b.leaving].state&dropped != 0 {
-			sending = append(sending, int32(i))
+	for id := range packetID(len(n.packets)) {
+		p := &n.packets[id]
+		if p.state&(dropped|unused) != dropped {
+			continue
+		}
+		// A packet's buffers run from its head back to its tail, and each feeds the one before.
+		for out := p.in; out != m.nowhere; {
+			i := m.feeder(id, n.hardware.origin(out))
+			if i < 0 {
+				break
+			}
+			b := &m.buffers[i]
+			from := max(n.now, b.drained-Cycle(p.flits))
+			n.channels[out].carried -= int32(n.measured(from, b.drained))
+			b.leaving, out = 0, m.nowhere
+			if i < m.queues {
+				n.tally.FlitHops -= int64(b.drained - from)
+				out = i / m.vcs
+			}
 		}
 	}
-	// In this order, a packet's buffers run from its head back to its tail, and each feeds the one before.
-	slices.SortFunc(sending, func(i, j int32) int {
-		return cmp.Or(cmp.Compare(m.buffers[i].leaving, m.buffers[j].leaving), cmp.Compare(m.buffers[j].drained, m.buffers[i].drained))
-	})
-	id, out := packetID(0), int32(0)
-	for _, i := range sending {
-		b := &m.buffers[i]
-		if b.leaving != id {
-			id, out = b.leaving, n.packets[b.leaving].in
+}
+
+// feeder returns the buffer of a device from which a packet's flits will be the last to leave, or -1 if none is left there.
+func (m *cutThrough) feeder(id packetID, d Device) int32 {
+	h, found, drained := m.n.hardware, int32(-1), m.n.now
+	look := func(i int32) {
+		if b := &m.buffers[i]; b.leaving == id && b.drained > drained {
+			found, drained = i, b.drained
 		}
-		from := max(n.now, b.drained-Cycle(n.packets[id].flits))
-		n.channels[out].carried -= int32(n.measured(from, b.drained))
-		if i < m.queues {
-			n.tally.FlitHops -= int64(b.drained - from)
-		}
-		b.leaving, out = 0, i/m.vcs
 	}
+	look(m.queues + int32(d))
+	for _, in := range h.reverse[h.first[d]:h.first[d+1]] {
+		for vc := range m.vcs {
+			look(in*m.vcs + vc)
+		}
+	}
+	return found
 }
 
 func (m *cutThrough) flitHopsAhead() (flits int64) {

@@ -91,7 +91,7 @@ func (n *Network) Routes(from, to Address, sender Device, salt uint32) (delays [
 	v := n.routes.view
 	p := route.Packet{Header: route.Header{Salt: salt, From: route.Address(from), To: route.Address(to), Sender: route.Device(sender), Receiver: route.NoDevice}}
 	p.Begin(&p.Header, v.Role(p.Sender, p.From), v.TargetFor(&p.Header), 0)
-	onDemand, detours := route.NewOnDemand(v), [...]*route.Detours{route.NewDetours(v, false), route.NewDetours(v, true)}
+	onDemand, detours := route.NewOnDemand(v, false), [...]*route.Detours{route.NewDetours(v, false), route.NewDetours(v, true)}
 	onDemand.Update()
 	detours[1].Update()
 	delay := func(channels []int32) (sum int64) {
@@ -125,8 +125,26 @@ func (n *Network) Routes(from, to Address, sender Device, salt uint32) (delays [
 
 // DropTable makes a network that has not started find each route by itself, as huge ones do.
 func (n *Network) DropTable() {
-	n.useRouter(func(v *route.View) route.Router { return route.NewOnDemand(v) })
+	n.useRouter(func(v *route.View) route.Router { return route.NewOnDemand(v, n.config.Recovery == Instant) })
 }
+
+// ShareTable makes a network that has not started hand its table over, as large ones do, if its routing allows.
+func (n *Network) ShareTable() {
+	if _, isTable := n.sets[0].router.(*route.Table); !isTable {
+		return
+	}
+	n.DropTable()
+	plain := n.newRoutes
+	n.newRoutes = func() *routes {
+		rs := plain()
+		rs.standIn = rs.router.(*route.OnDemand)
+		return rs
+	}
+	n.sets = []*routes{n.newRoutes()}
+}
+
+// HasTable reports whether the newest routes have one now.
+func (n *Network) HasTable() bool { return n.routes.table != nil }
 
 func (n *Network) useRouter(router func(*route.View) route.Router) {
 	plain := n.newRoutes

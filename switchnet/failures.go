@@ -74,6 +74,9 @@ func (n *Network) classify(c int32) {
 	default:
 		ch.class = h.classOf(c)
 	}
+	if n.flood != nil {
+		n.flood.Set(c, ch.class != broken)
+	}
 }
 
 // eachChannel visits those of a link, in both directions.

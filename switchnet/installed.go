@@ -11,13 +11,14 @@ import (
 // Devices with the same view share one set of routes, so there are seldom more than two.
 type installed struct {
 	routes *routes // the newest in use
-	// mixed is false only if no device or packet has other routes than those. It just saves looking.
+	// mixed is false only if no device or packet has other routes than those.
 	mixed bool
 	// divided says that devices recover by themselves, and that something has changed since cycle 0.
 	// Until then, and under Instant, all devices have the newest routes and the roles of their view.
 	divided bool
 
-	sets      []*routes // in use or spare; the first is that of cycle 0
+	sets []*routes // in use or spare; the first is that of cycle 0
+	handover
 	newRoutes func() *routes
 	updates   int32
 	ofDevice  []*routes         // if divided; nil for a device that has none
@@ -31,6 +32,7 @@ func (n *Network) resetInstalled() {
 	}
 	n.routes = n.sets[0]
 	n.updateRoutes(n.routes, n.run.View)
+	n.handOverTable()
 }
 
 // updateRoutes makes some routes follow a view. Packets that have their earlier form are redirected where they next ask.
@@ -38,6 +40,9 @@ func (n *Network) updateRoutes(rs *routes, v View) {
 	tailCycles := 0
 	if n.config.Switching == StoreAndForward {
 		tailCycles = int(math.Round(n.generator.usual)) - 1
+	}
+	if rs.standIn != nil {
+		n.settledAt = n.now + settledCycles
 	}
 	rs.update(v, tailCycles)
 	for taken := true; taken; {
@@ -132,6 +137,9 @@ func (n *Network) followRoutes(d Device) {
 
 // unmix clears mixed if it can. It takes time in proportion to the packets.
 func (n *Network) unmix() {
+	if n.now < n.settledAt {
+		return
+	}
 	only := n.routes
 	if n.divided {
 		inUse := 0
@@ -148,6 +156,7 @@ func (n *Network) unmix() {
 		return p.routes != only.tag && p.state&(unused|arriving) == 0 && p.state&(dropped|truncated) != dropped
 	}) {
 		n.routes, n.mixed = only, false
+		n.handOverTable()
 	}
 }
 
@@ -156,9 +165,18 @@ func (n *Network) unmix() {
 func (n *Network) Reroute(v View, cause Incident) {
 	n.updateRoutes(n.routes, v)
 	n.mixed, n.latest, n.nextRecovery = true, cause, n.now
-	for d := range Device(len(n.hardware.Devices)) {
-		n.followRoutes(d)
+	// Channels are avoided as soon as they are noticed, so only the devices where something waits have anything to do.
+	var waiting []Device
+	for id := range n.packets {
+		if p := &n.packets[id]; p.state&unused == 0 && p.out != discard && n.channels[n.queueOf(p)].queued {
+			waiting = append(waiting, Device(p.At))
+		}
 	}
+	slices.Sort(waiting)
+	for _, d := range slices.Compact(waiting) {
+		n.datapath.requestAgain(d)
+	}
+	n.unparkAll()
 }
 
 // Serves reports whether a processor serves a node now. Under Instant a dead one does until Reroute.

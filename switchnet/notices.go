@@ -1,9 +1,6 @@
 package switchnet
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/tritnet/tritnet/switchnet/internal/route"
 )
 
@@ -59,9 +56,7 @@ func (n *Network) recover() {
 		if !n.divided && len(what.mended) > 0 { // the same routes may have a way again
 			n.updates++
 			n.routes.serial = n.updates
-			for _, sender := range slices.Sorted(maps.Keys(n.parked)) {
-				n.unpark(Device(sender))
-			}
+			n.unparkAll()
 		}
 	}
 	if n.divided {
@@ -120,25 +115,22 @@ func (n *Network) NoticeCycles(parts []Part, island Device) Cycle {
 	if island == NoDevice {
 		return 0
 	}
+	h := n.hardware
 	if n.flood == nil {
 		n.flood = route.NewFlood(n.routes.view.Graph, n.routes.view.Tunnels)
+		for c := range int32(len(h.ports)) {
+			n.flood.Set(c, n.channels[c].class != broken)
+		}
 	}
-	h := n.hardware
-	works := func(c int32) bool { return n.channels[c].class != broken }
-	n.flood.Spread([]route.Device{route.Device(island)}, works)
 	neighbours := make([][]route.Device, len(parts))
 	for i, p := range parts {
 		for cs := h.channelsOf(p); cs.from < cs.to; cs.from++ {
 			for _, d := range [...]Device{h.ports[cs.from].Peer, h.origin(cs.from)} {
-				if Part(d) != p && n.flood.Reached(route.Device(d)) && !n.failed.Has(Part(d)) {
+				if Part(d) != p && !n.failed.Has(Part(d)) && n.flood.Reaches(route.Device(island), route.Device(d)) {
 					neighbours[i] = append(neighbours[i], route.Device(d))
 				}
 			}
 		}
 	}
-	farthest := int64(0)
-	for _, from := range neighbours {
-		farthest = max(farthest, n.flood.Spread(from, works))
-	}
-	return Cycle(min(farthest, int64(MaxCycle)))
+	return Cycle(min(n.flood.Spread(neighbours), int64(MaxCycle)))
 }

@@ -2,6 +2,7 @@ package switchnet
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sort"
 
@@ -174,6 +175,12 @@ func (n *Network) unpark(sender Device) {
 		}
 	}
 	delete(n.parked, route.Device(sender))
+}
+
+func (n *Network) unparkAll() {
+	for _, sender := range slices.Sorted(maps.Keys(n.parked)) {
+		n.unpark(Device(sender))
+	}
 }
 
 // loseRetriesOfDead loses the transfers that waited to be resent by processors that have just died.

@@ -3,8 +3,10 @@ package switchnet
 import (
 	"cmp"
 
+	"github.com/tritnet/tritnet/switchnet/internal/hugepages"
 	"github.com/tritnet/tritnet/switchnet/internal/route"
 	"github.com/tritnet/tritnet/switchnet/rule"
+	"github.com/tritnet/tritnet/topology"
 )
 
 // routes holds those of one view, which all devices that have installed it share.
@@ -22,6 +24,7 @@ type routes struct {
 	shortest route.Router // the router, or that among whose routes it chooses
 	adapts   bool
 	choose   func(route.Best) route.Router // nil unless it does
+	standIn  *route.OnDemand               // nil unless they share a large table; see handover
 	table    *route.Table                  // shortest, if it is a table; most hops then skip the indirect call, which costs a twentieth of a hop
 
 	// Reused by every update.
@@ -45,16 +48,19 @@ func newRoutes(h *Hardware, g *route.Graph, c Config, r rule.Rule, ports *ports)
 	if spec.choose != nil {
 		rs.choose = func(best route.Best) route.Router { return spec.choose(v, best, ports, c) }
 	}
-	switch {
+	switch tableBytes := c.TableBytes(processors, len(g.Channels)); {
 	case c.Routing == Tree:
 		trees, _ := rule.NewTrees(h.Graph) // ruleFor has found that they fit
 		rs.use(route.NewTrees(v, trees))
 	case r != nil:
 		rs.use(route.NewRuled(v, r, ports, c.credits()))
-	case c.TableBytes(processors, len(g.Channels)) > 0:
-		rs.use(route.NewTable(v, route.WhereFaster))
+	case tableBytes == 0:
+		rs.use(route.NewOnDemand(v, c.Recovery == Instant))
+	case c.SharesTable(tableBytes, h.Graph.Spec()):
+		rs.standIn = route.NewOnDemand(v, c.Recovery == Instant)
+		rs.use(rs.standIn)
 	default:
-		rs.use(route.NewOnDemand(v))
+		rs.use(route.NewTable(v, route.WhereFaster))
 	}
 	return rs
 }
@@ -103,6 +109,7 @@ func (rs *routes) of(p *packet) route.Router {
 
 // update makes all routes follow a view. A packet of the usual size waits tailCycles for its tail in each device.
 func (rs *routes) update(v View, tailCycles int) {
+	rs.findOnDemand()
 	rs.closed = rs.closed[:0]
 	for _, part := range v.Failed.List() {
 		for s := rs.hardware.channelsOf(part); s.from < s.to; s.from++ {
@@ -138,7 +145,7 @@ func (rs *routes) byChannel(endpoints []Endpoint) []route.Endpoint {
 func (h *Hardware) routingGraph(c Config) *route.Graph {
 	g := &route.Graph{
 		Topology: h.Graph, Switches: h.Switches, Addresses: h.Addresses, First: h.first, Reverse: h.reverse,
-		Devices: make([]route.DeviceSpec, len(h.Devices)), Channels: make([]route.Channel, len(h.ports)),
+		Devices: make([]route.DeviceSpec, len(h.Devices)), Channels: hugepages.Advise(make([]route.Channel, len(h.ports))),
 		LinkCycles: int(c.LinkCycles),
 	}
 	kinds := [...]route.Kind{Switch: route.Switch, Processor: route.Processor, VNS: route.VNS, InnerNetwork: route.InnerNetwork}
@@ -169,6 +176,12 @@ func (h *Hardware) routingGraph(c Config) *route.Graph {
 		g.Channels[i].Ahead = h.straightOn(int32(i))
 	}
 	return g
+}
+
+// SharesTable reports whether old and new routes take turns with a table of some size. That needs codes which give routes quickly in the meantime.
+func (c Config) SharesTable(tableBytes int, graph topology.Spec) bool {
+	const large = 32 << 20
+	return tableBytes > large && graph.ShiftRadix() > 0 && c.CyclesPerDoubling == 0 && c.tunnels() != route.FreeTunnels && !c.Routing.ChoosesRoutes() && c.Delivery != Nearest
 }
 
 // TableBytes returns about the size of a machine's table of routes, or 0 if it has none.

@@ -17,7 +17,7 @@ func (n *Network) timing() (t recovery.Timing, epoch int64) {
 	}
 	// Up to a detection, and two crossings of at most twice the way from one switch.
 	flood := route.NewFlood(n.routes.view.Graph, route.FreeTunnels)
-	epoch = int64(c.DetectionCycles) + 4*(flood.Spread([]route.Device{0}, func(int32) bool { return true })+int64(c.ProcessorCycles))
+	epoch = int64(c.DetectionCycles) + 4*(flood.Spread([][]route.Device{{0}})+int64(c.ProcessorCycles))
 	if c.RouteCycles == Auto {
 		t.Routes = int64(len(n.hardware.Links))
 	}

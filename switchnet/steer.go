@@ -93,6 +93,7 @@ func (n *Network) request(p *packet, rs *routes, c int32, class int) {
 func (n *Network) prefetchRoutes(batch []packetID) {
 	table := n.sharedTable()
 	if table == nil {
+		n.prefetchOnDemand(batch)
 		return
 	}
 	sum := uint64(0)

@@ -1,6 +1,10 @@
 package virtualnode
 
-import "github.com/tritnet/tritnet/switchnet"
+import (
+	"sync"
+
+	"github.com/tritnet/tritnet/switchnet"
+)
 
 // candidacy says who may serve whom, in flat arrays. Processors count from the first, and candidates run node by node.
 type candidacy struct {
@@ -75,16 +79,22 @@ type roster struct {
 	sources []source
 }
 
+// spareRosters keeps a trial with many faults from doubling its memory with garbage.
+var spareRosters = sync.Pool{New: func() any { return new(roster) }}
+
 func (m *Machine) newRoster(failed func(switchnet.Part) bool) *roster {
-	c := m.candidacy
+	c, r := m.candidacy, spareRosters.Get().(*roster)
 	nodes, processors := len(c.ranges), len(c.home)
-	return &roster{
+	*r = roster{
 		candidacy: *c, machine: m, failed: failed, lane: 1,
-		able: make([]uint64, len(c.node)), held: make([]int64, len(c.node)), roles: make([]int32, processors),
-		openedIn: make([]uint64, nodes), excess: make([]int64, nodes+processors),
-		seenIn: make([]uint64, max(nodes+processors, len(m.hardware.Devices))),
+		able: zeroed(r.able, len(c.node)), held: zeroed(r.held, len(c.node)), roles: make([]int32, processors),
+		openedIn: zeroed(r.openedIn, nodes), excess: zeroed(r.excess, nodes+processors),
+		seenIn: zeroed(r.seenIn, max(nodes+processors, len(m.hardware.Devices))), opened: r.opened[:0],
 	}
+	return r
 }
+
+func zeroed[E int64 | uint64](s []E, length int) []E { return append(s[:0], make([]E, length)...) }
 
 func (r *roster) everyNode() []int32 {
 	all := make([]int32, len(r.ranges))

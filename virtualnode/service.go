@@ -1,6 +1,7 @@
 package virtualnode
 
 import (
+	"iter"
 	"math/big"
 	"slices"
 
@@ -52,6 +53,7 @@ func (m *Machine) Serve(failed switchnet.PartSet, tunnels bool) Service {
 // serveIn hands out roles to the candidates that can serve their nodes in an island.
 func (is *islands) serveIn(island switchnet.Device) Service {
 	m, r := is.Machine, is.newRoster(is.failed.Has)
+	defer spareRosters.Put(r)
 	s := Service{Island: island, machine: m, failed: is.failed, states: make([]candidateState, m.candidates), roles: r.roles}
 	for a := range m.nodes {
 		n := &m.nodes[a]
@@ -144,6 +146,18 @@ func (s Service) Servers(a switchnet.Address) []Role {
 		}
 	}
 	return servers
+}
+
+// EachServer yields the processors of Servers.
+func (s Service) EachServer(a switchnet.Address) iter.Seq[switchnet.Device] {
+	return func(yield func(switchnet.Device) bool) {
+		n := &s.machine.nodes[a]
+		for i, state := range s.statesOf(n) {
+			if state == serving && !yield(n.Candidates[i].Processor) {
+				return
+			}
+		}
+	}
 }
 
 // shareOf returns what a candidate that serves its node gives it.

@@ -34,7 +34,7 @@ func TestRoutesFromCodesInLargeGraphsOfAnyAlphabet(t *testing.T) {
 		hops := hopsFrom(g, from)
 		for range 200 {
 			to := r.IntN(g.Order())
-			path := geodesics.Path([]int{from}, from, to, r.Uint32())
+			path := geodesics.Path([]int{from}, from, to, hops[to], r.Uint32())
 			if geodesics.Within(from, to, s.Rank) != hops[to] || len(path) != hops[to]+1 {
 				t.Fatalf("%s: %v, want %d hops", s.Title(), path, hops[to])
 			}

@@ -31,15 +31,6 @@ func (m *Geodesics) match(x, y uint32, s int) uint64 {
 	return m.lows >> (s * m.width & 63) &^ differ
 }
 
-// longest returns the length of the longest run of digits in a match, and the right end of one.
-func (m *Geodesics) longest(match uint64) (length, at int) {
-	ends := uint64(0)
-	for ; match != 0; match &= match >> (m.width & 63) {
-		length, ends = length+1, match
-	}
-	return length, bits.TrailingZeros64(ends)
-}
-
 // Within returns the distance between two switches if that is at most limit, and else more than limit.
 func (m *Geodesics) Within(from, to, limit int) int {
 	x, y, rank := m.packed[from], m.packed[to], int(m.rank)
@@ -59,26 +50,24 @@ func (m *Geodesics) Within(from, to, limit int) int {
 	return least
 }
 
-// Path appends the switches after from on a shortest path. The salt chooses among such paths.
-func (m *Geodesics) Path(path []int, from, to int, salt uint32) []int {
+// Path appends the switches after from on a shortest path, which must have so many hops. The salt chooses among such paths.
+func (m *Geodesics) Path(path []int, from, to, hops int, salt uint32) []int {
 	// By default it keeps no digit, and moves them all out in one direction or the other.
 	rank, flip := int(m.rank), Toss(salt, 0, 2) == 0
-	least, ties, kept, moved, right := rank, 1, 0, rank, 0
-	for i := range 2 * rank {
-		x, y, s := m.packed[from], m.packed[to], i/2
-		if i%2 == 1 {
-			x, y = y, x
+	ties, kept, moved, right := hops/rank, 0, rank, 0
+	for s := hops % 2; s <= hops && s < rank; s += 2 {
+		l := rank - (hops+s)/2
+		runs := m.match(m.packed[from], m.packed[to], s) | m.match(m.packed[to], m.packed[from], s)<<32
+		for range l - 1 {
+			runs &= runs >> (m.width & 63)
 		}
-		l, at := m.longest(m.match(x, y, s))
-		hops := 2*(rank-l) - s
-		if l == 0 || hops > least {
-			continue
-		}
-		if hops < least {
-			least, ties = hops, 0
-		}
-		if ties++; Toss(salt, i+1, ties) == 0 {
-			flip, kept, moved, right = i%2 == 1, l, s, at/m.width
+		for i := 0; runs != 0; i, runs = i+1, runs>>32 {
+			if uint32(runs) == 0 {
+				continue
+			}
+			if ties++; Toss(salt, 2*s+i+1, ties) == 0 {
+				flip, kept, moved, right = i == 1, l, s, bits.TrailingZeros64(runs)/m.width
+			}
 		}
 	}
 	// The kept digits move right from x to y, where they have `right` digits after them.
@@ -126,42 +115,48 @@ func (m *Geodesics) NewGroup(switches []int) Group {
 	return g
 }
 
-// Paths holds, by a number of hops, some members of a Group that have a path of that length.
-// Each member first appears at its distance.
-type Paths [32]uint64
-
-// FromGroup finds the distances of all members of a group to a switch at once.
-func (m *Geodesics) FromGroup(paths *Paths, g Group, to int) {
+// Nearest returns those of some members of a group that are nearest to a switch, and their distance.
+func (m *Geodesics) Nearest(g Group, among uint64, to int) (nearest uint64, hops int) {
 	rank, radix := int(m.rank), int(m.radix)
 	var digits [32]int
 	for place, y := 0, m.packed[to]; place < rank; place, y = place+1, y>>(m.width&31) {
 		digits[place&31] = int(y & (1<<(m.width&31) - 1))
 	}
-	*paths = Paths{}
-	for _, members := range g[:radix] {
-		paths[rank] |= members
-	}
+	nearest, hops = among, rank
 	var back, forth [32]uint64
-	for s := 1 - rank; s < rank; s++ {
+	// Moving digits by s places takes at least s hops.
+	for i := 1; i/2 <= min(hops, rank-1); i++ {
+		s, own, other := i/2, g, digits[:]
+		if i%2 == 0 {
+			own = g[s*radix:]
+		} else {
+			other = digits[s:]
+		}
 		// So many digits face each other. Only a run of more than half saves hops, and each such run covers the middle.
-		own, other, facing := g[max(s, 0)*radix:], digits[max(-s, 0):], rank-max(s, -s)
-		middle, run := facing/2, ^uint64(0)
-		for i := middle; i < facing; i++ {
-			run &= own[i*radix+other[i]]
-			forth[i&31] = run
+		facing := rank - s
+		middle, run := facing/2, among
+		for j := middle; j < facing; j++ {
+			run &= own[j*radix+other[j]]
+			forth[j&31] = run
 		}
-		run = forth[middle&31]
-		back[middle&31] = run
-		for i := middle - 1; i >= 0; i-- {
-			run &= own[i*radix+other[i]]
-			back[i&31] = run
+		run = among
+		for j := middle; j >= 0; j-- {
+			run &= own[j*radix+other[j]]
+			back[j&31] = run
 		}
-		for length := middle + 1; length <= facing; length++ {
+		for length := max(middle+1, (2*rank-s-hops+1)/2); length <= facing; length++ {
 			found := uint64(0)
-			for i := 0; i+length <= facing; i++ {
-				found |= back[i&31] & forth[(i+length-1)&31]
+			for j := 0; j+length <= facing; j++ {
+				found |= back[j&31] & forth[(j+length-1)&31]
 			}
-			paths[(rank+facing-2*length)&31] |= found
+			if found == 0 {
+				break
+			}
+			if 2*(rank-length)-s < hops {
+				nearest, hops = 0, 2*(rank-length)-s
+			}
+			nearest |= found
 		}
 	}
+	return nearest, hops
 }

@@ -134,15 +134,16 @@ func TestGeodesicsAreShortestPaths(t *testing.T) {
 	} {
 		g, _ := setUp(t, s, rule.Shift)
 		geodesics, shortest := rule.NewGeodesics(g), path.DijkstraAllPaths(g)
-		var paths rule.Paths
 		for pair := range g.Order() * g.Order() {
 			from, to := pair/g.Order(), pair%g.Order()
-			geodesics.FromGroup(&paths, geodesics.NewGroup([]int{to, from}), to)
-			if hops := slices.IndexFunc(paths[:], func(members uint64) bool { return members&2 != 0 }); hops != int(shortest.Weight(int64(from), int64(to))) {
-				t.Fatalf("%v: from %d to %d is not %d", s, from, to, hops)
+			other := pair * 7 % g.Order()
+			distances := [...]int{int(shortest.Weight(int64(from), int64(to))), int(shortest.Weight(int64(other), int64(to)))}
+			nearest, hops := geodesics.Nearest(geodesics.NewGroup([]int{to, from, other}), 0b110, to)
+			if hops != slices.Min(distances[:]) || nearest&1 != 0 || nearest&2 != 0 != (distances[0] == hops) || nearest&4 != 0 != (distances[1] == hops) {
+				t.Fatalf("%v: from %d and %d to %d is %v, but %b are nearest, with %d", s, from, other, to, distances, nearest, hops)
 			}
 			want, limit := int(shortest.Weight(int64(from), int64(to))), pair%(s.Rank+2)
-			route := geodesics.Path([]int{from}, from, to, uint32(pair))
+			route := geodesics.Path([]int{from}, from, to, want, uint32(pair))
 			if got := geodesics.Within(from, to, limit); got != min(want, limit+1) || len(route) != want+1 || route[want] != to {
 				t.Fatalf("%v: from %d to %d is %d, but within %d gives %d, and the path is %v", s, from, to, want, limit, got, route)
 			}

@@ -57,7 +57,10 @@ func (h *Host) Reroute(service virtualnode.Service) {
 	moved := false
 	for i := range h.placements {
 		a, s := switchnet.Address(i), &h.placements[i]
-		stays := slices.ContainsFunc(service.Servers(a), func(r virtualnode.Role) bool { return r.Processor == s.host })
+		stays := false
+		for server := range service.EachServer(a) {
+			stays = stays || server == s.host
+		}
 		old, next := s.host, firstServer(service, a)
 		if stays || old == next {
 			continue
@@ -135,8 +138,8 @@ func (h *Host) adoptService(service virtualnode.Service) {
 }
 
 func firstServer(service virtualnode.Service, a switchnet.Address) switchnet.Device {
-	if servers := service.Servers(a); len(servers) > 0 {
-		return servers[0].Processor
+	for server := range service.EachServer(a) {
+		return server
 	}
 	return switchnet.NoDevice
 }

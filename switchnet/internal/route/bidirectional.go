@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tritnet/tritnet/switchnet/internal/hugepages"
 	"github.com/tritnet/tritnet/switchnet/rule"
 )
 
@@ -13,6 +14,7 @@ type bidirectional struct {
 	view     *View
 	steps    []step       // by channel
 	stepOpen []bool       // View.open, as the steps have it
+	gains    uint32       // counts the changes of the steps that may have made a route faster
 	current  bool         // they follow the view
 	stepTail int          // the View.tailCycles that they include
 	least    [2]cost      // of a step into a switch, and into anything
@@ -88,6 +90,9 @@ func (f *bidirectional) index() {
 	for c, open := range p.open {
 		if all || open != f.stepOpen[c] {
 			f.follow(int32(c))
+			if all || open {
+				f.gains++
+			}
 		}
 	}
 	f.current = true
@@ -114,7 +119,7 @@ func (f *bidirectional) follow(c int32) {
 
 func (f *bidirectional) allocate() {
 	h := f.view.Graph
-	f.steps, f.stepOpen, f.stepTail = make([]step, len(h.Channels)), slices.Repeat([]bool{true}, len(h.Channels)), -1
+	f.steps, f.stepOpen, f.stepTail = hugepages.Advise(make([]step, len(h.Channels))), slices.Repeat([]bool{true}, len(h.Channels)), -1
 	f.marks, f.visitOf, f.earlier = make([]mark, len(h.Devices)), make([][2]uint32, len(h.Devices)), 1
 	for d := range Device(len(h.Devices)) {
 		switchPorts, ports := 0, h.From(d)

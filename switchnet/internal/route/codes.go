@@ -26,6 +26,7 @@ type codeRoutes struct {
 	choice   best
 	first    access
 	last     *access
+	hops     int
 }
 
 var unknown = span{-1, -1}
@@ -122,7 +123,7 @@ func (r *codeRoutes) route(pk *Packet, route []int32) []int32 {
 	if r.choice.ties == 0 {
 		return route
 	}
-	r.switches = r.healthy.Path(r.switches[:0], int(r.first.to), int(r.last.to), pk.Salt)
+	r.switches = r.healthy.Path(r.switches[:0], int(r.first.to), int(r.last.to), r.hops, pk.Salt)
 	return r.channels(route, r.first, *r.last, pk.Salt)
 }
 
@@ -224,12 +225,12 @@ func (r *codeRoutes) weighFan(f *fan, last *access, accessBy func(fanMember) acc
 		return
 	}
 	for i, g := range f.groups {
-		paths, members := r.fans.distances(g, last.to), f.members[64*i:]
-		for hops, found := 0, false; hops < len(paths) && !found; hops++ {
-			for set := paths[hops]; set != 0; set &= set - 1 {
-				if way := accessBy(members[bits.TrailingZeros64(set)]); way.to != NoDevice {
+		for among := f.all(i); among != 0; {
+			set, hops := r.fans.nearest(g, among, last.to)
+			for among &^= set; set != 0; set &= set - 1 {
+				if way := accessBy(f.members[64*i+bits.TrailingZeros64(set)]); way.to != NoDevice {
 					r.consider(way, last, hops)
-					found = true
+					among = 0
 				}
 			}
 		}
@@ -244,13 +245,15 @@ func (r *codeRoutes) weigh(first access, last *access) {
 
 func (r *codeRoutes) consider(first access, last *access, hops int) {
 	if r.choice.prefers(int(first.delay+last.delay) + r.view.hop()*hops) {
-		r.first, r.last = first, last
+		r.first, r.last, r.hops = first, last, hops
 	}
 }
 
 // stepTo returns a working channel between two switches, or NoChannel.
-// It has no branch that depends on what it reads, so the cache misses of a route's hops overlap.
 func (f *bidirectional) stepTo(from, to Device, salt uint32) int32 {
+	if s := f.shifts; s != nil && s.first[from] != NoChannel && (f.view.intact || s.closed[from] == 0) {
+		return s.first[from] + s.port(uint32(from), uint32(to))
+	}
 	first, found := f.view.First[from], NoChannel
 	for i, s := range f.steps[first:f.view.First[from+1]] {
 		if s.to == to {

@@ -26,7 +26,7 @@ const MinShiftSwitches = 2000
 // NewDetours returns those of a view. They are equally good with and without the codes.
 func NewDetours(v *View, byCodes bool) *Detours {
 	d := &Detours{search: bidirectional{view: v}}
-	if byCodes && !v.Ruled && newShiftSearch(v.Graph) != nil {
+	if byCodes && !v.Ruled && hasShifts(v.Graph) {
 		d.codes = newCodeRoutes(&d.search)
 	}
 	return d

@@ -1,6 +1,7 @@
 package route
 
 import (
+	"math"
 	"slices"
 
 	"github.com/tritnet/tritnet/switchnet/rule"
@@ -30,9 +31,15 @@ type fans struct {
 	byDevice []*fan          // from the first device that is no switch
 	byNode   []*fan          // the last made, whose groups the next can mostly share
 
-	// The last answer of distances.
-	paths rule.Paths
+	// The last answer of nearest, which the other relays of a node mostly ask for too.
+	asked  groupQuestion
+	answer uint64
+	length int
+}
+
+type groupQuestion struct {
 	group *uint64
+	among uint64
 	goal  Device
 }
 
@@ -76,14 +83,15 @@ func (s *fans) build(d Device) *fan {
 
 // hops returns the distance from the nearest switch of some relays to a goal. It is 0 if a relay is tied to another node.
 func (s *fans) hops(relays []Device, goal Device) int {
-	least := len(s.paths)
+	least := math.MaxInt16
 	for _, relay := range relays {
 		f := s.of(relay)
 		if f.tied {
 			return 0
 		}
-		for _, g := range f.groups {
-			least = min(least, slices.IndexFunc(s.distances(g, goal)[:], func(members uint64) bool { return members != 0 }))
+		for i, g := range f.groups {
+			_, hops := s.nearest(g, f.all(i), goal)
+			least = min(least, hops)
 		}
 		for i := 0; f.groups == nil && i < len(f.members); i++ {
 			least = min(least, s.codes.Within(int(f.members[i].to), int(goal), least))
@@ -92,11 +100,14 @@ func (s *fans) hops(relays []Device, goal Device) int {
 	return least
 }
 
-// distances is rule.Geodesics.FromGroup. The result is valid until the next call.
-func (s *fans) distances(g rule.Group, goal Device) *rule.Paths {
-	if s.group != &g[0] || s.goal != goal {
-		s.group, s.goal = &g[0], goal
-		s.codes.FromGroup(&s.paths, g, int(goal))
+// all returns the members of one of a fan's groups.
+func (f *fan) all(group int) uint64 { return math.MaxUint64 >> max(0, 64*(group+1)-len(f.members)) }
+
+// nearest is rule.Geodesics.Nearest.
+func (s *fans) nearest(g rule.Group, among uint64, goal Device) (members uint64, hops int) {
+	if q := (groupQuestion{&g[0], among, goal}); q != s.asked {
+		s.asked = q
+		s.answer, s.length = s.codes.Nearest(g, among, int(goal))
 	}
-	return &s.paths
+	return s.answer, s.length
 }

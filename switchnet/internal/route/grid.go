@@ -108,7 +108,7 @@ func (g *grid) Within(from, to, _ int) (hops int) {
 }
 
 // Path takes any direction that leads nearer, and keeps straight on for as long as that does, as under a Table.
-func (g *grid) Path(into []int, from, to int, salt uint32) []int {
+func (g *grid) Path(into []int, from, to, _ int, salt uint32) []int {
 	for from != to {
 		along, step, count, choices := axis{}, 0, 0, 0
 		for i, a := range g.axes {

@@ -11,7 +11,7 @@ import (
 // healthyPaths gives shortest paths of the healthy graph, as rule.Geodesics does.
 type healthyPaths interface {
 	Within(from, to, most int) int
-	Path(into []int, from, to int, salt uint32) []int
+	Path(into []int, from, to, hops int, salt uint32) []int
 }
 
 // newHealthyPaths returns nil if a graph has no quick way to them.
@@ -70,7 +70,7 @@ func (t *hopTable) row(goal int) []uint8 {
 
 func (t *hopTable) Within(from, to, _ int) int { return int(t.row(to)[from]) }
 
-func (t *hopTable) Path(into []int, from, to int, salt uint32) []int {
+func (t *hopTable) Path(into []int, from, to, _ int, salt uint32) []int {
 	hops := t.row(to)
 	for from != to {
 		nearer := t.queue[:0]

@@ -14,6 +14,7 @@ import (
 type shiftSearch struct {
 	radix, high uint32   // high is the value of a code's first digit
 	closed      []uint16 // by switch: its shifts whose links do not work, as neighbour numbers them
+	first       []int32  // by switch: its first channel if port applies to it, or NoChannel
 	sides       [2]shiftSide
 
 	total   int32    // the delay of the best route so far
@@ -34,17 +35,40 @@ type shiftVisit struct {
 // maxShiftRadix lets the shifts of a switch fit shiftSearch.closed.
 const maxShiftRadix = 8
 
-// newShiftSearch returns nil for a graph without codes, or with too many digits.
-func newShiftSearch(g *Graph) *shiftSearch {
+// hasShifts is false for a graph without codes, or with too many digits.
+func hasShifts(g *Graph) bool {
 	radix := g.Topology.Spec().ShiftRadix()
-	if radix == 0 || radix > maxShiftRadix {
+	return radix > 0 && radix <= maxShiftRadix
+}
+
+// newShiftSearch returns nil unless hasShifts.
+func newShiftSearch(g *Graph) *shiftSearch {
+	if !hasShifts(g) {
 		return nil
 	}
+	radix := g.Topology.Spec().ShiftRadix()
 	s := &shiftSearch{radix: uint32(radix), high: uint32(g.Switches / radix), closed: make([]uint16, g.Switches)}
 	for i := range s.sides {
 		s.sides[i].seen = make([]uint64, (g.Switches+63)/64)
 	}
+	s.first = slices.Clone(g.First[:g.Switches])
+	var around [2 * maxShiftRadix]uint32
+	for v := range uint32(g.Switches) {
+		s.neighbours(v, &around)
+		ports := g.From(Device(v))
+		for _, to := range around[:2*radix] {
+			if i := int(s.port(v, to)); i >= len(ports) || ports[i].To != Device(to) {
+				s.first[v] = NoChannel
+			}
+		}
+	}
 	return s
+}
+
+// port counts the shifts of a switch that are less than one of them. Nearly all switches have their channels in that order.
+func (s *shiftSearch) port(from, to uint32) int32 {
+	left, right, radix := int32(from%s.high*s.radix), int32(from/s.radix), int32(s.radix)
+	return min(max(int32(to)-left, 0), radix) + (int32(to+s.high)-1-right)/int32(s.high)
 }
 
 // neighbours lists the left shifts of a switch and then the right ones. Some may be equal, or the switch itself.

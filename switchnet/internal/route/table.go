@@ -45,6 +45,12 @@ func (t *Table) Fill() (rows [][]uint64, wereReady int) {
 // Update implements Router.
 func (t *Table) Update() { t.renumberer.update(&t.table, t.view) }
 
+// Follow is Update for another view of the same graph and policy.
+func (t *Table) Follow(v *View) {
+	t.view = v
+	t.Update()
+}
+
 // Next implements Router.
 func (t *Table) Next(p *Packet) (channel int32, class int) {
 	if !p.InTransit() {

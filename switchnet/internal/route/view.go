@@ -84,9 +84,10 @@ type role struct {
 
 // target is where a route ends.
 type target struct {
-	node Address
-	role int32  // -1 for any server
-	via  Device // the node's switch to arrive by, or NoDevice for any
+	node   Address
+	role   int32  // -1 for any server
+	via    Device // the node's switch to arrive by, or NoDevice for any
+	server Device // the role's processor, which spares each new packet a cache miss
 }
 
 // NewView returns a view that must be built before it is used.
@@ -134,7 +135,7 @@ func (p *View) Build(closed []int32, tailCycles int, endpoints func(Address) []E
 	for a := range p.nodes {
 		p.nodes[a].nearest = -1
 		if p.Nearest && (!p.Ruled || p.Tunnels != NoTunnels) {
-			p.nodes[a].nearest = p.addTarget(target{Address(a), -1, NoDevice}, 0)
+			p.nodes[a].nearest = p.addTarget(target{Address(a), -1, NoDevice, NoDevice}, 0)
 		}
 	}
 	for a := range p.nodes {
@@ -149,7 +150,7 @@ func (p *View) Build(closed []int32, tailCycles int, endpoints func(Address) []E
 	for i := range p.roles {
 		r := &p.roles[i]
 		if r.targets.len() == 0 {
-			t := p.addTarget(target{r.node, int32(i), p.entries(r)[0]}, 0)
+			t := p.addTarget(target{r.node, int32(i), p.entries(r)[0], r.processor}, 0)
 			r.targets = span{t, t + 1}
 		}
 		r.next, p.roleOf[r.processor] = p.roleOf[r.processor], int32(i)
@@ -208,7 +209,7 @@ func (p *View) divideTraffic(node *nodeView) {
 		r.targets.from = int32(len(p.targets))
 		for j := max(0, int(from*k)-1); j < len(switches) && float64(j)/k < to; j++ {
 			if lo, hi := max(from, float64(j)/k), min(to, float64(j+1)/k); hi > lo+slack {
-				p.addTarget(target{r.node, i, switches[j]}, uint32(min(hi, 1)*math.MaxUint32))
+				p.addTarget(target{r.node, i, switches[j], r.processor}, uint32(min(hi, 1)*math.MaxUint32))
 			}
 		}
 		r.targets.to, from = int32(len(p.targets)), to
@@ -242,8 +243,7 @@ func (p *View) SenderAt(a Address, position uint32) (processor Device, role int3
 	if t < 0 {
 		return NoDevice, -1
 	}
-	role = p.targets[t].role
-	return p.roles[role].processor, role
+	return p.targets[t].server, p.targets[t].role
 }
 
 // Targets counts the ways in which packets can reach a node. It is 0 if the node is lost.
