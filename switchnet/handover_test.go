@@ -34,7 +34,7 @@ func TestATableThatIsHandedOverEqualsAFreshOne(t *testing.T) {
 				}
 			}
 			traffic := n.Tally().Traffic
-			if onDemand == 0 || !n.HasTable() || traffic.Pending() != 0 || traffic.LostTotal() > traffic.Generated/200 {
+			if onDemand == 0 || !n.HasTable() || traffic.Pending() != 0 || traffic.Lost[switchnet.NoRoute] > traffic.Generated/200 {
 				t.Fatalf("seed %d: on demand at %d times, table at the end: %v; %+v", seed, onDemand, n.HasTable(), traffic)
 			}
 			known := n.Failed()

@@ -2,13 +2,33 @@ package route
 
 // Escape routes cannot wait for one another in a cycle, so a packet can always fall back on one.
 // A packet that has been given to Next must keep to this router.
-type Escape struct{ upDown }
+type Escape struct {
+	upDown
+	answers []answer // by Packet.Slot: the last of Hop, since a packet in a jam asks again and again
+}
+
+// question is all of a packet that its escape route depends on.
+type question struct {
+	Header
+	at             Device
+	target, wanted int32
+	leg            leg
+	asked          bool
+}
+
+type answer struct {
+	question
+	channel int32
+}
 
 // NewEscape returns the escape routes of a view.
-func NewEscape(v *View) *Escape { return &Escape{upDown{view: v}} }
+func NewEscape(v *View) *Escape { return &Escape{upDown: upDown{view: v}} }
 
 // Update implements Router.
-func (e *Escape) Update() { e.reset() }
+func (e *Escape) Update() {
+	e.reset()
+	e.answers = e.answers[:0]
+}
 
 // Next implements Router.
 func (e *Escape) Next(p *Packet) (channel int32, class int) {
@@ -20,9 +40,16 @@ func (e *Escape) Next(p *Packet) (channel int32, class int) {
 
 // Hop returns a channel with which a packet's escape route could begin, the wanted one if it can. It leaves the packet as it is.
 func (e *Escape) Hop(p *Packet, wanted int32) int32 {
-	trial := *p
-	e.begin(&trial)
-	return e.step(&trial, wanted)
+	if missing := int(p.Slot) + 1 - len(e.answers); missing > 0 {
+		e.answers = append(e.answers, make([]answer, missing)...)
+	}
+	last := &e.answers[p.Slot]
+	if q := (question{p.Header, p.At, p.Target, wanted, p.leg, true}); last.question != q {
+		trial := *p
+		e.begin(&trial)
+		*last = answer{q, e.step(&trial, wanted)}
+	}
+	return last.channel
 }
 
 // begin keeps in Packet.path the hops at which the packet began to escape.
@@ -74,6 +101,11 @@ func (p *View) chooseReceiver(pk *Packet) {
 func (p *View) chooseGoal(pk *Packet) bool {
 	const sameTree, sameGroup = 8, 16
 	h, t := p.Graph, p.targets[pk.Target]
+	// The target's own switch beats all others if it is in the same group.
+	if t.via != NoDevice && p.forest.group[t.via] == p.forest.group[pk.At] && len(p.fastestAccesses(&p.roles[t.role], t.via)) > 0 {
+		pk.goal = t.via
+		return true
+	}
 	best := -1
 	pk.goal = NoDevice
 	consider := func(d Device, score int) {

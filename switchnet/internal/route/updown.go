@@ -14,7 +14,9 @@ type upDown struct {
 	view  *View
 	goals []Device // by row: a goal has that of its rank, modulo their number. Empty until a packet asks.
 	rows  []length // each by rank
-	queue []Device
+	// By rank, the ranks that are one hop up are above[firstAbove[rank]:firstAbove[rank+1]].
+	firstAbove, above []int32
+	known             []int32 // the ranks whose lengths have been worked out since the last new goal
 }
 
 const maxUpDownBytes = 32 << 20
@@ -29,52 +31,89 @@ func (l length) longer() length { return min(l&^1, math.MaxUint16-3) + 2 }
 
 func (u *upDown) reset() { u.goals = u.goals[:0] }
 
+func (u *upDown) ranksAbove(rank int32) []int32 {
+	return u.above[u.firstAbove[rank]:u.firstAbove[rank+1]]
+}
+
+func (u *upDown) index() {
+	v, f := u.view, &u.view.forest
+	u.firstAbove, u.above = append(u.firstAbove[:0], 0), u.above[:0]
+	for rank, d := range f.order {
+		for c := v.First[d]; c < v.First[d+1]; c++ {
+			if up := f.rank[v.Channels[c].To]; int(up) < rank && f.passes(v, d, c) {
+				u.above = append(u.above, up)
+			}
+		}
+		u.firstAbove = append(u.firstAbove, int32(len(u.above)))
+	}
+	devices := len(f.order)
+	u.rows = resize(u.rows, devices)
+	clear(u.rows)
+	u.descend(u.rows, int32(devices-1))
+	// Where few devices lie above a goal, working them out again is quicker than clearing a row that is not in the cache.
+	const few = 8
+	rows := min(devices, maxUpDownBytes/(2*devices))
+	if rows < devices/few && len(u.known) < devices/few || rows == 0 {
+		rows = 1
+	}
+	u.goals, u.rows = resize(u.goals, rows), resize(u.rows, rows*devices)
+	for i := range u.goals {
+		u.goals[i] = NoDevice
+	}
+}
+
 // towards returns the lengths to a goal, of which all that lead only downwards are known.
 func (u *upDown) towards(goal Device) []length {
-	v, f := u.view, &u.view.forest
-	devices := len(f.order)
+	f := &u.view.forest
 	if len(u.goals) == 0 {
-		u.goals = resize(u.goals, max(1, min(devices, maxUpDownBytes/(2*devices))))
-		u.rows = resize(u.rows, len(u.goals)*devices)
-		for i := range u.goals {
-			u.goals[i] = NoDevice
-		}
+		u.index()
 	}
 	i := int(f.rank[goal]) % len(u.goals)
-	row := u.rows[i*devices:][:devices]
+	row := u.rows[i*len(f.order):][:len(f.order)]
 	if u.goals[i] == goal {
 		return row
 	}
-	u.goals[i] = goal
-	clear(row)
-	row[f.rank[goal]] = 2
-	u.queue = append(u.queue[:0], goal)
-	for i := 0; i < len(u.queue); i++ {
-		d := u.queue[i]
-		for c := v.First[d]; c < v.First[d+1]; c++ {
-			if to := v.Channels[c].To; f.rank[to] < f.rank[d] && f.passes(v, d, c) && row[f.rank[to]] == 0 {
-				row[f.rank[to]] = row[f.rank[d]].longer()
-				u.queue = append(u.queue, to)
-			}
+	if len(u.goals) > 1 {
+		clear(row)
+	} else {
+		for _, rank := range u.known {
+			row[rank] = 0
 		}
 	}
+	u.goals[i] = goal
+	u.descend(row, f.rank[goal])
 	return row
 }
 
-// from returns the length of the route from a device in the goal's tree.
-func (u *upDown) from(row []length, d Device) length {
-	v, f := u.view, &u.view.forest
-	own := &row[f.rank[d]]
-	if *own != 0 {
-		return *own
-	}
-	*own = math.MaxUint16
-	for c := v.First[d]; c < v.First[d+1]; c++ {
-		if to := v.Channels[c].To; f.rank[to] < f.rank[d] && f.passes(v, d, c) {
-			*own = min(*own, u.from(row, to).longer()|1)
+// descend gives an empty row the lengths of the routes that lead only downwards to a rank.
+func (u *upDown) descend(row []length, goal int32) {
+	row[goal] = 2
+	known := append(u.known[:0], goal)
+	for i := 0; i < len(known); i++ {
+		longer := row[known[i]].longer()
+		for _, up := range u.ranksAbove(known[i]) {
+			if row[up] == 0 {
+				row[up], known = longer, append(known, up)
+			}
 		}
 	}
-	return *own
+	u.known = known
+}
+
+// from returns the length of the route from a rank in the goal's tree.
+func (u *upDown) from(row []length, rank int32) length {
+	if row[rank] != 0 {
+		return row[rank]
+	}
+	least := length(math.MaxUint16)
+	for _, up := range u.ranksAbove(rank) {
+		least = min(least, u.from(row, up).longer()|1)
+	}
+	row[rank] = least
+	if len(u.goals) == 1 {
+		u.known = append(u.known, rank)
+	}
+	return least
 }
 
 // step returns a channel from a device towards another, or NoChannel. Among equals it takes the wanted one, or any by chance.
@@ -84,7 +123,7 @@ func (u *upDown) step(d, goal Device, wanted int32, salt uint32) int32 {
 		return NoChannel
 	}
 	row := u.towards(goal)
-	own := u.from(row, d)
+	own := u.from(row, f.rank[d])
 	chosen, choices := NoChannel, 0
 	for c := v.First[d]; c < v.First[d+1]; c++ {
 		to := v.Channels[c].To
