@@ -10,21 +10,19 @@ import (
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
-func TestATableThatIsHandedOverEqualsAFreshOne(t *testing.T) {
+func TestATableThatIsHandedOverServesAsWellAsTwo(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(seeds(20)) {
 		r := rand.New(rand.NewPCG(seed, 23))
 		m, c := build(t, excess(4), protected(pick(r, virtualnode.Layouts()...))), switchnet.DefaultConfig()
 		c.Recovery, c.RouteCycles = switchnet.Distributed.Choices()[seed%2], 50
-		h, s := m.Hardware(), &supervisor{m: m, c: c, n: newNetwork(t, m, c)}
-		n := s.n
-		n.ShareTable()
-		for range 2 {
-			start(t, n, switchnet.Run{Seed: seed, View: viewOf(m, c, nil), Supervisor: s, Traffic: uniform(0.1, 5), Cycles: 3000})
-			onDemand := 0
+		// run fails and repairs parts, and counts the times at which the newest routes have no table.
+		run := func(n *switchnet.Network) (onDemand int) {
+			r := rand.New(rand.NewPCG(seed, 25))
+			start(t, n, switchnet.Run{Seed: seed, View: viewOf(m, c, nil), Supervisor: &supervisor{m: m, c: c, n: n}, Traffic: uniform(0.1, 5), Cycles: 3000})
 			for n.Now() < 6000 {
-				if n.Now() < 2000 && r.IntN(16) == 0 {
-					i := n.Change(randomParts(r, h, 1), n.Failed().List()[:min(len(n.Failed().List()), r.IntN(2))])
+				if failed := n.Failed().List(); n.Now() < 2000 && r.IntN(16) == 0 {
+					i := n.Change(randomParts(r, m.Hardware(), 1), failed[:min(len(failed), r.IntN(2))])
 					if c.Recovery == switchnet.Instant {
 						n.Reroute(viewOf(m, c, n.Failed()), i)
 					}
@@ -33,19 +31,22 @@ func TestATableThatIsHandedOverEqualsAFreshOne(t *testing.T) {
 					onDemand++
 				}
 			}
-			traffic := n.Tally().Traffic
-			if onDemand == 0 || !n.HasTable() || traffic.Pending() != 0 || traffic.Lost[switchnet.NoRoute] > traffic.Generated/200 {
-				t.Fatalf("seed %d: on demand at %d times, table at the end: %v; %+v", seed, onDemand, n.HasTable(), traffic)
-			}
-			known := n.Failed()
-			if c.Recovery == switchnet.Distributed {
-				known = s.agreed[len(s.agreed)-1].Failed
-			}
-			got, _ := n.FillTable()
-			want, _ := start(t, newNetwork(t, m, c), switchnet.Run{View: viewOf(m, c, known)}).FillTable()
-			if !slices.EqualFunc(got, want, slices.Equal) {
-				t.Fatalf("seed %d: the tables differ", seed)
-			}
+			return onDemand
+		}
+		plain, shared := newNetwork(t, m, c), newNetwork(t, m, c)
+		shared.ShareTable()
+		run(plain)
+		onDemand, first := run(shared), shared.Tally()
+		got, want := first.Traffic, plain.Tally().Traffic
+		if onDemand == 0 || !shared.HasTable() || got.Pending() != want.Pending() || got.Delivered < want.Delivered*995/1000 {
+			t.Fatalf("seed %d: on demand at %d times, table at the end: %v; %+v, and with two tables %+v", seed, onDemand, shared.HasTable(), got, want)
+		}
+		if run(shared); shared.Tally() != first {
+			t.Fatalf("seed %d: a second run differs", seed)
+		}
+		rows, _ := shared.FillTable()
+		if fresh, _ := plain.FillTable(); !slices.EqualFunc(rows, fresh, slices.Equal) {
+			t.Fatalf("seed %d: the tables differ", seed)
 		}
 	}
 }

@@ -165,16 +165,15 @@ func (n *Network) unmix() {
 func (n *Network) Reroute(v View, cause Incident) {
 	n.updateRoutes(n.routes, v)
 	n.mixed, n.latest, n.nextRecovery = true, cause, n.now
-	// Channels are avoided as soon as they are noticed, so only the devices where something waits have anything to do.
-	var waiting []Device
+	// Channels are avoided as soon as they are noticed, so only the devices with packets have anything to do.
+	holders := n.hardware.NewPartSet()
 	for id := range n.packets {
-		if p := &n.packets[id]; p.state&unused == 0 && p.out != discard && n.channels[n.queueOf(p)].queued {
-			waiting = append(waiting, Device(p.At))
+		if p := &n.packets[id]; p.state&(unused|arriving) == 0 {
+			holders.Put(Part(p.At), true)
 		}
 	}
-	slices.Sort(waiting)
-	for _, d := range slices.Compact(waiting) {
-		n.datapath.requestAgain(d)
+	for _, d := range holders.List() {
+		n.datapath.requestAgain(Device(d))
 	}
 	n.unparkAll()
 }
