@@ -32,15 +32,13 @@ func (b *Batch) reconsider(split uint64) {
 // chooseMain does the work of islands.main in some lanes, and leaves the main island in b.best, which begins with the first flood's.
 // It returns the lanes in which that has changed, and those that it leaves to Serve.
 func (b *Batch) chooseMain(open uint64) (changed, doubt uint64) {
-	const mostFloods = 24
 	copy(b.island, b.best)
 	copy(b.seen, b.best)
 	lost, useless := b.outcome.NodesLost, b.countUseless()
 	for floods := 0; ; floods++ {
 		var earlier uint64
 		open, earlier = b.markUnseen(open)
-		// A flood costs about as much as Serve does for one lane.
-		if floods >= min(bits.OnesCount64(open), mostFloods) {
+		if open == 0 || floods > 1 && floods&(floods-1) == 0 && !b.worthFlooding(open) {
 			return changed, doubt | open
 		}
 		b.Steps += int64(len(b.Failed))
@@ -61,6 +59,25 @@ func (b *Batch) chooseMain(open uint64) (changed, doubt uint64) {
 		}
 		changed, open = changed|wins, open&^doubt
 	}
+}
+
+// worthFlooding reports whether the islands that are not seen are so few that flooding each costs less than a call of Serve for each lane.
+func (b *Batch) worthFlooding(lanes uint64) bool {
+	// About one switch of each island has no link to an earlier member.
+	var islands Counts
+	for _, m := range b.members {
+		if int(m.device) < len(b.seen) {
+			first := lanes &^ (b.seen[m.device] | b.Failed[m.device])
+			for _, a := range b.arcs[m.from:m.later] {
+				first &= b.Failed[a.peer] | b.Failed[a.link]
+			}
+			islands.Add(first)
+		}
+	}
+	// Serve costs as much as a flood, and as one of so many more parts for its memory.
+	const overhead = 200
+	count, parts := int64(bits.OnesCount64(lanes)), int64(len(b.Failed))
+	return islands.Sum(lanes)/count*parts < count*(parts+overhead)
 }
 
 // markUnseen begins an island at the first working switch that is not seen. It returns those of some lanes

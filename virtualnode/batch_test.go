@@ -113,3 +113,25 @@ func BenchmarkBatch(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkManyFaults reports the time of a batch in which 30% of the parts have failed over that with 1%.
+func BenchmarkManyFaults(b *testing.B) {
+	batch, r := build(b, excess(b, 2), plain(vn.Hybrid)).NewBatch(true), rand.New(rand.NewPCG(1, 4))
+	var seconds [2]float64
+	for b.Loop() {
+		for i, chance := range [...]float64{0.01, 0.3} {
+			clear(batch.Failed)
+			for cause := range len(batch.Failed) * vn.Lanes {
+				if r.Float64() < chance {
+					batch.Failed[cause/vn.Lanes] |= 1 << (cause % vn.Lanes)
+				}
+			}
+			before := b.Elapsed()
+			for range 100 {
+				batch.Serve()
+			}
+			seconds[i] += (b.Elapsed() - before).Seconds()
+		}
+	}
+	b.ReportMetric(seconds[1]/seconds[0], "ratio")
+}
