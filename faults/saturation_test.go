@@ -201,3 +201,37 @@ func TestNoSaturationLoadExceedsItsBound(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkSaturation reports the cycles that a search measures and the width of its interval, as means over some seeds.
+func BenchmarkSaturation(b *testing.B) {
+	adaptive := func(e *Experiment) { e.Network.Routing = switchnet.Adaptive }
+	for _, c := range []struct {
+		name string
+		Experiment
+	}{
+		{"tight-bound", with(grid(topology.Mesh, 8, 8), pattern(switchnet.Transpose))},
+		{"loose-bound", with(DefaultExperiment(), func(e *Experiment) { e.Topology.Rank = 4 })},
+		{"no-bound", with(with(grid(topology.Mesh, 6, 6), pattern(switchnet.Transpose)), adaptive)},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			const seeds = 5
+			var cycles, width float64
+			for b.Loop() {
+				cycles, width = 0, 0
+				for c.Seed = range uint64(seeds) {
+					c.FindSaturation = true
+					s, err := new(Emulator).Search(b.Context(), planOf(b, c.Experiment))
+					if err != nil {
+						b.Fatal(err)
+					}
+					width += 100 * (1 - s.Load.Low/s.Load.High) / seeds
+					for _, probe := range s.Probes {
+						cycles += float64(probe.Cycles) / seeds
+					}
+				}
+			}
+			b.ReportMetric(cycles, "cycles")
+			b.ReportMetric(width, "%-wide")
+		})
+	}
+}
