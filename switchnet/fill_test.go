@@ -87,3 +87,22 @@ func TestAGridWithoutATableTakesTheSameSetOfRoutes(t *testing.T) {
 		}
 	}
 }
+
+func TestAWideGraphWithoutATableTakesShortestRoutes(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(seeds(12)) {
+		r := rand.New(rand.NewPCG(seed, 43))
+		spec := grid(pick(r, topology.Mesh, topology.Torus), 40+r.IntN(20), 1+r.IntN(30))
+		m, c := build(t, withoutFamily(t, build(t, spec, layout(virtualnode.Direct)).Graph(), 1), layout(virtualnode.Direct)), switchnet.DefaultConfig()
+		n, view := newNetwork(t, m, c), viewOf(m, c, nil)
+		n.DropTable()
+		start(t, n, switchnet.Run{View: view})
+		from := r.IntN(m.Graph().Order())
+		for to, hops := range m.Graph().HopsFrom(from) {
+			w := n.Walk(switchnet.Address(from), switchnet.Address(to), view.Endpoints[from][0].Processor, r.Uint32(), 0)
+			if !w.Arrives || len(w.Channels) != int(hops)+2 {
+				t.Fatalf("seed %d, %s: from %d to %d are %d hops, but the route is %v", seed, spec.Title(), from, to, hops, w.Devices)
+			}
+		}
+	}
+}

@@ -93,7 +93,7 @@ func (g *Graph) searchTerminals(asSource, counts []int32) (Distances, error) {
 	if first < 0 {
 		return Distances{}, ErrDisconnected
 	}
-	for v, hops := range g.hopsFrom(first) {
+	for v, hops := range g.HopsFrom(first) {
 		if hops < 0 && counts[v] > 0 {
 			return Distances{}, ErrDisconnected
 		}
@@ -128,12 +128,12 @@ func (g *Graph) searchDistances(asSource, asTarget []int32) (Distances, error) {
 }
 
 // Farthest returns the hops from switch v to the farthest that it reaches. The diameter of a connected graph is at most twice that.
-func (g *Graph) Farthest(v int) int { return int(slices.Max(g.hopsFrom(v))) }
+func (g *Graph) Farthest(v int) int { return int(slices.Max(g.HopsFrom(v))) }
 
-func (g *Graph) connected() bool { return !slices.Contains(g.hopsFrom(0), -1) }
+func (g *Graph) connected() bool { return !slices.Contains(g.HopsFrom(0), -1) }
 
-// hopsFrom has -1 for the switches that v does not reach.
-func (g *Graph) hopsFrom(v int) []int32 {
+// HopsFrom returns the hops from switch v to each switch, and -1 for those that it does not reach.
+func (g *Graph) HopsFrom(v int) []int32 {
 	hops := slices.Repeat([]int32{-1}, g.Order())
 	hops[v] = 0
 	queue := append(make([]int32, 0, g.Order()), int32(v))

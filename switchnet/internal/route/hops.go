@@ -22,7 +22,20 @@ func newHealthyPaths(g *topology.Graph) healthyPaths {
 	if grid := newGrid(g); grid != nil {
 		return grid
 	}
-	if g.OneTerminalEach() || slices.ContainsFunc(g.Links(), func(l topology.Link) bool { return l.Cycles != 0 || l.Back != 0 }) {
+	if slices.ContainsFunc(g.Links(), func(l topology.Link) bool { return l.Cycles != 0 || l.Back != 0 }) {
+		return nil
+	}
+	if table := newHopTable(g); table != nil {
+		return table
+	}
+	if guided := newLandmarks(g); guided != nil {
+		return guided
+	}
+	return nil
+}
+
+func newHopTable(g *topology.Graph) *hopTable {
+	if g.OneTerminalEach() {
 		return nil
 	}
 	goals := 0
