@@ -122,7 +122,7 @@ func (l *landmarks) Within(from, to, _ int) int {
 	return l.length
 }
 
-func (l *landmarks) Path(into []int, from, to int, salt uint32) []int {
+func (l *landmarks) Path(into []int, from, to, _ int, salt uint32) []int {
 	l.search(int32(from), int32(to), salt)
 	start := len(into)
 	for v := to; v != from; v = int(l.visits[v].by) {

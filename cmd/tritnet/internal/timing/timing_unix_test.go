@@ -43,12 +43,18 @@ func each(b *testing.B, run func(b *testing.B, args []string)) {
 	}
 }
 
-// BenchmarkCommands starts the program, as a user does.
-func BenchmarkCommands(b *testing.B) {
+func buildProgram(b *testing.B) string {
+	b.Helper()
 	program := filepath.Join(b.TempDir(), "tritnet")
 	if out, err := exec.Command("go", "build", "-o", program, "../..").CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, out)
 	}
+	return program
+}
+
+// BenchmarkCommands starts the program, as a user does.
+func BenchmarkCommands(b *testing.B) {
+	program := buildProgram(b)
 	each(b, func(b *testing.B, args []string) {
 		var stderr strings.Builder
 		c := exec.Command(program, args...)
