@@ -1,10 +1,8 @@
 package switchnet
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-	"sort"
 
 	"github.com/tritnet/tritnet/switchnet/internal/route"
 )
@@ -25,7 +23,7 @@ func (n *Network) Damage(i Incident) Damage { return n.damage[i] }
 
 // resends follows dropped transfers until they are delivered or lost.
 type resends struct {
-	retries       queue[retry]             // by when they are due
+	retries       retryQueue
 	parked        map[route.Device][]retry // by sender: those that wait for its next routes or roles
 	parkedTraffic int64
 	// slowerBack is the most that a link is slower one way than the other.
@@ -40,7 +38,8 @@ type retry struct {
 	cause Incident
 	// blockedIn is the serial of routes that are known to have no way for it, or 0.
 	blockedIn int32
-	source    int32 // if it has never been sent; else -1
+	source    int32  // if it has never been sent; else -1
+	number    uint64 // in the order of scheduling
 }
 
 type hit struct {
@@ -138,17 +137,8 @@ func (n *Network) retryLater(r retry, why mishap, soonest Cycle) {
 		n.lose(&r.transfer, NoRoute)
 	default:
 		r.due, r.source = n.now+max(n.config.RetryCycles, soonest), -1
-		n.scheduleRetry(r)
+		n.retries.push(r)
 	}
-}
-
-// scheduleRetry orders those of one cycle by what their senders know of them, and not by the emulator's numbers.
-func (n *Network) scheduleRetry(r retry) {
-	waiting := n.retries.waiting()
-	place := sort.Search(len(waiting), func(i int) bool {
-		return cmp.Or(cmp.Compare(waiting[i].due, r.due), cmp.Compare(waiting[i].created, r.created), cmp.Compare(waiting[i].Salt, r.Salt)) > 0
-	})
-	n.retries.items = slices.Insert(n.retries.items, n.retries.head+place, r)
 }
 
 // park keeps a transfer until its sender gets other routes or roles. Sending it again and again would overload the way to the fault.
@@ -169,7 +159,7 @@ func (n *Network) Parked() int64 { return n.parkedTraffic }
 func (n *Network) unpark(sender Device) {
 	for _, r := range n.parked[route.Device(sender)] {
 		r.due, r.blockedIn = n.now, 0
-		n.scheduleRetry(r)
+		n.retries.push(r)
 		if !r.message {
 			n.parkedTraffic--
 		}
@@ -185,19 +175,11 @@ func (n *Network) unparkAll() {
 
 // loseRetriesOfDead loses the transfers that waited to be resent by processors that have just died.
 func (n *Network) loseRetriesOfDead(cause Incident) {
-	kept := slices.DeleteFunc(n.retries.waiting(), func(r retry) bool {
-		if !n.failed.Has(Part(r.Sender)) {
-			return false
-		}
+	for _, r := range n.retries.take(func(r *retry) bool { return n.failed.Has(Part(r.Sender)) }) {
 		if !r.message {
 			n.addHit(&r.transfer, cause)
 		}
 		n.lose(&r.transfer, SenderDied)
-		return true
-	})
-	n.retries.items = n.retries.items[:n.retries.head+len(kept)]
-	if len(kept) == 0 {
-		n.retries.reset()
 	}
 }
 

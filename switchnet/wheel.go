@@ -105,7 +105,7 @@ func (a *agenda) earliest() Cycle {
 }
 
 // queue is a first-in, first-out list.
-type queue[T retry | loss | notice | probation | uint32] struct {
+type queue[T loss | notice | probation | uint32] struct {
 	items []T
 	head  int
 }
