@@ -8,9 +8,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tritnet/tritnet/internal/cputime"
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode"
-	"github.com/tritnet/tritnet/virtualnode/internal/cputime"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 	"github.com/tritnet/tritnet/virtualnode/protocol/consensus"
 	"github.com/tritnet/tritnet/virtualnode/protocol/ordering"

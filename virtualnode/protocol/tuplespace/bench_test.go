@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/tritnet/tritnet/virtualnode/internal/cputime"
+	"github.com/tritnet/tritnet/internal/cputime"
 	ts "github.com/tritnet/tritnet/virtualnode/protocol/tuplespace"
 )
 
