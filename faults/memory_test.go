@@ -76,6 +76,52 @@ func TestTheEstimateCoversWhatARunHolds(t *testing.T) {
 	}
 }
 
+// The runs are short and light, since the allowance for full buffers would hide what else is missing.
+func TestTheEstimateCoversWhatTrialsWithFaultsHold(t *testing.T) {
+	cases := map[string]func(*Experiment){
+		"no faults": func(e *Experiment) { e.Campaign.Probability = 0 },
+		"known":     func(e *Experiment) { e.Campaign.Strike, e.Campaign.Probability = Strike{}, 0.05 },
+		"recovery":  func(*Experiment) {},
+		"instant":   func(e *Experiment) { e.Network.Recovery = switchnet.Instant },
+		"backups":   func(e *Experiment) { e.Nodes, e.Nodes.Spares = protected(virtualnode.SwitchedAdvanced).Nodes, 1 },
+		"simple":    func(e *Experiment) { e.Nodes.Layout, e.Network.Routing = virtualnode.Simple, switchnet.Shortcut },
+		"direct":    func(e *Experiment) { e.Nodes.Layout = virtualnode.Direct },
+		"jam":       func(e *Experiment) { e.Network.Routing, e.Traffic.Load = switchnet.Tree, 0.02 },
+	}
+	ranks := []int{6}
+	if long {
+		ranks = []int{6, 7, 8}
+	}
+	campaign := func(*Experiment, virtualnode.Extent) memory.Demand {
+		return memory.Demand{Emulation: true, RandomFaults: true}
+	}
+	for _, rank := range ranks {
+		for name, change := range cases {
+			e := DefaultExperiment()
+			e.Topology.Rank, e.Traffic.Load, e.Network.RouteCycles = rank, 0.01, 300
+			e.Run.Warmup, e.Run.Cycles, e.Campaign.Probability = 0, 100, 0.01
+			change(&e)
+			forecast := NewForecast(campaign)
+			if err := forecast.Add(e, 1); err != nil {
+				t.Fatal(err)
+			}
+			before, held := liveBytes(), 0.0
+			p, emulator := planOf(t, e), new(Emulator)
+			for trial := range int64(2) {
+				result := trialOf(t, emulator, p, trial, Record{})
+				held = max(held, liveBytes()-before)
+				runtime.KeepAlive(result)
+			}
+			runtime.KeepAlive(emulator)
+			estimate := forecast.budget.Peak()
+			t.Logf("rank %d, %s: %.1f MB held, %.1f MB estimated", rank, name, held/1e6, estimate/1e6)
+			if estimate < held || estimate > 8*held {
+				t.Errorf("rank %d, %s: holds %.0f bytes, and %.0f were estimated", rank, name, held, estimate)
+			}
+		}
+	}
+}
+
 func TestAnExtentIsKnownWithoutBuilding(t *testing.T) {
 	for _, spec := range []topology.Spec{
 		{Kind: topology.Excess, Rank: 1}, {Kind: topology.Excess, Rank: 5}, {Kind: topology.DeBruijn, Rank: 3, Radix: 4},

@@ -205,18 +205,27 @@ func (job Job) point(e *Experiment, x virtualnode.Extent) memory.Point {
 		p.Demand = job(e, x)
 	}
 	for _, event := range e.Script {
+		p.Faults += float64(len(event.Fail))
 		if event.At > 0 {
 			p.LateFaults += float64(len(event.Fail) + len(event.Repair))
 		}
 	}
 	if p.RandomFaults {
-		p.LateFaults += e.Campaign.lateFaults(x)
+		c := &e.Campaign
+		p.Faults += c.mostFaults(x)
+		if c.Model.Traits().Timed || c.Strike.During || c.Strike.At > 0 {
+			p.LateFaults += c.mostFaults(x)
+		}
+	}
+	p.Graph = e.Topology
+	if n := &e.Nodes; n.Backups.Auto || n.Pool > 0 || len(n.Backups.Listed) > 0 {
+		p.Standbys = float64(max(n.Pool, 2) * x.Nodes)
 	}
 	return p
 }
 
-// lateFaults estimates the random faults of a trial that strike after cycle 0, erring high.
-func (c *Campaign) lateFaults(x virtualnode.Extent) float64 {
+// mostFaults estimates the random faults of a trial, erring high.
+func (c *Campaign) mostFaults(x virtualnode.Extent) float64 {
 	traits, chance := c.Model.Traits(), c.Probability
 	switch {
 	case traits.Timed:
@@ -226,8 +235,6 @@ func (c *Campaign) lateFaults(x virtualnode.Extent) float64 {
 				chance = max(chance, c.Lifetime.Mission.Length()/mttf.Length())
 			}
 		}
-	case !c.Strike.During && c.Strike.At == 0:
-		return 0
 	case traits.FixedCount:
 		return float64(c.Count)
 	case c.ProbabilityByKind != nil:

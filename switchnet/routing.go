@@ -178,10 +178,17 @@ func (h *Hardware) routingGraph(c Config) *route.Graph {
 	return g
 }
 
+// Limits of what routes hold, for estimates of memory.
+const (
+	EscapeBytes       = route.MaxUpDownBytes // of the escape routes of one view
+	HopBytes          = route.MaxHopBytes    // of the distances between switches, where there is no table and no codes
+	MaxSpreadSwitches = route.MaxSpreadGraph // of a graph whose senders load their switches evenly
+	KeptSpreads       = route.KeptSpreads    // ways to do so, for each node
+)
+
 // SharesTable reports whether old and new routes take turns with a table of some size. That needs codes which give routes quickly in the meantime.
 func (c Config) SharesTable(tableBytes int, graph topology.Spec) bool {
-	const large = 32 << 20
-	return tableBytes > large && graph.ShiftRadix() > 0 && c.CyclesPerDoubling == 0 && c.tunnels() != route.FreeTunnels && !c.Routing.ChoosesRoutes() && c.Delivery != Nearest
+	return tableBytes > route.LargeTableBytes && graph.ShiftRadix() > 0 && c.CyclesPerDoubling == 0 && c.tunnels() != route.FreeTunnels && !c.Routing.ChoosesRoutes() && c.Delivery != Nearest
 }
 
 // TableBytes returns about the size of a machine's table of routes, or 0 if it has none.

@@ -38,6 +38,9 @@ type Point struct {
 	Messages   float64         // that those have under way
 	// LateFaults is about the most parts that fail or are repaired after cycle 0 in one emulation.
 	LateFaults float64
+	Faults     float64 // those, and the ones of cycle 0
+	Standbys   float64 // bounds the roles of processors as backups
+	Graph      topology.Spec
 
 	tracedFlits float64
 }
@@ -172,15 +175,15 @@ func (p Point) emulationUses() []use {
 	x := p.Extent
 	ports := 2 * float64(x.Links)
 	buffers := ports * float64(p.Network.VirtualChannels)
-	routes := 1.25 * float64(p.Network.TableBytes(x.Processors, 2*x.Links)) // with what filling it takes
-	const perPassage = 32                                                   // under a routing that follows a rule
+	routes, sharedRoutes := p.routeBytes()
+	const perPassage = 32 // under a routing that follows a rule
 	passages := 0.0
 	if p.Network.Routing.FollowsRule() {
 		passages = perPassage * float64(x.Passages)
 	}
 	worst := 0.0
 	if p.Traffic.Pattern == switchnet.Worst { // it takes a second network, and the loads of pairs on each port
-		worst = perPort*ports + perBuffer*buffers + routes + min(2*switchnet.WorstBytes, ports*float64(x.Processors)*float64(x.Nodes))
+		worst = perPort*ports + perBuffer*buffers + routes + sharedRoutes + min(2*switchnet.WorstBytes, ports*float64(x.Processors)*float64(x.Nodes))
 	}
 	control, parked := 0.0, 0.0
 	if p.Network.Recovery == switchnet.Distributed && p.LateFaults > 0 { // old and new routes coexist
@@ -192,7 +195,7 @@ func (p Point) emulationUses() []use {
 		{parked, "network.route_cycles", "packets that wait for new routes", "use fewer cycles, a lower load or recovery: instant"},
 		{worst, "traffic.pattern", "the search for the worst permutation", "use a smaller machine"},
 		{passages, "network.routing", "the ways from processors to switches, which this routing stores", "use routing: tunnel, or smaller nodes"},
-		{perPort*ports + perBuffer*buffers + routes, "network.virtual_channels", "the network", "use fewer, or a smaller machine"},
+		{perPort*ports + perBuffer*buffers + routes + sharedRoutes, "network.virtual_channels", "the network", "use fewer, or a smaller machine"},
 		{perPacket*p.mostPackets(buffers) + perTraced*float64(len(p.Traffic.Trace)+len(p.Traffic.Flows)),
 			"network.buffer_flits", "packets, should the buffers fill", "use smaller or fewer buffers, a shorter run or a smaller machine"},
 	}
@@ -201,7 +204,8 @@ func (p Point) emulationUses() []use {
 // mostPackets bounds the traffic under way by what is offered, and by what the buffers hold.
 func (p Point) mostPackets(buffers float64) float64 {
 	offered := p.offered(float64(p.Cycles))
-	if p.AnyLoad && p.Traffic.Pattern != switchnet.Traced {
+	// A campaign's traffic runs on until the machine has recovered, which a jam puts off.
+	if (p.AnyLoad || p.RandomFaults && p.LateFaults > 0) && p.Traffic.Pattern != switchnet.Traced {
 		offered = math.Inf(1)
 	}
 	return min(offered, buffers*float64(max(p.Network.BufferFlits/p.smallestPacket(), 1)))

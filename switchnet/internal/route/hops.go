@@ -44,14 +44,14 @@ func newHopTable(g *topology.Graph) *hopTable {
 	}
 	t := &hopTable{graph: g, rows: make([][]uint8, g.Order())}
 	// No two switches are farther apart than twice the farthest from one.
-	if int64(goals)*int64(g.Order()) > maxHopBytes || slices.Max(t.row(0)) > unreached/2 {
+	if int64(goals)*int64(g.Order()) > MaxHopBytes || slices.Max(t.row(0)) > unreached/2 {
 		return nil
 	}
 	return t
 }
 
 const (
-	maxHopBytes = maxTableBytes / 4
+	MaxHopBytes = maxTableBytes / 4
 	unreached   = math.MaxUint8
 )
 

@@ -14,7 +14,7 @@ type OnDemand struct {
 	other []int32 // a route that is only weighed
 }
 
-// NewOnDemand returns a router that needs memory only in proportion to the channels, and at most maxHopBytes more.
+// NewOnDemand returns a router that needs memory only in proportion to the channels, and at most MaxHopBytes more.
 // If it is alone, no packet ever comes to it from another view.
 func NewOnDemand(v *View, alone bool) *OnDemand {
 	o := &OnDemand{search: bidirectional{view: v}, keeps: alone}

@@ -100,7 +100,7 @@ func (p *View) tiedTo(r *role, among func(Address) bool) bool {
 func (p *View) findOutlets(r *role) {
 	o := &r.outlets
 	o.ready = true
-	tied, spreads := p.tiedTo(r, func(Address) bool { return true }), p.Switches <= maxSpreadGraph
+	tied, spreads := p.tiedTo(r, func(Address) bool { return true }), p.Switches <= MaxSpreadGraph
 	if p.Nearest || !tied && !spreads {
 		return
 	}

@@ -32,7 +32,7 @@ type columnRun struct {
 
 // update makes a table follow its view, which has been built again.
 func (c *renumberer) update(t *table, p *View) {
-	if c.compare(p) && c.changed*c.when.OneIn <= p.columns {
+	if c.compare(p) && c.changed*c.when.OneIn <= p.columns && !t.outgrows(len(p.targets)*max(t.width, int(p.columns+63)/64)+1) {
 		c.keepRows(t, p)
 	} else {
 		t.reset(p, p.columns)

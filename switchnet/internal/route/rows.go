@@ -1,6 +1,8 @@
 package route
 
 import (
+	"runtime/debug"
+
 	"github.com/tritnet/tritnet/switchnet/internal/hugepages"
 )
 
@@ -20,11 +22,21 @@ type table struct {
 func (t *table) reset(p *View, columns int32) {
 	t.width = int(columns+63) / 64
 	// One more word lets pick read past the end of the last row.
-	t.words = hugepages.Advise(resize(t.words, len(p.targets)*t.width+1))
+	words := len(p.targets)*t.width + 1
+	if t.outgrows(words) {
+		t.words = nil
+		debug.FreeOSMemory()
+	}
+	t.words = hugepages.Advise(resize(t.words, words))
 	t.ready = resize(t.ready, len(p.targets))
 	clear(t.ready)
 	t.filler.reset(p, t.width)
 	t.batches.order = t.batches.order[:0]
+}
+
+// outgrows reports whether a large table needs new memory. Its old memory is then given back first, or the process would hold both.
+func (t *table) outgrows(words int) bool {
+	return words > cap(t.words) && 8*cap(t.words) > LargeTableBytes
 }
 
 func (t *table) rowOf(target int32) []uint64 {

@@ -9,8 +9,8 @@ import (
 // Limits of a spread. Finding one takes a search of the whole graph.
 const (
 	maxSpreadSwitches = 64      // of a node, one bit of a word each
-	maxSpreadGraph    = 1 << 15 // switches in all
-	keptSpreads       = 8       // for each node
+	MaxSpreadGraph    = 1 << 15 // switches in all
+	KeptSpreads       = 8       // for each node
 )
 
 // spread says how a sender that reaches several switches of its node loads them evenly. By delay alone, the best
@@ -80,7 +80,7 @@ func (s *spreader) over(a Address, switches []Device) *spread {
 	s.search(switches)
 	found := &spread{slices.Clone(switches), s.assign(len(switches))}
 	// The first one stays, since it is mostly that of the healthy node.
-	if len(s.known[a]) == keptSpreads {
+	if len(s.known[a]) == KeptSpreads {
 		s.known[a] = slices.Delete(s.known[a], 1, 2)
 	}
 	s.known[a] = append(s.known[a], found)

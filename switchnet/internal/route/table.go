@@ -6,6 +6,9 @@ const (
 	maxShortcutTableBytes = 1 << 30
 )
 
+// LargeTableBytes is the size from which a table takes most of a network's memory.
+const LargeTableBytes = 32 << 20
+
 // TableBytes returns about the size of a machine's Table, or 0 if it is too large to have one.
 // There is about one row for each processor, with a bit for each channel.
 func TableBytes(processors, channels int, shortcuts bool) int {

@@ -9,7 +9,7 @@ import (
 // upDown finds the shortest routes that go up the forest's ranks and then down. A device from which
 // the goal can be reached downwards never goes up, so a route needs no memory of its way.
 //
-// The lengths are worked out as packets ask for them, and kept for as many goals as fit in maxUpDownBytes.
+// The lengths are worked out as packets ask for them, and kept for as many goals as fit in MaxUpDownBytes.
 type upDown struct {
 	view  *View
 	goals []Device // by row: a goal has that of its rank, modulo their number. Empty until a packet asks.
@@ -19,7 +19,8 @@ type upDown struct {
 	known             []int32 // the ranks whose lengths have been worked out since the last new goal
 }
 
-const maxUpDownBytes = 32 << 20
+// MaxUpDownBytes limits the rows.
+const MaxUpDownBytes = 32 << 20
 
 // length is 0 while unknown. Otherwise it is twice the devices on a route, plus 1 if it begins upwards.
 type length uint16
@@ -52,7 +53,7 @@ func (u *upDown) index() {
 	u.descend(u.rows, int32(devices-1))
 	// Where few devices lie above a goal, working them out again is quicker than clearing a row that is not in the cache.
 	const few = 8
-	rows := min(devices, maxUpDownBytes/(2*devices))
+	rows := min(devices, MaxUpDownBytes/(2*devices))
 	if rows < devices/few && len(u.known) < devices/few || rows == 0 {
 		rows = 1
 	}
