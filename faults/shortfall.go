@@ -63,7 +63,7 @@ func (t *trial) needsProbes() bool {
 func (t *trial) probe() string {
 	nodes, limit := t.plan.Machine.Nodes(), t.net.Now()+t.allowance
 	mayDeadlock := t.plan.Network.DeadlockAvoidance == switchnet.NoAvoidance
-	from, to, missing := t.prober.Check(t.net, len(nodes), t.plan.Machine.Graph().Farthest(0), mayDeadlock, func(done func() bool) { t.await(limit, done) })
+	from, to, missing := t.prober.Check(t.net, t.plan.Machine.Hardware(), mayDeadlock, func(done func() bool) { t.await(limit, done) })
 	why := "is lost"
 	switch {
 	case !missing:

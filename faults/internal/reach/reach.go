@@ -36,17 +36,55 @@ func pair(index, nodes int) (from, to switchnet.Address) {
 	return switchnet.Address(a), switchnet.Address((a + 1 + index%partners*(nodes-1)/partners) % nodes)
 }
 
-// sent reports whether a probe is sent in a machine that is so many hops across. Each node probes the next.
-// Where routes are long, the nodes take turns at the other partners, so that the probes' hops stay in proportion to the nodes.
-func sent(index, nodes, across int) bool {
-	const mostHops, hopsPerTurn = 32, 8 // all are sent up to the first
+// wideHops is how many hops across a machine may be before the length of its probes matters.
+const wideHops = 32
+
+// turnsIn returns among how many nodes each far partner is probed once, in a machine that is so many hops across.
+// That keeps the probes' hops, and the searches for their routes, in proportion to the nodes.
+func turnsIn(nodes, across int) int {
+	const nodesPerTurn, hopsPerTurn = 1024, 8
+	if across <= wideHops {
+		across = hopsPerTurn
+	}
+	return max(nodes/nodesPerTurn, across/hopsPerTurn)
+}
+
+// sent reports whether a probe is sent. Each node probes the next, and they take turns at the other partners.
+func sent(index, nodes, turns int) bool {
 	partners := min(nodes-1, maxPartners)
-	return across <= mostHops || index%partners == 0 || (index/partners+index%partners)%(across/hopsPerTurn) == 0
+	return index%partners == 0 || (index/partners+index%partners)%turns == 0
+}
+
+// listOf lists the nodes. In a wide machine it goes depth first, so that most are close to the next.
+func listOf(h *switchnet.Hardware, across int) []switchnet.Address {
+	list, listed := make([]switchnet.Address, 0, h.Addresses), make([]bool, h.Addresses)
+	add := func(a switchnet.Address) {
+		if !listed[a] {
+			list, listed[a] = append(list, a), true
+		}
+	}
+	visited := make([]bool, h.Switches)
+	for stack := []int32{0}; len(stack) > 0 && across > wideHops; {
+		v := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if !visited[v] {
+			visited[v], stack = true, append(stack, h.Graph.Neighbours(int(v))...)
+			for _, t := range h.TerminalsAt(switchnet.Device(v)) {
+				add(t.Address)
+			}
+		}
+	}
+	for a := range switchnet.Address(h.Addresses) {
+		add(a)
+	}
+	return list
 }
 
 // Check returns the ends of the first probe that does not arrive, if there is one. With oneAtATime, each node has only one
 // probe under way, so that the probes cause no deadlock. await runs the network until done, or until it gives up.
-func (p *Prober) Check(net *switchnet.Network, nodes, across int, oneAtATime bool, await func(done func() bool)) (from, to switchnet.Address, missing bool) {
+func (p *Prober) Check(net *switchnet.Network, h *switchnet.Hardware, oneAtATime bool, await func(done func() bool)) (from, to switchnet.Address, missing bool) {
+	nodes, across := h.Addresses, h.Graph.Farthest(0)
+	list, turns := listOf(h, across), turnsIn(nodes, across)
 	partners, rounds := min(nodes-1, maxPartners), 1
 	if oneAtATime {
 		rounds = partners
@@ -54,20 +92,20 @@ func (p *Prober) Check(net *switchnet.Network, nodes, across int, oneAtATime boo
 	p.arrived = make([]bool, nodes*partners)
 	for round := range rounds {
 		for i := round; i < len(p.arrived); i += rounds {
-			if !sent(i, nodes, across) {
+			if !sent(i, nodes, turns) {
 				continue
 			}
 			from, to = pair(i, nodes)
 			p.open++
 			net.Send(switchnet.Message{
-				From: from, To: to, Sender: switchnet.NoDevice, Receiver: switchnet.NoDevice, Flits: 1, Tag: host.GuestTag + uint32(i),
+				From: list[from], To: list[to], Sender: switchnet.NoDevice, Receiver: switchnet.NoDevice, Flits: 1, Tag: host.GuestTag + uint32(i),
 			})
 		}
 		await(p.Done)
 		for i := round; i < len(p.arrived); i += rounds {
-			if !p.arrived[i] && sent(i, nodes, across) {
+			if !p.arrived[i] && sent(i, nodes, turns) {
 				from, to = pair(i, nodes)
-				return from, to, true
+				return list[from], list[to], true
 			}
 		}
 	}

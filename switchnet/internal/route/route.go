@@ -3,7 +3,7 @@
 // A [Graph] is the fixed wiring, and a [View] is what is known of its faults and of who serves each node.
 // A [Router] works from one view and from the packet's header. These are:
 //
-//   - [Table] holds the best routes to every target (table.go). It fills 64 rows at once (fill.go), and repairs them after a few faults (repair.go).
+//   - [Table] holds the best routes to every target (table.go). It fills 64 rows at once (fill.go, pendants.go), and repairs them after a few faults (repair.go).
 //   - [OnDemand] finds the same routes packet by packet, where a table would be too large. It reads them from the codes (codes.go, fans.go), or else searches (shifts.go, search.go, bidirectional.go).
 //   - [Adaptive] and [Valiant] choose among the routes of either, and may read the credits of their device.
 //   - [Ruled] follows a rule of package rule between two switches.

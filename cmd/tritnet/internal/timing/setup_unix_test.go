@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 var cnsim = flag.String("cnsim", "", "path of a CNSim binary to time beside a whole run")
@@ -116,7 +117,8 @@ func BenchmarkWholeMesh(b *testing.B) {
 	}
 }
 
-// cnsimSeconds returns those of the first load of CNSim's sweep, by its own clock.
+// cnsimSeconds returns those of the first load of CNSim's sweep, by its own clock, which leaves out its set-up and warm-up.
+// On a busy computer that clock runs on while CNSim waits, so the result is scaled to its share of the core.
 func cnsimSeconds(b *testing.B) (seconds float64) {
 	b.Helper()
 	c := exec.Command(*cnsim, writeFile(b, "config.ini", `[Network]
@@ -136,6 +138,7 @@ threads = 1
 output_file = /dev/null
 log_file = /dev/null
 `))
+	began := time.Now()
 	pipe, err := c.StdoutPipe()
 	if err == nil {
 		err = c.Start()
@@ -143,12 +146,12 @@ log_file = /dev/null
 	if err != nil {
 		b.Fatal(err)
 	}
-	defer func() { _, _ = c.Process.Kill(), c.Wait() }()
-	for lines := bufio.NewScanner(pipe); lines.Scan(); {
-		if _, err := fmt.Sscanf(lines.Text(), "Time elapsed: %fs", &seconds); err == nil {
-			return seconds
-		}
+	for lines := bufio.NewScanner(pipe); seconds == 0 && lines.Scan(); {
+		_, _ = fmt.Sscanf(lines.Text(), "Time elapsed: %fs", &seconds) // other lines leave it 0
 	}
-	b.Fatal("CNSim gave no time")
-	return 0
+	_, _ = c.Process.Kill(), c.Wait()
+	if seconds == 0 {
+		b.Fatal("CNSim gave no time")
+	}
+	return seconds * (c.ProcessState.UserTime() + c.ProcessState.SystemTime()).Seconds() / time.Since(began).Seconds()
 }
