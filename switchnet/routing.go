@@ -188,7 +188,8 @@ const (
 
 // SharesTable reports whether old and new routes take turns with a table of some size. That needs codes which give routes quickly in the meantime.
 func (c Config) SharesTable(tableBytes int, graph topology.Spec) bool {
-	return tableBytes > route.LargeTableBytes && graph.ShiftRadix() > 0 && c.CyclesPerDoubling == 0 && c.tunnels() != route.FreeTunnels && !c.Routing.ChoosesRoutes() && c.Delivery != Nearest
+	const large = 4 << 20
+	return tableBytes > large && graph.ShiftRadix() > 0 && c.CyclesPerDoubling == 0 && c.tunnels() != route.FreeTunnels && !c.Routing.ChoosesRoutes() && c.Delivery != Nearest
 }
 
 // TableBytes returns about the size of a machine's table of routes, or 0 if it has none.

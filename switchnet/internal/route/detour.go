@@ -96,7 +96,7 @@ func (d *Detours) beginsAtSwitches(p *Packet) bool {
 	case p.Hops == 0:
 		return v.roles[p.Role].plain
 	default:
-		return int(p.At) < v.Switches || v.relaysFor(p.At, p.From) && !d.codes.fans.of(p.At).tied
+		return int(p.At) < v.Switches || v.relaysFor(p.At, p.From) && !v.tied[p.At]
 	}
 }
 
@@ -127,6 +127,9 @@ func (d *Detours) sourceMayBeat(p *Packet, lasts []access) bool {
 			searched = port != NoChannel && v.open[port]
 		}
 		if !searched && slices.Contains(v.open[v.First[relay]:v.First[relay+1]], true) {
+			if v.tied[relay] {
+				return true
+			}
 			d.relays, passage = append(d.relays, relay), min(passage, int(v.Devices[relay].Cycles)+v.tailCycles)
 		}
 	}

@@ -93,8 +93,13 @@ func (r *role) chooses() bool { return !r.likeRelay && r.exits.len() > 1 }
 // a relay of its own node.
 func (p *View) leadsToOtherNode(port int32, a Address) bool {
 	h := p.Graph
-	foreign := func(port Channel) bool { return int(port.To) >= h.Switches && h.Devices[port.To].Address != a }
-	return foreign(h.Channels[port]) || p.relaysFor(h.Channels[port].To, a) && slices.ContainsFunc(h.From(h.Channels[port].To), foreign)
+	peer := h.Channels[port].To
+	return h.isForeign(peer, a) || p.relaysFor(peer, a) && p.tied[peer]
+}
+
+// isForeign reports whether a device is no switch, and not of some node.
+func (g *Graph) isForeign(d Device, a Address) bool {
+	return int(d) >= g.Switches && g.Devices[d].Address != a
 }
 
 // explore visits devices in the order of their cost from a role's ports, while visit returns true.

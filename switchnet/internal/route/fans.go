@@ -12,7 +12,6 @@ type fan struct {
 	members []fanMember
 	groups  []rule.Group // of 64 members each; nil if they are few, differ in delay, or have no codes
 	others  bool         // the device also has channels to what is no switch
-	tied    bool         // some of those are of another node
 }
 
 type fanMember struct {
@@ -61,8 +60,6 @@ func (s *fans) build(d Device) *fan {
 	for i, ch := range g.From(d) {
 		if int(ch.To) < g.Switches {
 			f.members, switches = append(f.members, fanMember{g.First[d] + int32(i), ch.To, int32(ch.Delay)}), append(switches, int(ch.To))
-		} else if g.Devices[ch.To].Address != g.Devices[d].Address {
-			f.tied = true
 		}
 	}
 	f.members, f.others = slices.Clone(f.members), len(f.members) < len(g.From(d))
@@ -81,14 +78,11 @@ func (s *fans) build(d Device) *fan {
 	return f
 }
 
-// hops returns the distance from the nearest switch of some relays to a goal. It is 0 if a relay is tied to another node.
+// hops returns the distance from the nearest switch of some relays to a goal.
 func (s *fans) hops(relays []Device, goal Device) int {
 	least := math.MaxInt16
 	for _, relay := range relays {
 		f := s.of(relay)
-		if f.tied {
-			return 0
-		}
 		for i, g := range f.groups {
 			_, hops := s.nearest(g, f.all(i), goal)
 			least = min(least, hops)

@@ -47,11 +47,12 @@ func (f *forest) spanGroup(p *View, first Device, up int32) {
 		return
 	}
 	h, start := p.Graph, len(f.order)
+	root := first
+	if up >= 0 {
+		root = f.root[h.Channels[up].To]
+	}
 	add := func(d Device, up int32) {
-		f.rank[d], f.up[d], f.group[d] = int32(len(f.order)), up, first
-		if up >= 0 {
-			f.root[d] = f.root[h.Channels[up].To]
-		}
+		f.rank[d], f.up[d], f.group[d], f.root[d] = int32(len(f.order)), up, first, root
 		f.order = append(f.order, d)
 	}
 	add(first, up)
@@ -63,7 +64,7 @@ func (f *forest) spanGroup(p *View, first Device, up int32) {
 			case !p.open[c] || f.rank[ch.To] >= 0:
 			case int(max(d, ch.To)) < h.Switches:
 				add(ch.To, h.Reverse[c])
-			case tunnels && h.Devices[ch.To].forwards():
+			case tunnels && (ch.ToRelay || int(ch.To) < h.Switches):
 				f.later = append(f.later, c)
 			}
 		}

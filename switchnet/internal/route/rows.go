@@ -36,7 +36,8 @@ func (t *table) reset(p *View, columns int32) {
 
 // outgrows reports whether a large table needs new memory. Its old memory is then given back first, or the process would hold both.
 func (t *table) outgrows(words int) bool {
-	return words > cap(t.words) && 8*cap(t.words) > LargeTableBytes
+	const large = 32 << 20
+	return words > cap(t.words) && 8*cap(t.words) > large
 }
 
 func (t *table) rowOf(target int32) []uint64 {

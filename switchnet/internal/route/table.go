@@ -6,9 +6,6 @@ const (
 	maxShortcutTableBytes = 1 << 30
 )
 
-// LargeTableBytes is the size from which a table takes most of a network's memory.
-const LargeTableBytes = 32 << 20
-
 // TableBytes returns about the size of a machine's Table, or 0 if it is too large to have one.
 // There is about one row for each processor, with a bit for each channel.
 func TableBytes(processors, channels int, shortcuts bool) int {
@@ -87,11 +84,15 @@ func (*Table) Resume(p *Packet) bool {
 // Prefetch loads what Next will read, so that the cache misses of many packets overlap.
 // The caller must use the result, or the compiler would drop the load.
 func (t *Table) Prefetch(p *Packet) uint64 {
-	column := t.first[p.At]
+	column, outlet := t.first[p.At], uint8(0)
 	if p.Hops == 0 {
-		column = t.view.roles[p.Role].column
+		r := &t.view.roles[p.Role]
+		column = r.column
+		if s, via := r.outlets.spread, t.view.targets[p.Target].via; s != nil && uint(via) < uint(len(s.assigned)) {
+			outlet = s.assigned[via]
+		}
 	}
-	return t.words[int(p.Target)*t.width+int(column>>6)]
+	return uint64(outlet) + t.words[int(p.Target)*t.width+int(column>>6)]
 }
 
 // nextOfExit returns the next channel of a packet's exit or assigned access, and false if the packet has got past that.

@@ -54,7 +54,7 @@ func (u *upDown) index() {
 	// Where few devices lie above a goal, working them out again is quicker than clearing a row that is not in the cache.
 	const few = 8
 	rows := min(devices, MaxUpDownBytes/(2*devices))
-	if rows < devices/few && len(u.known) < devices/few || rows == 0 {
+	if rows < devices && len(u.known) < devices/few || rows == 0 {
 		rows = 1
 	}
 	u.goals, u.rows = resize(u.goals, rows), resize(u.rows, rows*devices)

@@ -35,6 +35,7 @@ type View struct {
 	*Graph
 	Policy
 	relays [][]Device // by address
+	tied   []bool     // by device: it is a relay with a link to another node's processor or VNS
 
 	tailCycles int    // the cycles that a packet of the usual size waits for its tail in each device
 	open       []bool // by channel: believed to work
@@ -96,10 +97,11 @@ func NewView(h *Graph, policy Policy) *View {
 	p.open = make([]bool, len(h.Channels))
 	p.nodes = make([]nodeView, h.Addresses)
 	p.roleOf = make([]int32, len(h.Devices))
-	p.relays = make([][]Device, h.Addresses)
+	p.relays, p.tied = make([][]Device, h.Addresses), make([]bool, len(h.Devices))
 	for d, spec := range h.Devices {
 		if spec.Relay {
 			p.relays[spec.Address] = append(p.relays[spec.Address], Device(d))
+			p.tied[d] = slices.ContainsFunc(h.From(Device(d)), func(port Channel) bool { return h.isForeign(port.To, spec.Address) })
 		}
 	}
 	p.search.init(len(h.Devices))
