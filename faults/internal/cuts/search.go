@@ -28,6 +28,7 @@ type search struct {
 	happened []Cause
 	excluded []bool  // by cause: assumed not to happen, since an earlier branch covers that
 	stack    []Cause // the lifelines of the branches under way
+	pushed   []bool  // by cause, within push
 	path     []switchnet.Part
 	unused   []virtualnode.Candidate // in gatherSeveral
 
@@ -40,7 +41,7 @@ type search struct {
 func newSearch(ctx context.Context, system *System, effort Effort) *search {
 	s := &search{
 		System: system, ctx: ctx, effort: effort, lines: system.Machine.NewPathFinder(system.Tunnels),
-		groupsOf: system.GroupsOf(), excluded: make([]bool, len(system.Chances)),
+		groupsOf: system.GroupsOf(), excluded: make([]bool, len(system.Chances)), pushed: make([]bool, len(system.Chances)),
 	}
 	for _, p := range system.Failed {
 		s.lines.Blocked[p]++
@@ -73,8 +74,8 @@ func (s *search) block(c Cause, by int32) {
 func (s *search) push(parts []switchnet.Part) (chance float64) {
 	from := len(s.stack)
 	add := func(c Cause) {
-		if s.Chances[c] > 0 && !s.excluded[c] && !slices.Contains(s.stack[from:], c) {
-			s.stack, chance = append(s.stack, c), chance+s.Chances[c]
+		if s.Chances[c] > 0 && !s.excluded[c] && !s.pushed[c] {
+			s.stack, s.pushed[c], chance = append(s.stack, c), true, chance+s.Chances[c]
 		}
 	}
 	// Causes near the processor come first. Their branches end soonest, and are then excluded in the others.
@@ -86,7 +87,10 @@ func (s *search) push(parts []switchnet.Part) (chance float64) {
 			}
 		}
 	}
-	s.spent += Effort(len(parts) * len(parts) / 64)
+	for _, c := range s.stack[from:] {
+		s.pushed[c] = false
+	}
+	s.spent += Effort(len(parts) * min(len(parts), 16) / 64)
 	return min(chance, 1)
 }
 

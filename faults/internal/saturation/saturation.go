@@ -111,7 +111,7 @@ func Search(network queueing.Setup, effort Effort, ceiling, allowance float64, e
 		if err != nil {
 			return table.Estimate{}, nil, err
 		}
-		if s.probes[len(s.probes)-1].Verdict != TooShort {
+		if n := len(s.probes); n == 0 || s.probes[n-1].Verdict != TooShort {
 			s.rounds++
 		}
 		run.Cycles = next
