@@ -51,6 +51,7 @@ func newHopTable(g *topology.Graph) *hopTable {
 }
 
 const (
+	// MaxHopBytes limits a hopTable.
 	MaxHopBytes = maxTableBytes / 4
 	unreached   = math.MaxUint8
 )

@@ -89,7 +89,8 @@ func (u *upDown) towards(goal Device) []length {
 // descend gives an empty row the lengths of the routes that lead only downwards to a rank.
 func (u *upDown) descend(row []length, goal int32) {
 	row[goal] = 2
-	known := append(u.known[:0], goal)
+	known := u.known[:0]
+	known = append(known, goal)
 	for i := 0; i < len(known); i++ {
 		longer := row[known[i]].longer()
 		for _, up := range u.ranksAbove(known[i]) {
