@@ -88,7 +88,7 @@ func (w *vcAllocator) wait(id packetID, q int32, at Cycle) {
 	if n.mayEscape(p) && n.liesInEscapeVC(p) {
 		l.deadline = min(l.deadline, n.now+1)
 	}
-	w.wake(q, min(at, max(l.deadline, n.channels[q].freeAt)))
+	w.wake(q, min(at, max(l.deadline, n.channels[q].freeAt, n.now+1)))
 }
 
 // With manyRequests in a cycle, the machine does not fit the caches. Short loops then prefetch
@@ -175,11 +175,11 @@ func (w *vcAllocator) request(id packetID, p *packet) {
 	w.grant(id, p, vc)
 }
 
-// grant lets the packets that stay in the channel's queue look again, since the channel has changed for them.
+// grant lets the packets that stay in the channel's queue look again in the next cycle and not before, since the channel has changed for them.
 func (w *vcAllocator) grant(id packetID, p *packet, vc int32) {
 	c := &w.n.channels[p.out]
 	if l := &w.waiting[p.out]; c.queued {
-		l.passed = max(l.passed, p.born)
+		l.passed, l.wakeAt = max(l.passed, p.born), never
 		w.wake(p.out, w.n.now+1)
 	}
 	w.owner.grant(id, p, c, vc)

@@ -115,7 +115,7 @@ func (o *generator) silent(i int32) bool {
 
 // first returns the cursor at a source's first packet.
 func (o *generator) first(i int32, seed uint64) cursor {
-	c := cursor{random: stream(seed, sourceStreams+uint64(i)), due: -1}
+	c := cursor{random: randomStream(seed, sourceStreams+uint64(i)), due: -1}
 	switch {
 	case o.traced != nil:
 		c.extra = -1

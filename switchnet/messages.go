@@ -70,7 +70,7 @@ type loss struct {
 }
 
 func (n *Network) resetMessages() {
-	n.salts = stream(n.run.Seed, messageStream)
+	n.salts = randomStream(n.run.Seed, messageStream)
 	n.timerTags, n.idle = n.timerTags[:0], n.idle[:0]
 	n.bulkFlits = n.config.BulkFlits()
 	n.losses.reset()

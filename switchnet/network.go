@@ -210,8 +210,8 @@ const (
 	sourceStreams
 )
 
-// stream returns the random stream with a number, which is independent of all others.
-func stream(seed, number uint64) rand.PCG {
+// randomStream returns the one with a number, which is independent of all others.
+func randomStream(seed, number uint64) rand.PCG {
 	// PCG streams from similar seeds are alike, so the seeds are drawn from a scrambled one.
 	mix := rand.NewPCG(seed, number)
 	a := mix.Uint64()

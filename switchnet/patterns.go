@@ -160,7 +160,7 @@ func (h *Hardware) moveDigits(p Pattern) (func(terminal int) int, error) {
 // permutation pairs terminals at random. Without IncludeSelf, it then swaps partners away from
 // their own nodes, which succeeds unless one node has most of the terminals.
 func (o *generator) permutation(seed uint64) []int {
-	source := stream(seed, permutationStream)
+	source := randomStream(seed, permutationStream)
 	r, terminals := rand.New(&source), o.hardware.Terminals
 	partners := r.Perm(len(terminals))
 	same := func(v, w int) bool { return terminals[v].Address == terminals[w].Address }

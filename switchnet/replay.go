@@ -64,7 +64,7 @@ func newDamageChances(c Config) damageChances {
 // drawReplays returns how many copies of a packet are damaged on the channel that it has just been granted, and counts them.
 // The draw shares nothing with other packets, and the cycle sets it apart from those of the packet's other attempts.
 func (n *Network) drawReplays(p *packet) (copies uint16) {
-	random := stream(n.run.Seed+uint64(n.now), uint64(p.Salt)<<32|uint64(p.out))
+	random := randomStream(n.run.Seed+uint64(n.now), uint64(p.Salt)<<32|uint64(p.out))
 	draw, chance := float64(random.Uint64()>>11+1)/(1<<53), n.damageChances[p.flits]
 	for all := chance; draw <= all; all *= chance { // by mostCopies, this ends within 3,700 rounds
 		copies++
@@ -81,20 +81,14 @@ func (c *channel) replayCycles(copies uint16, flits int32) Cycle {
 // bothWays returns the cycles from sending a flit until the link's answer to it is back.
 func (c *channel) bothWays() Cycle { return Cycle(c.wire) + Cycle(c.back) }
 
-// replay holds a gate for the damaged copies of the packet that it has picked, and reports whether it did.
-func (m *wormhole) replay(p pick) bool {
-	g, b := &m.gates[p.gate], &m.buffers[p.stream]
-	if b.replays == 0 || m.shares(p.stream) && m.inputs[b.in].winner != p.stream {
-		return false
-	}
-	c, start := &m.n.channels[b.out], max(m.n.now, g.freeAt)
-	cycles := c.replayCycles(b.replays, b.left)
+// replay holds a gate for the damaged copies of a stream's packet. The sound copy keeps its turn.
+func (m *wormhole) replay(s *stream) {
+	g, c := &m.ports[s.gate].gate, &m.n.channels[s.out]
+	start, cycles := max(m.n.now, g.freeAt), c.replayCycles(s.replays, s.left)
 	if c.guarded {
-		start = m.guard(p.stream, c, b.out, cycles, false)
+		start = m.guard(s, cycles)
 	}
-	g.freeAt, b.replays = start+cycles, 0
-	g.last = p.previous // the sound copy has the next turn
-	return true
+	g.freeAt, g.burst, s.replays = start+cycles, noBurst, 0
 }
 
 // replayShare returns a function that gives the mean cycles that a channel loses to damaged copies, for each flit of traffic.

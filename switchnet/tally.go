@@ -205,8 +205,13 @@ func (n *Network) RelayedCycles() int64 { return n.relayed }
 // when its departure is fixed, so the count can fall back by a few cycles.
 func (n *Network) OwnCycles(processor Device) Cycle { return n.now - n.relayCycles[processor].all }
 
-// EndMeasuredCycles ends them early, before the cycle Now. What has been counted ahead for packets under way stays counted.
-func (n *Network) EndMeasuredCycles() { n.end, n.dueUntil = n.now, n.now }
+// EndMeasuredCycles ends them early, before the cycle Now. Turns that whole packets have booked on their links stay counted.
+func (n *Network) EndMeasuredCycles() {
+	if m, ok := n.datapath.(*wormhole); ok {
+		m.interruptAll()
+	}
+	n.end, n.dueUntil = n.now, n.now
+}
 
 // MeasuredCycles returns the first measured cycle, and the one after the last.
 func (n *Network) MeasuredCycles() (from, until Cycle) { return n.run.Warmup, n.end }

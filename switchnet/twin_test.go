@@ -98,10 +98,11 @@ func playRandomRun(t *testing.T, seed uint64, naive bool, tamper func(*switchnet
 		hop.Truncated = false // the engine tells of a hop before it happens
 		rec.hops = append(rec.hops, hop)
 	}
-	if naive {
+	run.Trace = trace
+	if naive && c.Switching == switchnet.Wormhole {
+		n.UseNaiveWormhole()
+	} else if naive {
 		n.UseNaive(trace)
-	} else {
-		run.Trace = trace
 	}
 	start(t, n, run).After(1, 0)
 	n.SetEscapeTimeout(pick[switchnet.Cycle](r, 1, 6, 40))
@@ -204,23 +205,39 @@ func TestEngineAgreesWithFlitByFlitStepping(t *testing.T) {
 	}
 }
 
-func TestComparisonNoticesOneCreditMore(t *testing.T) {
-	t.Parallel()
-	for seed := range uint64(10) {
-		fast := playRandomRun(t, seed, false, func(*switchnet.Config) {})
-		if fast.differs(playRandomRun(t, seed, true, func(c *switchnet.Config) { c.BufferFlits++ })) != nil {
-			return
+// asWormhole changes a random configuration to wormhole switching, mostly on links of one cycle, which allow bursts.
+func asWormhole(seed uint64) func(*switchnet.Config) {
+	return func(c *switchnet.Config) {
+		c.Switching, c.BufferFlits = switchnet.Wormhole, []int{1, 2, 4, 5, 8, 8, 16}[seed%7]
+		if seed%3 == 0 {
+			c.Router = switchnet.Ideal
+		}
+		if seed%5 > 0 {
+			c.LinkCycles = 1
 		}
 	}
-	t.Error("a larger buffer in the stepper went unnoticed")
 }
 
-// Wormhole switching steps single flits already, so its runs are held to the books alone.
-func TestWormholeKeepsTheBooksAndDrains(t *testing.T) {
+func TestWormholeAgreesWithFlitByFlitStepping(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(seeds(150)) {
-		playRandomRun(t, seed, false, func(c *switchnet.Config) {
-			c.Switching, c.BufferFlits = switchnet.Wormhole, []int{1, 2, 4, 5, 8}[seed%5]
-		})
+	// In runs 698 and 3092, an escaping packet takes a channel whose queue has yet to be served in that cycle.
+	for _, seed := range seedsAfter(100, 698, 3092) {
+		if err := playRandomRun(t, seed, false, asWormhole(seed)).differs(playRandomRun(t, seed, true, asWormhole(seed))); err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+	}
+}
+
+func TestComparisonNoticesOneCreditMore(t *testing.T) {
+	t.Parallel()
+	for name, choose := range map[string]func(*switchnet.Config){"cut-through": func(*switchnet.Config) {}, "wormhole": asWormhole(4)} {
+		noticed := false
+		for seed := uint64(0); seed < 10 && !noticed; seed++ {
+			larger := playRandomRun(t, seed, true, func(c *switchnet.Config) { choose(c); c.BufferFlits++ })
+			noticed = playRandomRun(t, seed, false, choose).differs(larger) != nil
+		}
+		if !noticed {
+			t.Errorf("%s: a larger buffer in the stepper went unnoticed", name)
+		}
 	}
 }

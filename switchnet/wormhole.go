@@ -1,79 +1,70 @@
 package switchnet
 
 import (
+	"cmp"
+	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/tritnet/tritnet/switchnet/internal/hugepages"
 )
 
-// wormhole moves single flits.
+// wormhole moves packets as strings of flits.
 //
-// A packet owns a virtual channel from the cycle in which it gets it until its tail has been sent. A buffer
-// whose front packet has its way out is a stream. Each channel, or each port of a processor, is a
-// gate that passes one flit per cycle. Every gate picks one of its streams, in turn. The virtual channels of a
-// link share one input of the crossbar, which in turn accepts one of the picks.
+// A packet owns a virtual channel from the cycle in which it gets it until its tail has been sent. The flits that have their
+// way out of a buffer are a stream. Streams compete for the crossbar flit by flit (crossbar.go).
+// One that meets no other books all its flits at once, and takes them back if another comes (burst.go).
 type wormhole struct {
 	vcAllocator
 	layout
 	buffers  []flitBuffer
-	gates    []gate  // indexed like the channels that stand for them
-	inputs   []input // by channel
-	picks    []pick
-	active   []int32 // gates that have streams
-	clearing []int32 // buffers that throw their front packet away
+	receiver int32      // a buffer that stands for all receivers, and always has room
+	ports    []portPair // by channel
+	streams  []stream   // all but those in a burst
+	granted  []stream   // in this cycle
+	picks    []int32    // in streams
+	clearing []discarding
 
-	flits    wheel[int32] // by the buffer that they reach
-	credits  wheel[int32]
+	flits    wheel[int32] // on links that allow no burst, by the buffer that they reach
+	credits  wheel[int32] // on links of more than one cycle
+	fronts   wheel[int32] // buffers that may have a new head at their front by the end of the cycle
 	arrivals wheel[packetID]
 	relays   []relay // by device
 	classic  bool
-	pending  int64 // flit-hops reported and not made
 }
 
+// flitBuffer is a virtual channel's input buffer, together with the sender's count of its credits.
+// Both counts include the flits of bursts that are still to move, one per cycle.
 type flitBuffer struct {
-	flits       int32 // that are here
-	credits     int16 // that the sender has
-	owned       bool  // a packet is being sent here
-	asked       bool  // the front packet's head has come, or is on the link
+	flits       int32
+	credits     int16
+	owned       bool  // a packet's tail is still to be booked into it
+	asked       bool  // the front packet has asked for its way out
+	filled      Cycle // when the last booked flit arrives
+	drained     Cycle // when the last booked flit has left
 	front, tail packetID
-
-	// Of its stream:
-	left      int32  // flits to send
-	out       int32  // the channel
-	vc        int32  // the buffer at its end, or -1 at the receiver
-	next      int32  // the gate's next stream, in a ring
-	in        int32  // the channel that leads here
-	uncounted bool   // its flits count for nothing
-	isHead    bool   // the next flit is the head
-	replays   uint16 // damaged copies that go before the head
+	leaving     packetID // whose tail was booked last; it is no longer front
+	way         int32    // of a burst: the buffer that it goes to or, for a receiver, the complement of the channel
 }
 
-type gate struct {
-	last   int32 // the stream that had the last turn, or -1 if there is none
-	freeAt Cycle
+// flitsAt returns the flits that have arrived, less those that are booked to leave.
+func (b *flitBuffer) flitsAt(now Cycle) int32 { return b.flits - int32(max(0, b.filled-now)) }
+
+// creditsAt returns the credits that have come back, less those that are booked.
+func (b *flitBuffer) creditsAt(now Cycle) int32 {
+	return int32(b.credits) - int32(max(0, b.drained-now))
 }
 
-type input struct {
-	pickedAt Cycle
-	winner   int32 // among the picks of that cycle
-	last     int32 // the buffer that it accepted last
-}
-
-// pick is a gate's choice of the stream after previous.
-type pick struct{ gate, previous, stream int32 }
-
-// relay is a processor's progress in passing packets on.
-type relay struct {
-	stream int32 // that it is in the middle of, or -1
-	rested Cycle // the cycle after its last flit
-}
+// discarding is a buffer that throws its front packet away.
+type discarding struct{ buffer, left int32 }
 
 func newWormhole(n *Network) *wormhole {
 	m := &wormhole{layout: newLayout(n), classic: n.config.Router == Classic}
 	m.vcAllocator = newVCAllocator(n, m)
-	m.buffers = hugepages.Advise(make([]flitBuffer, int(m.queues)+len(n.hardware.Devices)))
-	m.gates, m.relays = make([]gate, len(n.channels)), make([]relay, len(n.hardware.Devices))
-	m.inputs = make([]input, len(n.channels))
+	m.receiver = m.queues + int32(len(n.hardware.Devices))
+	m.buffers = hugepages.Advise(make([]flitBuffer, m.receiver+1))
+	m.ports, m.relays = hugepages.Advise(make([]portPair, len(n.channels))), make([]relay, len(n.hardware.Devices))
+	m.allowBursts()
 	return m
 }
 
@@ -81,17 +72,19 @@ func (m *wormhole) reset() {
 	n := m.n
 	for c := range n.channels {
 		n.channels[c].last, n.channels[c].carried = uint8(m.vcs-1), 0
-		m.gates[c], m.inputs[c] = gate{last: -1}, input{pickedAt: -1}
+		m.ports[c].reset(int32(c+1)*m.vcs - 1)
 	}
 	for i := range m.buffers {
-		m.buffers[i] = flitBuffer{credits: int16(n.config.BufferFlits), in: min(int32(i)/m.vcs, m.nowhere)}
+		m.buffers[i] = flitBuffer{credits: int16(n.config.BufferFlits)}
 	}
+	m.buffers[m.receiver].credits = math.MaxInt16
 	for d := range m.relays {
 		m.relays[d] = relay{-1, -n.config.ProcessorCycles}
 	}
-	m.active, m.clearing, m.pending = m.active[:0], m.clearing[:0], 0
+	m.streams, m.granted, m.clearing = m.streams[:0], m.granted[:0], m.clearing[:0]
 	m.flits.reset()
 	m.credits.reset()
+	m.fronts.reset()
 	m.arrivals.reset()
 	m.requests.reset()
 	m.resetQueues()
@@ -99,29 +92,55 @@ func (m *wormhole) reset() {
 
 func (m *wormhole) step() {
 	n := m.n
-	for _, id := range m.arrivals.take(n.now) {
-		n.arrive(id)
-	}
+	m.deliver()
 	for _, b := range m.flits.take(n.now) {
 		m.buffers[b].flits++
 	}
-	for _, i := range m.credits.take(n.now) {
-		b := &m.buffers[i]
-		b.credits++
-		if n.channels[b.in].queued {
-			m.wake(b.in, n.now)
+	for _, b := range m.credits.take(n.now) {
+		m.buffers[b].credits++
+		if c := b / m.vcs; n.channels[c].queued {
+			m.wake(c, n.now)
 		}
 	}
 	m.allocate()
-	m.drain()
-	m.cross()
+	m.startStreams()
+	if len(m.streams) > 0 {
+		m.cross()
+	}
+	if len(m.clearing) > 0 {
+		m.drain()
+	}
+	if fronts := m.fronts.take(n.now); len(fronts) > 0 {
+		m.askFronts(fronts)
+	}
+}
+
+// deliver ends the packets whose tails arrive. A burst that was taken back has left an entry too many.
+func (m *wormhole) deliver() {
+	n := m.n
+	due, count := m.arrivals.take(n.now), 0
+	for _, id := range due {
+		if p := &n.packets[id]; p.ready == n.now {
+			p.ready, due[count] = never, id
+			count++
+		}
+	}
+	due = due[:count]
+	// Only a listener can see their order, which must not depend on bursts.
+	if n.run.Listener != nil {
+		slices.SortFunc(due, func(a, b packetID) int { return cmp.Compare(n.packets[a].serial, n.packets[b].serial) })
+	}
+	for _, id := range due {
+		n.arrive(id)
+	}
 }
 
 func (m *wormhole) prefetch(batch []packetID) {
 	n, sum := m.n, int32(0)
 	for _, id := range batch {
 		p := &n.packets[id]
-		sum += m.buffers[max(p.out, 0)*m.vcs].flits + m.buffers[p.buffer].flits
+		out := max(p.out, 0)
+		sum += m.buffers[out*m.vcs].flits + m.buffers[(out+1)*m.vcs-1].flits + m.buffers[p.buffer].flits + m.ports[out].gate.streams
 	}
 	n.sink += sum
 }
@@ -130,48 +149,55 @@ func (m *wormhole) prefetch(batch []packetID) {
 // deadlock, it must have room for the packet or be empty: a head that sat behind another packet
 // while its tail held other virtual channels could never escape.
 func (m *wormhole) choose(p *packet, c *channel, vcs uint32) (vc int32, at Cycle) {
-	need, most := int16(min(int(p.flits), m.n.config.BufferFlits)), int16(-1)
+	now, need, most := m.n.now, min(p.flits, int32(m.n.config.BufferFlits)), int32(-1)
 	if m.n.hasEscape && c.class != injection {
 		most = need - 1
 	}
 	vc = -1
 	from := int(c.last) + 1
 	for left := bits.RotateLeft32(vcs, -from); left != 0; left &= left - 1 {
-		l := int32(from+bits.TrailingZeros32(left)) & 31
-		if b := &m.buffers[p.out*m.vcs+l]; !b.owned && b.credits > most {
-			vc, most = l, b.credits
-			if most >= need {
-				break
+		next := int32(from+bits.TrailingZeros32(left)) & 31
+		b := &m.buffers[p.out*m.vcs+next]
+		if credits := b.creditsAt(now); credits > most && !b.owned && b.filled <= now {
+			if credits >= need {
+				return next, 0
 			}
+			vc, most = next, credits
+		}
+	}
+	for _, b := range m.buffers[p.out*m.vcs:][:m.vcs] {
+		if max(b.filled, b.drained) > now { // a burst changes it in every cycle
+			return vc, now + 1
 		}
 	}
 	return vc, never
 }
 
 func (m *wormhole) grant(id packetID, p *packet, c *channel, vc int32) {
-	i := p.buffer
-	b := &m.buffers[i]
-	b.left, b.out, b.vc, b.isHead, b.uncounted = p.flits, p.out, -1, true, false
-	if i < m.queues {
-		m.pending += int64(p.flits)
+	n := m.n
+	m.granted = append(m.granted, stream{})
+	s := &m.granted[len(m.granted)-1]
+	s.packet, s.from, s.to, s.in, s.out, s.gate = id, p.buffer, m.receiver, p.in, p.out, c.gate
+	s.left, s.isHead, s.shares = p.flits, true, m.shares(p.buffer)
+	if n.damageChances != nil {
+		s.replays = n.drawReplays(p)
 	}
-	if m.n.damageChances != nil {
-		b.replays = m.n.drawReplays(p)
-	}
-	m.n.advance(p, c)
+	n.advance(p, c)
+	p.ready = never
 	if vc >= 0 {
-		c.last, b.vc = uint8(vc), p.in*m.vcs+vc
-		p.buffer, p.ready = b.vc, never
-		m.buffers[b.vc].owned = true
-		m.enter(id, &m.buffers[b.vc])
+		c.last, s.to = uint8(vc), s.out*m.vcs+vc
+		p.buffer = s.to
+		b := &m.buffers[s.to]
+		b.owned = true
+		m.enter(id, b)
 	}
-	// The new stream has the last turn.
-	if g := &m.gates[c.gate]; g.last < 0 {
-		b.next, g.last = i, i
-		m.active = append(m.active, c.gate)
-	} else {
-		b.next, m.buffers[g.last].next, g.last = m.buffers[g.last].next, i, i
+	if g := &m.ports[s.gate].gate; g.freeAt > n.now {
+		m.interruptGate(g)
 	}
+	if in := &m.ports[s.in].input; in.burstEnds > n.now {
+		m.interruptInput(s.in)
+	}
+	m.join(s)
 }
 
 func (m *wormhole) enqueue(id packetID) {
@@ -181,26 +207,13 @@ func (m *wormhole) enqueue(id packetID) {
 	b := &m.buffers[p.buffer]
 	b.flits += p.flits
 	m.enter(id, b)
-	m.ask(b, n.now)
+	m.ask(id, p, b, true)
 }
 
 func (m *wormhole) occupy(c int32, flits Cycle) {
-	g := &m.gates[m.n.channels[c].gate]
-	g.freeAt = max(g.freeAt, m.n.now) + flits
-}
-
-func (m *wormhole) lastQueued(sender Device) packetID {
-	if b := &m.buffers[m.queues+int32(sender)]; b.front != 0 {
-		return b.tail
-	}
-	return 0
-}
-
-func (m *wormhole) uncredited(c int32) (flits int32, falling bool) {
-	for i := c * m.vcs; i < (c+1)*m.vcs; i++ {
-		flits += int32(m.n.config.BufferFlits) - int32(m.buffers[i].credits)
-	}
-	return flits, false
+	g := &m.ports[m.n.channels[c].gate].gate
+	m.interruptGate(g)
+	g.freeAt, g.burst = max(g.freeAt, m.n.now)+flits, noBurst
 }
 
 func (m *wormhole) enter(id packetID, b *flitBuffer) {
@@ -212,109 +225,90 @@ func (m *wormhole) enter(id packetID, b *flitBuffer) {
 	b.tail = id
 }
 
-// ask lets a buffer's front packet ask for its way out once it is ready, and not before a cycle.
-func (m *wormhole) ask(b *flitBuffer, from Cycle) {
-	if ready := m.n.packets[b.front].ready; !b.asked && b.front != 0 && ready != never {
+// ask lets a packet whose head is on its way to a buffer ask for its way out, once it is ready and at the front.
+// Only if it has met no other packet does it ask at once. Otherwise bursts would decide its place among the requests.
+func (m *wormhole) ask(id packetID, p *packet, b *flitBuffer, atOnce bool) {
+	now := m.n.now
+	switch {
+	case b.front != id || b.asked: // a long route can bring a head back behind its own tail
+	case atOnce && b.drained <= now:
+		m.requests.cover(now, p.ready)
+		m.requests.put(p.ready, id)
 		b.asked = true
-		m.requests.add(m.n.now, max(ready, from), b.front)
+	default:
+		m.fronts.add(now, max(now, b.drained-1), p.buffer)
 	}
 }
 
-// pop takes a flit out of a buffer, and reports whether it was a tail.
-func (m *wormhole) pop(i int32, b *flitBuffer) bool {
+// askFronts makes the requests of the heads that have just come to the front of some buffers.
+func (m *wormhole) askFronts(buffers []int32) {
 	n := m.n
-	b.flits--
-	if i < m.queues {
-		at := n.now + Cycle(n.channels[b.in].back)
-		m.credits.cover(n.now, at)
-		m.credits.put(at, i)
-		n.busyUntil = max(n.busyUntil, at+1)
+	slices.Sort(buffers)
+	for _, i := range buffers {
+		b := &m.buffers[i]
+		if p := &n.packets[b.front]; b.front != 0 && !b.asked && b.drained <= n.now+1 && p.ready != never {
+			m.requests.add(n.now, max(p.ready, b.drained+m.frontCycles(p.in)), b.front)
+			b.asked = true
+		}
 	}
-	b.left--
-	if b.left > 0 {
-		return false
-	}
-	p := &n.packets[b.front]
-	b.front, b.asked, p.behind = p.behind, false, 0
-	if b.front != 0 {
-		m.ask(b, n.now+1+m.frontCycles(b))
-	}
-	return true
 }
 
-// frontCycles returns how long a head must be at the front of a buffer before it can leave.
+// frontCycles returns how long a head that came by a channel must be at the front of its buffer before it can leave.
 // Only allocating the crossbar and crossing it overlap with the packet before.
-func (m *wormhole) frontCycles(b *flitBuffer) Cycle {
-	c := &m.n.channels[b.in]
+func (m *wormhole) frontCycles(in int32) Cycle {
+	c := &m.n.channels[in]
 	if !m.classic || m.n.hardware.Devices[c.to].Kind == Processor {
 		return 0
 	}
 	return max(0, Cycle(c.delay-c.wire)-2)
 }
 
+// pop takes some flits out of buffer i, one per cycle from now, and returns their credits over channel in.
+func (m *wormhole) pop(i int32, b *flitBuffer, in, flits int32) {
+	n := m.n
+	c := &n.channels[in]
+	b.flits, b.drained = b.flits-flits, n.now+Cycle(flits)
+	if c.back > 1 {
+		m.credits.add(n.now, n.now+Cycle(c.back), i)
+		n.busyUntil = max(n.busyUntil, n.now+Cycle(c.back)+1)
+		return
+	}
+	b.credits += int16(flits) // those of a sender's queue are never read
+	if c.queued {
+		m.wake(in, n.now+1)
+	}
+}
+
+// popTail takes the front packet out of buffer i, once pop has taken all its flits.
+func (m *wormhole) popTail(i int32, b *flitBuffer, p *packet) {
+	b.leaving, b.front, b.asked, p.behind = b.front, p.behind, false, 0
+	if b.front != 0 {
+		m.fronts.add(m.n.now, b.drained-1, i)
+	}
+}
+
 func (m *wormhole) clear(_ packetID, p *packet) {
-	m.buffers[p.buffer].left = p.flits
-	m.clearing = append(m.clearing, p.buffer)
+	m.clearing = append(m.clearing, discarding{p.buffer, p.flits})
 }
 
 // drain throws away a flit of each packet that is being discarded.
 func (m *wormhole) drain() {
-	kept := m.clearing[:0]
-	for _, i := range m.clearing {
-		b := &m.buffers[i]
-		if id := b.front; b.flits > 0 && m.pop(i, b) {
-			m.arrivals.add(m.n.now, m.n.now+1, id)
-		} else {
-			kept = append(kept, i)
+	n, kept := m.n, m.clearing[:0]
+	for _, d := range m.clearing {
+		b := &m.buffers[d.buffer]
+		id := b.front
+		p := &n.packets[id]
+		if b.flitsAt(n.now) > 0 {
+			m.pop(d.buffer, b, p.in, 1)
+			d.left--
 		}
+		if d.left > 0 {
+			kept = append(kept, d)
+			continue
+		}
+		m.popTail(d.buffer, b, p)
+		p.ready = n.now + 1
+		m.arrivals.add(n.now, p.ready, id)
 	}
 	m.clearing = kept
-}
-
-func (m *wormhole) inside(c int32, into []packetID) []packetID {
-	// Only the front packet's head can have left.
-	for _, b := range m.buffers[c*m.vcs:][:m.vcs] {
-		into = append(into, b.front)
-	}
-	return into
-}
-
-func (m *wormhole) uncountDropped() {
-	m.eachStream(func(i int32, b *flitBuffer) {
-		if !b.uncounted && m.n.packets[b.front].state&dropped != 0 {
-			b.uncounted = true
-			if i < m.queues {
-				m.n.tally.FlitHops -= int64(b.left)
-				m.pending -= int64(b.left)
-			}
-		}
-	})
-}
-
-func (m *wormhole) eachStream(visit func(int32, *flitBuffer)) {
-	for _, g := range m.active {
-		for i, more := m.gates[g].last, true; more; more = i != m.gates[g].last {
-			visit(i, &m.buffers[i])
-			i = m.buffers[i].next
-		}
-	}
-}
-
-func (m *wormhole) flitHopsAhead() int64 { return m.pending }
-
-func (m *wormhole) eachBlocked(visit func(buffer, channel int32, vcs uint32)) {
-	full := func(i int32) bool { return int(m.buffers[i].flits) == m.n.config.BufferFlits }
-	m.eachWaiter(func(_ packetID, p *packet) {
-		for left := p.vcs; left != 0; left &= left - 1 {
-			if i := p.out*m.vcs + int32(bits.TrailingZeros32(left)); !m.buffers[i].owned || !full(i) {
-				return
-			}
-		}
-		visit(p.buffer, p.out, p.vcs)
-	})
-	m.eachStream(func(i int32, b *flitBuffer) {
-		if b.vc >= 0 && full(b.vc) {
-			visit(i, b.out, 1<<(b.vc%m.vcs))
-		}
-	})
 }
