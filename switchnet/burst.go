@@ -1,38 +1,45 @@
 package switchnet
 
-// A stream that is alone at its gate and its input, and sure of its flits and credits, will send a flit in every cycle
-// until its tail. So it books them all at once, in a burst, and costs nothing in the cycles that follow.
-// If another stream or a fault comes before its end, the flits that have not left yet become a stream again.
+// A packet that finds its gate and its input idle, and is sure of its flits and credits, will send a flit in every cycle.
+// So it books them all when it is granted, in a burst, and costs nothing in the cycles that follow.
+// If another packet or a fault comes before its end, the flits that have not left yet become a stream.
 // No result depends on whether a burst was made.
 
 const noBurst = -1
 
-// allowBursts marks the channels on which a flit arrives in the cycle after its turn at the gate.
-func (m *wormhole) allowBursts() {
+// forbidBursts counts a stream too many wherever flits or credits may take over a cycle.
+// It does so everywhere in a run with a trace, from which a hop could not be taken back.
+func (m *wormhole) forbidBursts() {
 	n := m.n
-	contested := map[int32]bool{} // the receiving gates that other processors take without a bid
-	for _, c := range n.channels[:m.nowhere] {
-		if c.guarded && n.hardware.Devices[c.to].Kind == Processor {
-			contested[n.receivingGate(c.to)] = true
-		}
-	}
 	for i, c := range n.channels[:m.nowhere] {
-		m.ports[i].input.bursts = c.wire == 1 && !c.guarded && !contested[c.gate]
+		if !m.plain[i] || n.run.Trace != nil {
+			m.ports[c.gate].gate.streams = 1
+		}
+		m.ports[i].input.streams = one[uint8](c.back > 1)
 	}
 }
 
-// isAlone reports whether a stream meets no other, between channels that allow bursts.
-func (m *wormhole) isAlone(s *stream) bool {
-	others := m.ports[s.gate].gate.streams - 1 + int32(m.ports[s.in].input.streams-one[uint8](s.shares))
-	return others == 0 && m.ports[s.out].input.bursts && m.n.channels[s.in].back == 1
-}
-
-// burstFlits returns how many flits a stream that isAlone, and can send one, books now: all or that one.
-func (m *wormhole) burstFlits(s *stream) int32 {
-	if min(m.buffers[s.from].flits, m.buffers[s.to].creditsAt(m.n.now)) >= s.left && !s.uncounted {
-		return s.left
+// burst books all flits of a packet that has just got a channel, from a buffer at the end of channel in.
+func (m *wormhole) burst(id packetID, p *packet, from, to, in int32) {
+	n := m.n
+	b, c, end := &m.buffers[from], &n.channels[p.in], n.now+Cycle(p.flits)
+	g, port := &m.ports[c.gate].gate, &m.ports[in].input
+	g.freeAt, g.burst = end, from
+	port.burstEnds, port.before, port.last = end&-one[Cycle](m.shares(from)), port.last, uint8(from)
+	b.flits, b.credits, b.way = b.flits-p.flits, b.credits+int16(p.flits), to
+	c.carried += int32(n.measured(n.now, end))
+	if n.channels[in].queued {
+		m.wake(in, n.now+1)
 	}
-	return 1
+	m.headLeaves(p, from, to, n.now, true)
+	m.popTail(from, b, p, end)
+	if to == m.receiver {
+		b.way = ^p.in
+		m.expect(id, p, end)
+		return
+	}
+	b = &m.buffers[to]
+	b.flits, b.credits, b.filled = b.flits+p.flits, b.credits-int16(p.flits), end
 }
 
 func (m *wormhole) interruptGate(g *gate) {
@@ -41,41 +48,48 @@ func (m *wormhole) interruptGate(g *gate) {
 	}
 }
 
-// interruptInput ends the burst that leaves one of a channel's buffers.
+// interruptInput ends any burst that leaves one of the buffers that share a channel's input.
 func (m *wormhole) interruptInput(c int32) {
-	first := c * m.vcs
-	m.interrupt(first + int32(m.ports[c].input.last-uint8(first)))
+	if in, first := &m.ports[c].input, c*m.vcs; in.burstEnds > m.n.now {
+		m.interrupt(first + int32(in.last-uint8(first)))
+	}
 }
 
-// interrupt turns the flits that are booked to leave buffer i from now on into a stream again.
+// interrupt turns the flits that are booked to leave buffer i from now on into a stream.
 // It is for the time before the crossbar moves in a cycle.
 func (m *wormhole) interrupt(i int32) {
 	n, from := m.n, &m.buffers[i]
-	p, left := &n.packets[from.leaving], int32(from.drained-n.now)
-	s := stream{packet: from.leaving, from: i, to: m.receiver, in: min(i/m.vcs, m.nowhere), out: ^from.way, left: left, shares: m.shares(i)}
+	id, in, to, out := from.leaving, min(i/m.vcs, m.nowhere), m.receiver, ^from.way
+	p, left := &n.packets[id], int32(from.drained-n.now)
 	from.flits, from.credits, from.drained, from.asked = from.flits+left, from.credits-int16(left), n.now, true
 	if from.front == 0 {
-		from.tail = s.packet
+		from.tail = id
 	} else {
 		p.behind = from.front
 	}
-	from.front = s.packet
-	if from.way < 0 {
-		p.ready = never
-	} else {
-		s.to, s.out = from.way, from.way/m.vcs
-		to := &m.buffers[s.to]
-		if to.flits < left { // a burst out of it counts on these flits
-			m.interrupt(s.to)
+	from.front = id
+	if from.way >= 0 {
+		to, out = from.way, from.way/m.vcs
+		b := &m.buffers[to]
+		if b.flits < left { // a burst out of it counts on these flits
+			m.interrupt(to)
 		}
-		to.flits, to.credits, to.filled, to.owned = to.flits-left, to.credits+int16(left), n.now, true
+		b.flits, b.credits, b.filled = b.flits-left, b.credits+int16(left), n.now
 	}
-	c := &n.channels[s.out]
-	c.carried -= int32(n.measured(n.now, n.now+Cycle(left)))
-	g := &m.ports[c.gate].gate
-	s.gate, g.freeAt, g.burst, m.ports[s.in].input.burstEnds = c.gate, n.now, noBurst, 0
-	m.join(&s)
-	m.compete(&s)
+	n.channels[out].carried -= int32(n.measured(n.now, n.now+Cycle(left)))
+	s := m.begin(id, i, to, in, out, left)
+	g, port := &m.ports[s.gate].gate, &m.ports[in].input
+	g.freeAt, g.burst, port.burstEnds = n.now, noBurst, 0
+	s.isHead = left == p.flits
+	if s.isHead {
+		port.last = port.before
+	}
+	if s.isHead && to != m.receiver && p.ready == never { // it left on time
+		p.state, m.buffers[to].asked = p.state|tentative, false
+	}
+	if s.isHead || to == m.receiver {
+		p.ready = never
+	}
 }
 
 // interruptAll ends every burst, so that the streams and counts show all that has happened and nothing more.

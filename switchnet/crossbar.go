@@ -7,18 +7,26 @@ import (
 
 // stream is the flits of a packet that have their way out of a buffer.
 type stream struct {
-	packet    packetID
-	from, to  int32 // buffers
-	in, out   int32 // channels
-	gate      int32
-	left      int32  // flits
-	turn      uint32 // its gate's count of turns when it was last served
-	born      Cycle
-	replays   uint16 // damaged copies that go before the head
-	isHead    bool   // the next flit is the head
-	shares    bool   // its input of the crossbar, with other virtual channels
-	guarded   bool
-	uncounted bool // its flits count for nothing
+	packet      packetID
+	from, to    int32 // buffers
+	in, out     int32 // channels
+	gate        int32
+	left        int32  // flits
+	turn        uint32 // its gate's count of turns when it was last served
+	born, began Cycle
+	replays     uint16 // damaged copies that go before the head
+	isHead      bool   // the next flit is the head
+	shares      bool   // its input of the crossbar, with other virtual channels
+	plain       bool   // its flits and credits arrive in the next cycle
+	guarded     bool
+	uncounted   bool // its flits count for nothing
+}
+
+// streamPool holds the streams that are not in a burst.
+type streamPool struct {
+	streams []stream
+	active  []int32 // in the order in which they began
+	spare   []int32
 }
 
 // portPair holds the two ends of a channel, which a packet passes one after the other.
@@ -42,19 +50,14 @@ type input struct {
 	burstEnds Cycle
 	streams   uint8
 	last      uint8 // the low bits of the buffer that it accepted last
+	before    uint8 // last, until a burst began
 	best      uint8 // the least rank of this cycle
-	bursts    bool  // the channel allows them
 }
 
 const (
 	noBid  = math.MaxUint64
 	noRank = math.MaxUint8
 )
-
-func (p *portPair) reset(lastBuffer int32) {
-	p.gate = gate{best: noBid, burst: noBurst}
-	p.input = input{last: uint8(lastBuffer), best: noRank, bursts: p.input.bursts}
-}
 
 // rank orders the buffers after last before those up to it.
 func (in *input) rank(buffer int32) uint8 { return (uint8(buffer) - in.last - 1) % 128 }
@@ -71,84 +74,82 @@ func (m *wormhole) shares(i int32) bool { return i < m.queues && m.classic }
 // ageStep is the unit in which routers carry ages. Below saturation few packets are that old, so links are shared in turn.
 const ageStep = 256
 
-// join counts a stream at its gate, where it has the last turn, and at its input.
-func (m *wormhole) join(s *stream) {
-	g := &m.ports[s.gate].gate
-	g.streams++
-	g.turns++
-	s.turn = g.turns
-	m.ports[s.in].input.streams += one[uint8](s.shares)
-}
-
-// compete lets a stream bid for its gate from now on.
-func (m *wormhole) compete(s *stream) {
-	s.born, s.guarded = m.n.packets[s.packet].born, m.n.channels[s.out].guarded
-	m.streams = append(m.streams, *s)
-}
-
-// startStreams sends the heads that have just got their way out and meet no other packet. The other streams must compete.
-func (m *wormhole) startStreams() {
-	now := m.n.now
-	for i := range m.granted {
-		s := &m.granted[i]
-		if m.isAlone(s) && s.replays == 0 && m.ports[s.gate].gate.freeAt <= now && m.buffers[s.to].creditsAt(now) > 0 {
-			m.send(s, m.burstFlits(s), true)
-		}
-		if s.left > 0 {
-			m.compete(s)
+// plainChannels marks those on which a flit arrives in the cycle after its turn at the gate.
+func (m *wormhole) plainChannels() []bool {
+	n := m.n
+	contested := make([]bool, len(n.channels)) // the receiving gates that other processors take without a bid
+	for _, c := range n.channels[:m.nowhere] {
+		if c.guarded && n.hardware.Devices[c.to].Kind == Processor {
+			contested[n.receivingGate(c.to)] = true
 		}
 	}
-	m.granted = m.granted[:0]
+	plain := make([]bool, m.nowhere)
+	for i, c := range n.channels[:m.nowhere] {
+		plain[i] = c.wire == 1 && !c.guarded && !contested[c.gate]
+	}
+	return plain
+}
+
+// begin makes a stream of a packet's last flits. It has the last turn at its gate.
+func (m *wormhole) begin(id packetID, from, to, in, out, flits int32) *stream {
+	n, i := m.n, int32(len(m.streams))
+	if last := len(m.spare) - 1; last >= 0 {
+		i, m.spare = m.spare[last], m.spare[:last]
+	} else {
+		m.streams = append(m.streams, stream{})
+	}
+	m.active = append(m.active, i)
+	s, c := &m.streams[i], &n.channels[out]
+	g := &m.ports[c.gate].gate
+	g.streams++
+	g.turns++
+	s.packet, s.from, s.to, s.in, s.out, s.gate, s.left, s.turn = id, from, to, in, out, c.gate, flits, g.turns
+	s.born, s.began, s.replays, s.isHead, s.uncounted = n.packets[id].born, n.now, 0, false, false
+	s.shares, s.guarded, s.plain = m.shares(from), c.guarded, m.plain[out] && n.channels[in].back == 1
+	m.ports[in].input.streams += one[uint8](s.shares)
+	m.buffers[to].owned = true
+	return s
 }
 
 // cross matches gates and inputs as in one round of iSLIP, and moves a flit for each match.
-// Who wins is as good as random, so its first loops avoid branches.
+// Who wins is as good as random, so most of its loops avoid branches.
 func (m *wormhole) cross() {
-	now, streams := m.n.now, m.streams
-	for i := range streams {
+	now, streams, active, ports, buffers := m.n.now, m.streams, m.active, m.ports, m.buffers
+	buffers[m.receiver].credits = math.MaxInt16
+	for _, i := range active {
 		s := &streams[i]
-		g := &m.ports[s.gate].gate
-		can := min(m.buffers[s.from].flitsAt(now), m.buffers[s.to].creditsAt(now), int32(now+1-g.freeAt))
+		g := &ports[s.gate].gate
+		lacks := (buffers[s.from].flitsAt(now) - 1) | (buffers[s.to].creditsAt(now) - 1) | int32(now-g.freeAt) // negative if it cannot send
 		if s.guarded && m.pausing(s) {
-			can = 0
+			continue
 		}
-		bid := uint64(^(uint32(now-s.born)/ageStep))<<32 | uint64(s.turn)
-		g.best = min(g.best, bid|-one[uint64](can <= 0))
+		g.best = min(g.best, uint64(^(uint32(now-s.born)/ageStep))<<32|uint64(s.turn)|uint64(lacks>>31))
 	}
-	picks, count := resize(m.picks, len(streams)), 0
-	for i := range streams {
+	picks, count := slices.Grow(m.picks[:0], len(active))[:len(active)], 0
+	for _, i := range active {
 		s := &streams[i]
-		g, in := &m.ports[s.gate].gate, &m.ports[s.in].input
-		picked := one[uint8](uint32(g.best) == s.turn)
-		g.best |= -uint64(picked)
-		in.best = min(in.best, in.rank(s.from)|(picked&one[uint8](s.shares)-1))
-		picks[count] = int32(i)
-		count += int(picked)
+		picks[count] = i
+		count += one[int](uint32(ports[s.gate].gate.best) == s.turn)
 	}
-	m.picks = picks
-	for _, i := range picks[:count] {
+	m.picks = picks[:count]
+	for _, i := range m.picks {
 		s := &streams[i]
-		if in := &m.ports[s.in].input; s.shares {
-			if in.best != in.rank(s.from) {
-				continue
-			}
+		in := &ports[s.in].input
+		ports[s.gate].gate.best, in.best = noBid, min(in.best, in.rank(s.from))
+	}
+	for _, i := range m.picks {
+		s := &streams[i]
+		if in := &ports[s.in].input; in.best == in.rank(s.from) || !s.shares {
 			in.best = noRank
-		}
-		switch {
-		case s.replays > 0:
-			m.replay(s)
-		case m.isAlone(s):
-			m.send(s, m.burstFlits(s), false)
-		default:
-			m.send(s, 1, false)
+			m.send(i, s)
 		}
 	}
 	count = 0
-	for i := range streams {
-		streams[count] = streams[i]
+	for _, i := range active {
+		active[count] = i
 		count += one[int](streams[i].left > 0)
 	}
-	m.streams = streams[:count]
+	m.active = active[:count]
 }
 
 // pausing reports whether a processor cannot relay a stream yet. It turns to another packet only
@@ -159,67 +160,67 @@ func (m *wormhole) pausing(s *stream) bool {
 	return s.from < m.queues && r.stream != s.from && (n.now < r.rested+n.config.ProcessorCycles || r.stream >= 0 && n.now <= r.rested)
 }
 
-// send moves a stream's next flits, one per cycle. A head asks for its next channel atOnce or not; see ask.
-func (m *wormhole) send(s *stream, flits int32, atOnce bool) {
+// send moves the next flit of stream i.
+func (m *wormhole) send(i int32, s *stream) {
 	n := m.n
-	g, in, c := &m.ports[s.gate].gate, &m.ports[s.in].input, &n.channels[s.out]
-	from, to, p := &m.buffers[s.from], &m.buffers[s.to], &n.packets[s.packet]
-	s.left -= flits
-	start := max(n.now, g.freeAt) // another processor may just have taken a receiving gate
-	if c.guarded {
-		start = m.guard(s, 1)
+	if s.replays > 0 {
+		m.replay(s)
+		return
 	}
-	end := start + Cycle(flits)
-	g.turns++
-	g.freeAt, g.burst, s.turn, in.last = end, noBurst, g.turns, uint8(s.from)
-	if !s.uncounted {
-		c.carried += int32(n.measured(start, end))
-	}
-	m.pop(s.from, from, s.in, flits)
-	if s.isHead {
-		s.isHead = false
-		if s.from >= m.queues {
-			p.departed = start
+	g, c, from, to := &m.ports[s.gate].gate, &n.channels[s.out], &m.buffers[s.from], &m.buffers[s.to]
+	s.left--
+	start := n.now
+	if s.plain {
+		from.flits, from.credits = from.flits-1, from.credits+1 // the credits of a sender's queue are never read
+		to.flits, to.filled = to.flits+1, start+1
+		if n.channels[s.in].queued {
+			m.wake(s.in, start+1)
 		}
+	} else {
+		start = m.sendLate(s)
+	}
+	to.credits--
+	if c.queued { // the channel is more crowded, and may have a virtual channel free
+		m.wake(s.out, n.now+1)
+	}
+	g.turns++
+	g.freeAt, g.burst, s.turn, m.ports[s.in].input.last = start+1, noBurst, g.turns, uint8(s.from)
+	if !s.uncounted {
+		c.carried += int32(n.measured(start, start+1))
+	}
+	if s.isHead {
+		p := &n.packets[s.packet]
+		s.isHead = false
+		m.headLeaves(p, s.from, s.to, start, start == s.began)
 		if n.run.Trace != nil {
 			n.trace(p, s.out, start, s.from >= m.queues, s.to == m.receiver)
-		}
-		if s.to != m.receiver {
-			p.ready = start + Cycle(c.delay)
-			m.ask(s.packet, p, to, atOnce)
-		}
-	}
-	if s.to != m.receiver {
-		to.credits -= int16(flits)
-		if c.queued { // the channel is more crowded, and may have a virtual channel free
-			m.wake(s.out, n.now+1)
-		}
-		if m.ports[s.out].input.bursts {
-			to.flits, to.filled = to.flits+flits, end
-		} else {
-			m.flits.add(n.now, start+Cycle(c.wire), s.to)
 		}
 	}
 	if s.left > 0 {
 		return
 	}
+	p := &n.packets[s.packet]
 	g.streams--
-	in.streams -= one[uint8](s.shares)
-	if flits > 1 {
-		g.burst, from.way = s.from, s.to
-		if s.to == m.receiver {
-			from.way = ^s.out
-		}
-		in.burstEnds = end & -one[Cycle](s.shares)
-	}
-	m.popTail(s.from, from, p)
+	m.ports[s.in].input.streams -= one[uint8](s.shares)
+	m.spare, to.owned = append(m.spare, i), false
+	m.popTail(s.from, from, p, n.now+1)
 	if s.to == m.receiver {
-		p.ready = end - 1 + Cycle(c.wire)
-		m.arrivals.cover(n.now, p.ready)
-		m.arrivals.put(p.ready, s.packet)
-		return
+		m.expect(s.packet, p, start+Cycle(c.wire))
 	}
-	to.owned = false
+}
+
+// sendLate puts a flit and its credit on links that may take more than a cycle, and returns when the flit leaves.
+func (m *wormhole) sendLate(s *stream) Cycle {
+	n := m.n
+	start := max(n.now, m.ports[s.gate].gate.freeAt) // another processor may just have taken a receiving gate
+	if s.guarded {
+		start = m.guard(s, 1)
+	}
+	m.pop(s.from, s.in)
+	if s.to != m.receiver {
+		m.flits.add(n.now, start+Cycle(n.channels[s.out].wire), s.to)
+	}
+	return start
 }
 
 // guard returns the cycle in which a processor begins to send for some cycles, and charges it for relaying.
@@ -252,5 +253,3 @@ func one[T ~int | ~int32 | ~uint8 | ~uint64](is bool) T {
 	}
 	return 0
 }
-
-func resize(s []int32, n int) []int32 { return slices.Grow(s[:0], n)[:n] }

@@ -41,7 +41,7 @@ type naiveStream struct {
 	turn        int
 	replays     uint16
 	uncounted   bool
-	sendsAtOnce bool
+	findsEmpty  bool // its next buffer, in the cycle of its grant
 }
 
 // UseNaiveWormhole swaps the datapath of a network that has a wormhole.
@@ -80,6 +80,12 @@ func (m *naiveWormhole) step() {
 	}
 	m.allocate()
 	m.cross()
+	for _, s := range m.streams {
+		if s.findsEmpty {
+			slot := m.requests.slot(n.now + Cycle(n.channels[s.out].delay))
+			s.findsEmpty, *slot = false, slices.DeleteFunc(*slot, func(id packetID) bool { return id == s.id })
+		}
+	}
 	m.streams = slices.DeleteFunc(m.streams, func(s *naiveStream) bool { return s.sent == s.flits })
 	for i := range m.buffers {
 		m.ask(int32(i))
@@ -177,7 +183,11 @@ func (m *naiveWormhole) grant(id packetID, p *packet, c *channel, vc int32) {
 	if vc >= 0 {
 		c.last, s.to = uint8(vc), s.out*m.vcs+vc
 		b := &m.buffers[s.to]
-		p.buffer, b.owned, b.packets = s.to, true, append(b.packets, id)
+		p.buffer, s.findsEmpty, b.owned, b.packets = s.to, len(b.packets) == 0, true, append(b.packets, id)
+		// Heads that leave at once for an empty buffer ask in the order of their grants, and all others in that of their buffers.
+		if s.findsEmpty {
+			m.requests.add(m.n.now, m.n.now+Cycle(c.delay), id)
+		}
 	}
 }
 
@@ -206,21 +216,6 @@ func (m *naiveWormhole) canSend(s *naiveStream) bool {
 	return len(m.buffers[s.from].flits) > 0 && (s.to < 0 || m.buffers[s.to].credits > 0) && m.freeAt[m.gateOf(s)] <= n.now
 }
 
-// asksFirst reports whether a head that leaves now asks for its next channel before those that have met other packets.
-func (m *naiveWormhole) asksFirst(s *naiveStream) bool {
-	n := m.n
-	if s.to < 0 || s.granted != n.now || len(m.buffers[s.to].packets) > 1 || n.channels[min(s.from/m.vcs, m.nowhere)].back > 1 {
-		return false
-	}
-	c := n.channels[s.out]
-	contested := slices.ContainsFunc(n.channels[:m.nowhere], func(o channel) bool {
-		return o.guarded && o.to == c.to && n.hardware.Devices[o.to].Kind == Processor
-	})
-	return c.wire == 1 && !c.guarded && !contested && !slices.ContainsFunc(m.streams, func(o *naiveStream) bool {
-		return o != s && (m.gateOf(o) == c.gate || m.inputOf(o) == m.inputOf(s))
-	})
-}
-
 func (m *naiveWormhole) cross() {
 	n := m.n
 	age := func(s *naiveStream) Cycle { return (n.now - n.packets[s.id].born) / ageStep }
@@ -236,7 +231,7 @@ func (m *naiveWormhole) cross() {
 	for _, s := range m.streams {
 		isPicked := picked[m.gateOf(s)] == s || s.out < 0 && m.canSend(s)
 		if o := matched[m.inputOf(s)]; isPicked && (o == nil || place(s) < place(o)) {
-			matched[m.inputOf(s)], s.sendsAtOnce = s, m.asksFirst(s)
+			matched[m.inputOf(s)] = s
 		}
 	}
 	for _, s := range m.streams {
@@ -327,8 +322,8 @@ func (m *naiveWormhole) putOnLink(s *naiveStream, p *packet) Cycle {
 		if s.sent == 0 {
 			to.ready = append(to.ready, start+Cycle(c.delay))
 		}
-		if s.sendsAtOnce {
-			m.ask(s.to)
+		if s.findsEmpty && start == s.granted {
+			s.findsEmpty, to.asked = false, true
 		}
 	}
 	return start

@@ -21,6 +21,7 @@ const (
 	truncated                   // is dropped, but its head has passed the fault and goes on; its receiver throws it away
 	rerouted                    // has an entry in Network.reroutes
 	detouring                   // follows the channels of that entry
+	tentative                   // has a request that holds only if its head leaves in the cycle of its grant
 )
 
 // discard stands for a channel when a packet's flits are to be thrown away.

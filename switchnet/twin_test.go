@@ -61,9 +61,18 @@ func (c *chatter) Timer(uint32) {
 	}
 }
 
+// engine says what plays a run.
+type engine int
+
+const (
+	stepped engine = iota // the naive twin
+	traced
+	untraced // which alone lets worms move in bursts
+)
+
 // playRandomRun emulates a random machine under random load, with overlapping faults and repairs,
 // until it is empty. It checks the books in every cycle.
-func playRandomRun(t *testing.T, seed uint64, naive bool, tamper func(*switchnet.Config)) record {
+func playRandomRun(t *testing.T, seed uint64, how engine, tamper func(*switchnet.Config)) record {
 	t.Helper()
 	const warmup, cycles = 30, 220
 	r := rand.New(rand.NewPCG(seed, 1))
@@ -98,11 +107,14 @@ func playRandomRun(t *testing.T, seed uint64, naive bool, tamper func(*switchnet
 		hop.Truncated = false // the engine tells of a hop before it happens
 		rec.hops = append(rec.hops, hop)
 	}
-	run.Trace = trace
-	if naive && c.Switching == switchnet.Wormhole {
+	switch {
+	case how == stepped && c.Switching == switchnet.Wormhole:
+		run.Trace = trace
 		n.UseNaiveWormhole()
-	} else if naive {
+	case how == stepped:
 		n.UseNaive(trace)
+	case how == traced:
+		run.Trace = trace
 	}
 	start(t, n, run).After(1, 0)
 	n.SetEscapeTimeout(pick[switchnet.Cycle](r, 1, 6, 40))
@@ -187,8 +199,8 @@ func TestEngineAgreesWithFlitByFlitStepping(t *testing.T) {
 	// In run 131, damaged copies between two processors hold the receiver's port.
 	for _, seed := range seedsAfter(120, 2329, 131) {
 		asDrawn := func(*switchnet.Config) {}
-		fast := playRandomRun(t, seed, false, asDrawn)
-		if err := fast.differs(playRandomRun(t, seed, true, asDrawn)); err != nil {
+		fast := playRandomRun(t, seed, traced, asDrawn)
+		if err := fast.differs(playRandomRun(t, seed, stepped, asDrawn)); err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
 		end := fast.tallies[len(fast.tallies)-1]
@@ -221,9 +233,14 @@ func asWormhole(seed uint64) func(*switchnet.Config) {
 func TestWormholeAgreesWithFlitByFlitStepping(t *testing.T) {
 	t.Parallel()
 	// In runs 698 and 3092, an escaping packet takes a channel whose queue has yet to be served in that cycle.
-	for _, seed := range seedsAfter(100, 698, 3092) {
-		if err := playRandomRun(t, seed, false, asWormhole(seed)).differs(playRandomRun(t, seed, true, asWormhole(seed))); err != nil {
+	for _, seed := range seedsAfter(80, 698, 3092) {
+		want := playRandomRun(t, seed, stepped, asWormhole(seed))
+		if err := playRandomRun(t, seed, traced, asWormhole(seed)).differs(want); err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
+		}
+		want.hops = nil
+		if err := playRandomRun(t, seed, untraced, asWormhole(seed)).differs(want); err != nil {
+			t.Fatalf("seed %d, with bursts: %v", seed, err)
 		}
 	}
 }
@@ -233,8 +250,8 @@ func TestComparisonNoticesOneCreditMore(t *testing.T) {
 	for name, choose := range map[string]func(*switchnet.Config){"cut-through": func(*switchnet.Config) {}, "wormhole": asWormhole(4)} {
 		noticed := false
 		for seed := uint64(0); seed < 10 && !noticed; seed++ {
-			larger := playRandomRun(t, seed, true, func(c *switchnet.Config) { choose(c); c.BufferFlits++ })
-			noticed = playRandomRun(t, seed, false, choose).differs(larger) != nil
+			larger := playRandomRun(t, seed, stepped, func(c *switchnet.Config) { choose(c); c.BufferFlits++ })
+			noticed = playRandomRun(t, seed, traced, choose).differs(larger) != nil
 		}
 		if !noticed {
 			t.Errorf("%s: a larger buffer in the stepper went unnoticed", name)

@@ -2,7 +2,6 @@ package switchnet
 
 import (
 	"cmp"
-	"math"
 	"math/bits"
 	"slices"
 
@@ -20,9 +19,9 @@ type wormhole struct {
 	buffers  []flitBuffer
 	receiver int32      // a buffer that stands for all receivers, and always has room
 	ports    []portPair // by channel
-	streams  []stream   // all but those in a burst
-	granted  []stream   // in this cycle
-	picks    []int32    // in streams
+	streamPool
+	picks    []int32 // streams
+	plain    []bool  // by channel: a flit arrives in the cycle after its turn at the gate
 	clearing []discarding
 
 	flits    wheel[int32] // on links that allow no burst, by the buffer that they reach
@@ -64,7 +63,7 @@ func newWormhole(n *Network) *wormhole {
 	m.receiver = m.queues + int32(len(n.hardware.Devices))
 	m.buffers = hugepages.Advise(make([]flitBuffer, m.receiver+1))
 	m.ports, m.relays = hugepages.Advise(make([]portPair, len(n.channels))), make([]relay, len(n.hardware.Devices))
-	m.allowBursts()
+	m.plain = m.plainChannels()
 	return m
 }
 
@@ -72,16 +71,16 @@ func (m *wormhole) reset() {
 	n := m.n
 	for c := range n.channels {
 		n.channels[c].last, n.channels[c].carried = uint8(m.vcs-1), 0
-		m.ports[c].reset(int32(c+1)*m.vcs - 1)
+		m.ports[c] = portPair{gate{best: noBid, burst: noBurst}, input{last: uint8(int32(c+1)*m.vcs - 1), best: noRank}}
 	}
+	m.forbidBursts()
 	for i := range m.buffers {
 		m.buffers[i] = flitBuffer{credits: int16(n.config.BufferFlits)}
 	}
-	m.buffers[m.receiver].credits = math.MaxInt16
 	for d := range m.relays {
 		m.relays[d] = relay{-1, -n.config.ProcessorCycles}
 	}
-	m.streams, m.granted, m.clearing = m.streams[:0], m.granted[:0], m.clearing[:0]
+	m.streams, m.active, m.spare, m.clearing = m.streams[:0], m.active[:0], m.spare[:0], m.clearing[:0]
 	m.flits.reset()
 	m.credits.reset()
 	m.fronts.reset()
@@ -102,9 +101,9 @@ func (m *wormhole) step() {
 			m.wake(c, n.now)
 		}
 	}
+	m.confirmRequests()
 	m.allocate()
-	m.startStreams()
-	if len(m.streams) > 0 {
+	if len(m.active) > 0 {
 		m.cross()
 	}
 	if len(m.clearing) > 0 {
@@ -175,29 +174,48 @@ func (m *wormhole) choose(p *packet, c *channel, vcs uint32) (vc int32, at Cycle
 
 func (m *wormhole) grant(id packetID, p *packet, c *channel, vc int32) {
 	n := m.n
-	m.granted = append(m.granted, stream{})
-	s := &m.granted[len(m.granted)-1]
-	s.packet, s.from, s.to, s.in, s.out, s.gate = id, p.buffer, m.receiver, p.in, p.out, c.gate
-	s.left, s.isHead, s.shares = p.flits, true, m.shares(p.buffer)
+	from, to, in, replays := p.buffer, m.receiver, p.in, uint16(0)
 	if n.damageChances != nil {
-		s.replays = n.drawReplays(p)
+		replays = n.drawReplays(p)
 	}
 	n.advance(p, c)
+	sure := m.buffers[from].flits // of the flits that it can send without a pause
 	p.ready = never
 	if vc >= 0 {
-		c.last, s.to = uint8(vc), s.out*m.vcs+vc
-		p.buffer = s.to
-		b := &m.buffers[s.to]
-		b.owned = true
+		c.last, to = uint8(vc), p.in*m.vcs+vc
+		p.buffer = to
+		b := &m.buffers[to]
+		sure = min(sure, b.creditsAt(n.now))
+		if b.front == 0 && b.drained <= n.now {
+			p.state |= tentative
+			m.requests.cover(n.now, n.now+Cycle(c.delay))
+			m.requests.put(n.now+Cycle(c.delay), id)
+		}
 		m.enter(id, b)
 	}
-	if g := &m.ports[s.gate].gate; g.freeAt > n.now {
-		m.interruptGate(g)
+	g, port := &m.ports[c.gate].gate, &m.ports[in].input
+	if sure >= p.flits && max(g.freeAt, port.burstEnds) <= n.now && g.streams|int32(port.streams)|int32(replays) == 0 {
+		m.burst(id, p, from, to, in)
+		return
 	}
-	if in := &m.ports[s.in].input; in.burstEnds > n.now {
-		m.interruptInput(s.in)
+	m.interruptGate(g)
+	m.interruptInput(in)
+	s := m.begin(id, from, to, in, p.in, p.flits)
+	s.isHead, s.replays = true, replays
+}
+
+// confirmRequests leaves out this cycle's requests of heads that did not leave in time.
+// Their places were taken at their grants, so that the order of requests does not depend on bursts.
+func (m *wormhole) confirmRequests() {
+	slot, count := m.requests.slot(m.n.now), 0
+	due := *slot
+	for _, id := range due {
+		p := &m.n.packets[id]
+		due[count] = id
+		count += one[int](p.state&tentative == 0)
+		p.state &^= tentative
 	}
-	m.join(s)
+	*slot = due[:count]
 }
 
 func (m *wormhole) enqueue(id packetID) {
@@ -207,7 +225,12 @@ func (m *wormhole) enqueue(id packetID) {
 	b := &m.buffers[p.buffer]
 	b.flits += p.flits
 	m.enter(id, b)
-	m.ask(id, p, b, true)
+	if b.front == id && b.drained <= n.now {
+		b.asked = true
+		m.requests.put(n.now, id)
+	} else {
+		m.askSoon(p.buffer)
+	}
 }
 
 func (m *wormhole) occupy(c int32, flits Cycle) {
@@ -225,18 +248,26 @@ func (m *wormhole) enter(id packetID, b *flitBuffer) {
 	b.tail = id
 }
 
-// ask lets a packet whose head is on its way to a buffer ask for its way out, once it is ready and at the front.
-// Only if it has met no other packet does it ask at once. Otherwise bursts would decide its place among the requests.
-func (m *wormhole) ask(id packetID, p *packet, b *flitBuffer, atOnce bool) {
-	now := m.n.now
+// headLeaves notes that a packet's head leaves a buffer in some cycle, which is onTime if it is that of the grant.
+func (m *wormhole) headLeaves(p *packet, from, to int32, start Cycle, onTime bool) {
+	if from >= m.queues {
+		p.departed = start
+	}
 	switch {
-	case b.front != id || b.asked: // a long route can bring a head back behind its own tail
-	case atOnce && b.drained <= now:
-		m.requests.cover(now, p.ready)
-		m.requests.put(p.ready, id)
-		b.asked = true
+	case to == m.receiver:
+	case onTime && p.state&tentative != 0:
+		p.state &^= tentative
+		m.buffers[to].asked = true
 	default:
-		m.fronts.add(now, max(now, b.drained-1), p.buffer)
+		p.ready = start + Cycle(m.n.channels[p.in].delay)
+		m.askSoon(to)
+	}
+}
+
+// askSoon lets the next head in a buffer ask for its way out at the end of this cycle, or of that in which a burst leaves it.
+func (m *wormhole) askSoon(i int32) {
+	if b := &m.buffers[i]; !b.asked {
+		m.fronts.add(m.n.now, max(m.n.now, b.drained-1), i)
 	}
 }
 
@@ -263,28 +294,30 @@ func (m *wormhole) frontCycles(in int32) Cycle {
 	return max(0, Cycle(c.delay-c.wire)-2)
 }
 
-// pop takes some flits out of buffer i, one per cycle from now, and returns their credits over channel in.
-func (m *wormhole) pop(i int32, b *flitBuffer, in, flits int32) {
+// pop takes a flit out of buffer i, and returns its credit over channel in.
+func (m *wormhole) pop(i, in int32) {
 	n := m.n
-	c := &n.channels[in]
-	b.flits, b.drained = b.flits-flits, n.now+Cycle(flits)
-	if c.back > 1 {
+	b, c := &m.buffers[i], &n.channels[in]
+	b.flits--
+	if i < m.queues {
 		m.credits.add(n.now, n.now+Cycle(c.back), i)
 		n.busyUntil = max(n.busyUntil, n.now+Cycle(c.back)+1)
-		return
-	}
-	b.credits += int16(flits) // those of a sender's queue are never read
-	if c.queued {
-		m.wake(in, n.now+1)
 	}
 }
 
-// popTail takes the front packet out of buffer i, once pop has taken all its flits.
-func (m *wormhole) popTail(i int32, b *flitBuffer, p *packet) {
-	b.leaving, b.front, b.asked, p.behind = b.front, p.behind, false, 0
-	if b.front != 0 {
-		m.fronts.add(m.n.now, b.drained-1, i)
+// popTail takes the front packet out of buffer i. Its last flit leaves in the cycle before drained.
+func (m *wormhole) popTail(i int32, b *flitBuffer, p *packet, drained Cycle) {
+	b.leaving, b.front, b.asked, b.drained = b.front, p.behind, false, drained
+	if p.behind != 0 {
+		p.behind = 0
+		m.askSoon(i)
 	}
+}
+
+// expect notes that a packet ends in some cycle.
+func (m *wormhole) expect(id packetID, p *packet, at Cycle) {
+	p.ready = at
+	m.arrivals.add(m.n.now, at, id)
 }
 
 func (m *wormhole) clear(_ packetID, p *packet) {
@@ -299,16 +332,15 @@ func (m *wormhole) drain() {
 		id := b.front
 		p := &n.packets[id]
 		if b.flitsAt(n.now) > 0 {
-			m.pop(d.buffer, b, p.in, 1)
+			m.pop(d.buffer, p.in)
 			d.left--
 		}
 		if d.left > 0 {
 			kept = append(kept, d)
 			continue
 		}
-		m.popTail(d.buffer, b, p)
-		p.ready = n.now + 1
-		m.arrivals.add(n.now, p.ready, id)
+		m.popTail(d.buffer, b, p, n.now+1)
+		m.expect(id, p, n.now+1)
 	}
 	m.clearing = kept
 }
