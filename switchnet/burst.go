@@ -19,27 +19,33 @@ func (m *wormhole) forbidBursts() {
 	}
 }
 
-// burst books all flits of a packet that has just got a channel, from a buffer at the end of channel in.
-func (m *wormhole) burst(id packetID, p *packet, from, to, in int32) {
+// burst books the last flits of a packet, from a cycle on. They go from a buffer at the end of channel in to one at the end of out.
+func (m *wormhole) burst(id packetID, p *packet, from, to, in, out, flits int32, start Cycle) {
 	n := m.n
-	b, c, end := &m.buffers[from], &n.channels[p.in], n.now+Cycle(p.flits)
+	b, c, end := &m.buffers[from], &n.channels[out], start+Cycle(flits)
 	g, port := &m.ports[c.gate].gate, &m.ports[in].input
 	g.freeAt, g.burst = end, from
 	port.burstEnds, port.before, port.last = end&-one[Cycle](m.shares(from)), port.last, uint8(from)
-	b.flits, b.credits, b.way = b.flits-p.flits, b.credits+int16(p.flits), to
-	c.carried += int32(n.measured(n.now, end))
+	b.flits, b.credits, b.way = b.flits-flits, b.credits+int16(flits), to
+	c.carried += int32(n.measured(start, end))
 	if n.channels[in].queued {
 		m.wake(in, n.now+1)
 	}
-	m.headLeaves(p, from, to, n.now, true)
 	m.popTail(from, b, p, end)
 	if to == m.receiver {
-		b.way = ^p.in
+		b.way = ^out
 		m.expect(id, p, end)
 		return
 	}
 	b = &m.buffers[to]
-	b.flits, b.credits, b.filled = b.flits+p.flits, b.credits-int16(p.flits), end
+	b.flits, b.credits, b.filled = b.flits+flits, b.credits-int16(flits), end
+}
+
+// mayResume reports whether a stream that has just sent a flit can book its others.
+func (m *wormhole) mayResume(s *stream) bool {
+	others := (m.ports[s.gate].gate.streams - 1) | int32(m.ports[s.in].input.streams-one[uint8](s.shares))
+	lacks := (m.buffers[s.from].flits - s.left) | (m.buffers[s.to].creditsAt(m.n.now) - s.left)
+	return others|lacks>>31|one[int32](s.uncounted) == 0
 }
 
 func (m *wormhole) interruptGate(g *gate) {

@@ -196,13 +196,18 @@ func (m *wormhole) send(i int32, s *stream) {
 			n.trace(p, s.out, start, s.from >= m.queues, s.to == m.receiver)
 		}
 	}
-	if s.left > 0 {
+	if s.left > 0 && !m.mayResume(s) {
 		return
 	}
 	p := &n.packets[s.packet]
 	g.streams--
 	m.ports[s.in].input.streams -= one[uint8](s.shares)
 	m.spare, to.owned = append(m.spare, i), false
+	if s.left > 0 {
+		m.burst(s.packet, p, s.from, s.to, s.in, s.out, s.left, n.now+1)
+		s.left = 0
+		return
+	}
 	m.popTail(s.from, from, p, n.now+1)
 	if s.to == m.receiver {
 		m.expect(s.packet, p, start+Cycle(c.wire))

@@ -195,7 +195,8 @@ func (m *wormhole) grant(id packetID, p *packet, c *channel, vc int32) {
 	}
 	g, port := &m.ports[c.gate].gate, &m.ports[in].input
 	if sure >= p.flits && max(g.freeAt, port.burstEnds) <= n.now && g.streams|int32(port.streams)|int32(replays) == 0 {
-		m.burst(id, p, from, to, in)
+		m.headLeaves(p, from, to, n.now, true)
+		m.burst(id, p, from, to, in, p.in, p.flits, n.now)
 		return
 	}
 	m.interruptGate(g)
