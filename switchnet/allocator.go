@@ -9,6 +9,8 @@ type bufferOwner interface {
 	choose(p *packet, c *channel, vcs uint32) (vc int32, at Cycle)
 	// grant sends a packet into a virtual channel or, if that is -1, to its receiver.
 	grant(id packetID, p *packet, c *channel, vc int32)
+	// pass grants a packet that meets nothing unusual, and reports whether it did; see pass.go.
+	pass(id packetID, p *packet) bool
 	// clear throws away the flits of a dropped packet.
 	clear(id packetID, p *packet)
 	// prefetch reads what granting some steered packets will need; see manyRequests.
@@ -21,17 +23,19 @@ type bufferOwner interface {
 // A packet may pass older ones only in virtual channels that they have not asked for, or while those are held back.
 // A queue is looked at only in cycles in which something can have changed.
 type vcAllocator struct {
-	n        *Network
-	owner    bufferOwner
-	requests wheel[packetID]
-	waiting  []requestQueue
-	wakes    wheel[int32] // channels
+	n          *Network
+	owner      bufferOwner
+	requests   wheel[packetID]
+	waiting    []requestQueue
+	wakes      wheel[int32] // channels
+	isMeasured int32        // 1 or 0; see passes
 }
 
 type requestQueue struct {
 	first, last packetID
 	wakeAt      Cycle
-	flits       int32 // of its packets
+	flits       int32  // of its packets
+	blocked     uint32 // the virtual channels that they have asked for
 	// deadline is when its packets next look for room on their escape routes, or never if none may.
 	// It is put off whenever the queue gives out an ordinary virtual channel.
 	deadline Cycle
@@ -50,9 +54,11 @@ func (w *vcAllocator) queuedFor(c int32) int32 { return w.waiting[c].flits }
 
 func (w *vcAllocator) resetQueues() {
 	for c := range w.waiting {
-		w.waiting[c], w.n.channels[c].blocked, w.n.channels[c].queued = emptyQueue, 0, false
+		w.waiting[c], w.n.channels[c].queued = emptyQueue, false
 	}
 	w.wakes.reset()
+	w.requests.reset()
+	w.requests.cover(0, Cycle(w.n.config.BufferFlits)+nearCycles)
 }
 
 func (w *vcAllocator) wake(c int32, at Cycle) {
@@ -117,36 +123,31 @@ func (w *vcAllocator) allocate() {
 		n.steer(batch)
 		w.owner.prefetch(batch)
 	}
+	passes := w.passes()
 	for _, id := range batch {
-		p := &n.packets[id]
-		if p.out == discard {
-			n.unqueue(p)
-			w.owner.clear(id, p)
-			continue
+		if p := &n.packets[uint32(id)]; !passes || !w.owner.pass(id, p) {
+			w.admit(id, p)
 		}
-		if n.isLate(p) {
-			if now-p.born <= n.lateAfter {
-				p.state &^= entering
-			} else if until := n.pausedUntil(p); until > now && p.vcs != 0 {
-				w.requests.add(now, until, id)
-				continue
-			}
-		}
-		// Most packets find nobody waiting, a short wait for their turn, and room.
-		c := &n.channels[p.out]
-		if p.vcs == 0 {
-			if q := &n.channels[n.queueOf(p)]; !q.queued && q.freeAt <= now+c.bookable(p) {
-				w.grant(id, p, toReceiver)
-				continue
-			}
-		} else if !c.queued && c.freeAt <= now+c.bookable(p) && !n.isLate(p) {
-			if vc, _ := w.owner.choose(p, c, p.vcs); vc >= 0 {
-				w.owner.grant(id, p, c, vc)
-				continue
-			}
-		}
-		w.request(id, p)
 	}
+}
+
+// admit grants a new request that has been steered, or makes it wait.
+func (w *vcAllocator) admit(id packetID, p *packet) {
+	n, now := w.n, w.n.now
+	if p.out == discard {
+		n.unqueue(p)
+		w.owner.clear(id, p)
+		return
+	}
+	if n.isLate(p) {
+		if now-p.born <= n.lateAfter {
+			p.state &^= entering
+		} else if until := n.pausedUntil(p); until > now && p.vcs != 0 {
+			w.requests.add(now, until, id)
+			return
+		}
+	}
+	w.request(id, p)
 }
 
 // bookable returns how many cycles ahead a new request can book its turn, if nobody is queued.
@@ -168,7 +169,7 @@ func (w *vcAllocator) request(id packetID, p *packet) {
 	}
 	vc, at := w.pick(p, q, by)
 	if vc < toReceiver {
-		w.keep(p, q, vc)
+		w.waiting[queue].keep(p, q, vc)
 		w.wait(id, queue, at)
 		return
 	}
@@ -204,15 +205,16 @@ func (w *vcAllocator) pick(p *packet, q *channel, by Cycle) (vc int32, at Cycle)
 	case p.vcs == 0:
 		return toReceiver, 0
 	}
+	l := &w.waiting[p.out]
 	// A late packet is held back until a younger one has passed it, so that its source keeps its share.
-	if n.isLate(p) && p.state&escaping == 0 && p.born >= w.waiting[p.out].passed {
+	if n.isLate(p) && p.state&escaping == 0 && p.born >= l.passed {
 		if full, until := n.crowded(p.out); full {
 			return heldBack, until
 		}
 	}
-	vc, at = w.owner.choose(p, q, p.vcs&^q.blocked)
+	vc, at = w.owner.choose(p, q, p.vcs&^l.blocked)
 	if vc < 0 && n.offerEscapeVC(p) {
-		vc, at = w.owner.choose(p, q, p.vcs&^q.blocked)
+		vc, at = w.owner.choose(p, q, p.vcs&^l.blocked)
 	}
 	if vc < 0 {
 		return mustWait, at
@@ -221,10 +223,10 @@ func (w *vcAllocator) pick(p *packet, q *channel, by Cycle) (vc int32, at Cycle)
 }
 
 // keep marks a channel for a packet that stays in its queue.
-func (w *vcAllocator) keep(p *packet, q *channel, why int32) {
+func (l *requestQueue) keep(p *packet, q *channel, why int32) {
 	q.queued = true
 	if why != heldBack {
-		q.blocked |= p.vcs
+		l.blocked |= p.vcs
 	}
 }
 
@@ -235,7 +237,7 @@ func (w *vcAllocator) serve(queue int32) {
 	if timedOut {
 		l.deadline, l.looks = n.now+max(1, n.timeoutOf(q)/looksPerTimeout), l.looks+1
 	}
-	q.blocked, q.queued, l.wakeAt = 0, false, never
+	l.blocked, q.queued, l.wakeAt = 0, false, never
 	for place := &l.first; *place != 0; {
 		id := *place
 		p := &n.packets[id]
@@ -248,7 +250,7 @@ func (w *vcAllocator) serve(queue int32) {
 			w.grant(id, p, vc)
 		case timedOut && n.mayEscape(p) && w.escape(id, p, l):
 		default:
-			w.keep(p, q, vc)
+			l.keep(p, q, vc)
 			wakeAt, risk = min(wakeAt, at), risk || n.mayEscape(p)
 			l.last, place = id, &p.waiter
 			continue
@@ -280,7 +282,7 @@ func (w *vcAllocator) escape(id packetID, p *packet, l *requestQueue) bool {
 		return true
 	}
 	out := n.escapeHop(p)
-	if out < 0 || n.channels[out].blocked&escapeVC != 0 {
+	if out < 0 || w.waiting[out].blocked&escapeVC != 0 {
 		return false
 	}
 	c, wanted := &n.channels[out], p.out
@@ -325,7 +327,7 @@ func (w *vcAllocator) recall(queue int32, d Device) {
 		w.requests.add(n.now, n.now, id)
 	}
 	if l.first == 0 {
-		*l, q.blocked, q.queued = emptyQueue, 0, false
+		*l, q.queued = emptyQueue, false
 	}
 }
 

@@ -12,7 +12,7 @@ const noBurst = -1
 func (m *wormhole) forbidBursts() {
 	n := m.n
 	for i, c := range n.channels[:m.nowhere] {
-		if !m.plain[i] || n.run.Trace != nil {
+		if !m.prompt[i] || n.run.Trace != nil {
 			m.ports[c.gate].gate.streams = 1
 		}
 		m.ports[i].input.streams = one[uint8](c.back > 1)

@@ -29,13 +29,13 @@ type channel struct {
 	ahead   uint8 // the port of to that leads straight on, or route.NoPort
 
 	// The rest belongs to the datapath. It lies here so that a hop touches one cache line.
-	guarded bool   // needs more than its gate, see cutThrough.guard
-	last    uint8  // the virtual channel granted last
-	queued  bool   // its request queue is not empty
-	blocked uint32 // the virtual channels that waiting packets have asked for
-	gate    int32  // the channel whose freeAt stands for this one's
-	freeAt  Cycle  // when the last turn that its queue has given ends; of a gate, the last turn at all
-	carried int32  // flits in the measured cycles
+	plain   bool  // see markPlain
+	guarded bool  // needs more than its gate, see cutThrough.guard
+	last    uint8 // the virtual channel granted last
+	queued  bool  // its request queue is not empty
+	gate    int32 // the channel whose freeAt stands for this one's
+	freeAt  Cycle // when the last turn that its queue has given ends; of a gate, the last turn at all
+	carried int32 // flits in the measured cycles
 }
 
 // classOf returns the class of a working channel.

@@ -17,7 +17,7 @@ type stream struct {
 	replays     uint16 // damaged copies that go before the head
 	isHead      bool   // the next flit is the head
 	shares      bool   // its input of the crossbar, with other virtual channels
-	plain       bool   // its flits and credits arrive in the next cycle
+	prompt      bool   // its flits and credits arrive in the next cycle
 	guarded     bool
 	uncounted   bool // its flits count for nothing
 }
@@ -69,13 +69,13 @@ type relay struct {
 }
 
 // shares reports whether a buffer shares its input of the crossbar with other virtual channels.
-func (m *wormhole) shares(i int32) bool { return i < m.queues && m.classic }
+func (m *wormhole) shares(i int32) bool { return i < m.sharing }
 
 // ageStep is the unit in which routers carry ages. Below saturation few packets are that old, so links are shared in turn.
 const ageStep = 256
 
-// plainChannels marks those on which a flit arrives in the cycle after its turn at the gate.
-func (m *wormhole) plainChannels() []bool {
+// promptChannels marks those on which a flit arrives in the cycle after its turn at the gate.
+func (m *wormhole) promptChannels() []bool {
 	n := m.n
 	contested := make([]bool, len(n.channels)) // the receiving gates that other processors take without a bid
 	for _, c := range n.channels[:m.nowhere] {
@@ -83,11 +83,11 @@ func (m *wormhole) plainChannels() []bool {
 			contested[n.receivingGate(c.to)] = true
 		}
 	}
-	plain := make([]bool, m.nowhere)
+	prompt := make([]bool, m.nowhere)
 	for i, c := range n.channels[:m.nowhere] {
-		plain[i] = c.wire == 1 && !c.guarded && !contested[c.gate]
+		prompt[i] = c.wire == 1 && !c.guarded && !contested[c.gate]
 	}
-	return plain
+	return prompt
 }
 
 // begin makes a stream of a packet's last flits. It has the last turn at its gate.
@@ -105,7 +105,7 @@ func (m *wormhole) begin(id packetID, from, to, in, out, flits int32) *stream {
 	g.turns++
 	s.packet, s.from, s.to, s.in, s.out, s.gate, s.left, s.turn = id, from, to, in, out, c.gate, flits, g.turns
 	s.born, s.began, s.replays, s.isHead, s.uncounted = n.packets[id].born, n.now, 0, false, false
-	s.shares, s.guarded, s.plain = m.shares(from), c.guarded, m.plain[out] && n.channels[in].back == 1
+	s.shares, s.guarded, s.prompt = m.shares(from), c.guarded, m.prompt[out] && n.channels[in].back == 1
 	m.ports[in].input.streams += one[uint8](s.shares)
 	m.buffers[to].owned = true
 	return s
@@ -170,7 +170,7 @@ func (m *wormhole) send(i int32, s *stream) {
 	g, c, from, to := &m.ports[s.gate].gate, &n.channels[s.out], &m.buffers[s.from], &m.buffers[s.to]
 	s.left--
 	start := n.now
-	if s.plain {
+	if s.prompt {
 		from.flits, from.credits = from.flits-1, from.credits+1 // the credits of a sender's queue are never read
 		to.flits, to.filled = to.flits+1, start+1
 		if n.channels[s.in].queued {
@@ -252,7 +252,7 @@ func (m *wormhole) guard(s *stream, cycles Cycle) Cycle {
 }
 
 // one returns 1 for true and 0 for false. The compiler needs no branch for it.
-func one[T ~int | ~int32 | ~uint8 | ~uint64](is bool) T {
+func one[T ~int | ~int32 | ~uint8 | ~uint16 | ~uint64](is bool) T {
 	if is {
 		return 1
 	}

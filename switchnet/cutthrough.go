@@ -69,8 +69,8 @@ func (m *cutThrough) reset() {
 	for i := range m.relayed {
 		m.relayed[i] = -m.n.config.ProcessorCycles
 	}
-	m.requests.reset()
 	m.arrivals.reset()
+	m.arrivals.cover(0, 2*Cycle(m.n.config.BufferFlits))
 	m.credits.reset()
 	m.resetQueues()
 }

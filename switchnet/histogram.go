@@ -9,7 +9,7 @@ import (
 // It keeps the longest exactly. The zero value is empty.
 type Histogram struct {
 	counts  []int64
-	total   int64
+	exact   []int64 // the first counts, as far as each is of one span and that is not above longest
 	longest Cycle
 }
 
@@ -29,17 +29,23 @@ func bucketTop(b int) Cycle {
 func (h *Histogram) extend(buckets int) {
 	if more := buckets - len(h.counts); more > 0 {
 		h.counts = append(h.counts, make([]int64, more)...)
+		h.exact = h.counts[:min(len(h.counts), 1<<histogramBits)]
 	}
 }
 
 // Add counts a span, which is not negative.
 func (h *Histogram) Add(c Cycle) {
-	b := bucketOf(c)
-	if b >= len(h.counts) {
-		h.extend(b + 1)
+	if uint(c) < uint(len(h.exact)) {
+		h.exact[c]++
+		return
 	}
+	h.grow(c)
+}
+
+func (h *Histogram) grow(c Cycle) {
+	b := bucketOf(c)
+	h.extend(b + 1)
 	h.counts[b]++
-	h.total++
 	h.longest = max(h.longest, c)
 }
 
@@ -49,7 +55,6 @@ func (h *Histogram) Merge(o *Histogram) {
 	for b, count := range o.counts {
 		h.counts[b] += count
 	}
-	h.total += o.total
 	h.longest = max(h.longest, o.longest)
 }
 
@@ -57,7 +62,7 @@ func (h *Histogram) Merge(o *Histogram) {
 func (h *Histogram) Reset() { *h = Histogram{counts: h.counts[:0]} }
 
 // Count returns the number of spans.
-func (h *Histogram) Count() int64 { return h.total }
+func (h *Histogram) Count() int64 { return h.AtMost(h.longest) }
 
 // AtMost counts the spans up to c.
 func (h *Histogram) AtMost(c Cycle) (count int64) {
@@ -73,7 +78,8 @@ func (h *Histogram) AtMost(c Cycle) (count int64) {
 // Quantile returns the least span that a share q of all do not exceed. Count must be positive.
 func (h *Histogram) Quantile(q float64) Cycle {
 	// The small allowance keeps 0.07 of 100 from rounding up to 8.
-	left := min(max(int64(math.Ceil(q*float64(h.total)*(1-1e-15))), 1), h.total)
+	total := h.Count()
+	left := min(max(int64(math.Ceil(q*float64(total)*(1-1e-15))), 1), total)
 	for b, count := range h.counts {
 		if left -= count; left <= 0 {
 			return min(bucketTop(b), h.longest)

@@ -34,6 +34,7 @@ func newLayout(n *Network) layout {
 			}
 		}
 	}
+	n.markPlain()
 	return l
 }
 

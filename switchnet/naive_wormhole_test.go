@@ -66,7 +66,6 @@ func (m *naiveWormhole) reset() {
 	for d := range n.hardware.Devices {
 		m.relays[Device(d)] = relay{-1, -n.config.ProcessorCycles}
 	}
-	m.requests.reset()
 	m.resetQueues()
 }
 
@@ -364,3 +363,5 @@ func (m *naiveWormhole) uncountDropped() {
 func (m *naiveWormhole) flitHopsAhead() int64 { return m.n.tally.FlitHops - m.moved }
 
 func (*naiveWormhole) eachBlocked(func(buffer, channel int32, vcs uint32)) {}
+
+func (*naiveWormhole) pass(packetID, *packet) bool { return false }

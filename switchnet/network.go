@@ -90,6 +90,7 @@ type Network struct {
 	avoidance
 	damageChances damageChances
 
+	mayPass  bool // no hop is traced, damaged or held for its tail
 	hasLanes bool // some switches are joined by several channels
 	hardware *Hardware
 	config   Config
@@ -149,7 +150,7 @@ func (n *Network) Start(r Run) error {
 		return err
 	}
 	n.run, n.now, n.end, n.serial = r, 0, r.Warmup+r.Cycles, 0
-	n.busyUntil = 0
+	n.busyUntil, n.mayPass = 0, r.Trace == nil && n.damageChances == nil && n.config.Switching != StoreAndForward
 	n.resetPool()
 	n.datapath.reset()
 	n.resetCounters()
@@ -267,11 +268,7 @@ func (n *Network) trace(p *packet, c int32, start Cycle, first, last bool) {
 func (n *Network) advance(p *packet, c *channel) {
 	if p.state&atSource != 0 {
 		n.unqueue(p)
-	} else {
-		n.tally.FlitHops += int64(p.flits)
-	}
-	if p.vcs == 0 {
-		p.state |= arriving
+		n.tally.FlitHops -= int64(p.flits) // leaving the sender is no hop
 	}
 	if c.toRelay && p.vcs != 0 {
 		if owner := route.Address(n.hardware.Devices[c.to].Address); owner != p.From && owner != p.To {
@@ -285,6 +282,13 @@ func (n *Network) advance(p *packet, c *channel) {
 	if n.isLate(p) {
 		p.state &^= entering
 	}
+	n.move(p, c)
+}
+
+// move is advance for a packet in no special state.
+func (n *Network) move(p *packet, c *channel) {
+	n.tally.FlitHops += int64(p.flits)
+	p.state |= arriving & -one[state](p.vcs == 0)
 	p.At, p.in, p.Ahead = route.Device(c.to), p.out, c.ahead
 	p.Hops++
 }

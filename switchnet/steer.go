@@ -7,20 +7,28 @@ import "github.com/tritnet/tritnet/switchnet/internal/route"
 func (n *Network) steer(batch []packetID) {
 	table := n.sharedTable()
 	for _, id := range batch {
-		p := &n.packets[id]
-		if table == nil || p.state&(escaping|dropped|detouring) != 0 || !p.Plain() {
+		p := &n.packets[uint32(id)]
+		var c int32
+		switch {
+		case table == nil || p.state&(escaping|dropped|detouring) != 0:
+			n.steerAny(p)
+			continue
+		case p.Plain():
+			c = table.Onward(&p.Packet)
+			if n.routes.adapts && c >= 0 {
+				c = table.LeastOccupied(&p.Packet, c, (*ports)(n))
+			}
+		case p.Hops == 0 && p.From != p.To && n.routes.choose == nil:
+			c = table.First(&p.Packet)
+		default:
 			n.steerAny(p)
 			continue
 		}
-		c := table.Onward(&p.Packet)
-		if n.routes.adapts && c >= 0 {
-			c = table.LeastOccupied(&p.Packet, c, (*ports)(n))
-		}
-		if c < 0 || n.channels[c].class >= intoRelay {
+		if uint(uint32(c)) >= uint(len(n.channels)) || n.channels[uint32(c)].class >= intoRelay {
 			n.request(p, n.routes, c, route.AnyClass)
 			continue
 		}
-		p.out, p.vcs = c, n.vcs[n.channels[c].class%8]
+		p.out, p.vcs = c, n.vcs[n.channels[uint32(c)].class%8]
 	}
 	if n.hasLanes {
 		for _, id := range batch {

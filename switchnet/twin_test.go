@@ -67,7 +67,7 @@ type engine int
 const (
 	stepped engine = iota // the naive twin
 	traced
-	untraced // which alone lets worms move in bursts
+	untraced // which alone lets packets pass, and worms move in bursts
 )
 
 // playRandomRun emulates a random machine under random load, with overlapping faults and repairs,
@@ -202,6 +202,10 @@ func TestEngineAgreesWithFlitByFlitStepping(t *testing.T) {
 		fast := playRandomRun(t, seed, traced, asDrawn)
 		if err := fast.differs(playRandomRun(t, seed, stepped, asDrawn)); err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
+		}
+		fast.hops = nil
+		if err := playRandomRun(t, seed, untraced, asDrawn).differs(fast); err != nil {
+			t.Fatalf("seed %d, without a trace: %v", seed, err)
 		}
 		end := fast.tallies[len(fast.tallies)-1]
 		seen.Escaped += end.Escaped

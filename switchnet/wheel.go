@@ -31,7 +31,7 @@ func (w *wheel[T]) cover(now, at Cycle) {
 }
 
 func (w *wheel[T]) put(at Cycle, event T) {
-	s := &w.slots[int(at)&(len(w.slots)-1)]
+	s := &w.slots[uint(uint32(at))&uint(len(w.slots)-1)]
 	*s = append(*s, event)
 }
 

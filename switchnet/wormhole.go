@@ -21,15 +21,16 @@ type wormhole struct {
 	ports    []portPair // by channel
 	streamPool
 	picks    []int32 // streams
-	plain    []bool  // by channel: a flit arrives in the cycle after its turn at the gate
+	prompt   []bool  // by channel: a flit arrives in the cycle after its turn at the gate
 	clearing []discarding
 
-	flits    wheel[int32] // on links that allow no burst, by the buffer that they reach
-	credits  wheel[int32] // on links of more than one cycle
-	fronts   wheel[int32] // buffers that may have a new head at their front by the end of the cycle
-	arrivals wheel[packetID]
-	relays   []relay // by device
-	classic  bool
+	flits         wheel[int32] // on links that allow no burst, by the buffer that they reach
+	credits       wheel[int32] // on links of more than one cycle
+	fronts        wheel[int32] // buffers that may have a new head at their front by the end of the cycle
+	arrivals      wheel[packetID]
+	relays        []relay // by device
+	sharing       int32   // the buffers before this one share their inputs of the crossbar
+	largestPassed int32
 }
 
 // flitBuffer is a virtual channel's input buffer, together with the sender's count of its credits.
@@ -58,12 +59,15 @@ func (b *flitBuffer) creditsAt(now Cycle) int32 {
 type discarding struct{ buffer, left int32 }
 
 func newWormhole(n *Network) *wormhole {
-	m := &wormhole{layout: newLayout(n), classic: n.config.Router == Classic}
+	m := &wormhole{layout: newLayout(n), largestPassed: int32(n.config.BufferFlits)}
+	if n.config.Router == Classic {
+		m.sharing = m.queues
+	}
 	m.vcAllocator = newVCAllocator(n, m)
 	m.receiver = m.queues + int32(len(n.hardware.Devices))
 	m.buffers = hugepages.Advise(make([]flitBuffer, m.receiver+1))
 	m.ports, m.relays = hugepages.Advise(make([]portPair, len(n.channels))), make([]relay, len(n.hardware.Devices))
-	m.plain = m.plainChannels()
+	m.prompt = m.promptChannels()
 	return m
 }
 
@@ -85,7 +89,7 @@ func (m *wormhole) reset() {
 	m.credits.reset()
 	m.fronts.reset()
 	m.arrivals.reset()
-	m.requests.reset()
+	m.arrivals.cover(0, Cycle(n.config.BufferFlits))
 	m.resetQueues()
 }
 
@@ -289,7 +293,7 @@ func (m *wormhole) askFronts(buffers []int32) {
 // Only allocating the crossbar and crossing it overlap with the packet before.
 func (m *wormhole) frontCycles(in int32) Cycle {
 	c := &m.n.channels[in]
-	if !m.classic || m.n.hardware.Devices[c.to].Kind == Processor {
+	if m.sharing == 0 || m.n.hardware.Devices[c.to].Kind == Processor {
 		return 0
 	}
 	return max(0, Cycle(c.delay-c.wire)-2)

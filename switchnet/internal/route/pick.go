@@ -8,8 +8,8 @@ import (
 
 // setBits lists the set bits of each byte.
 var setBits = func() (t [256]struct {
-	count uint8
 	at    [8]uint8
+	count uint64
 }) {
 	for b := range t {
 		for m := uint8(b); m != 0; m &= m - 1 {
@@ -22,9 +22,8 @@ var setBits = func() (t [256]struct {
 
 // window returns up to 64 bits of a target's row.
 func (t *table) window(target, from, to int32) uint64 {
-	w := t.words[int(target)*t.width+int(from>>6):][:2]
-	shift := uint(from) & 63
-	return (w[0]>>shift | w[1]<<1<<(63-shift)) & (^uint64(0) >> (uint(64-(to-from)) & 63))
+	i := uint(uint32(target))*uint(t.width) + uint(uint32(from)>>6)
+	return (t.words[i+1]<<1<<(^from&63) | t.words[i]>>(from&63)) & (^uint64(0) >> ((from - to) & 63))
 }
 
 // pick returns one of the set bits in a range of a target's row, or -1: that of the port
@@ -33,10 +32,13 @@ func (t *table) pick(target, from, to int32, ahead uint8, salt uint32) int32 {
 	if to-from <= 64 {
 		m := t.window(target, from, to)
 		if straight := m & (1 << (ahead & 63)) &^ (1 << NoPort); straight != 0 {
-			m = straight
+			return from + int32(ahead)
 		}
-		low := bits.TrailingZeros64(m)
-		m >>= uint(low) & 63
+		low := 0
+		if to-from > 8 {
+			low = bits.TrailingZeros64(m)
+			m >>= uint(low) & 63
+		}
 		if m-1 < 255 {
 			set := &setBits[uint8(m)]
 			return from + int32(low) + int32(set.at[rule.Toss(salt, int(from), int(set.count))&7])

@@ -61,6 +61,21 @@ func (t *Table) Next(p *Packet) (channel int32, class int) {
 	return t.Onward(p), AnyClass
 }
 
+// First is Next for a packet at its sender, bound for another node.
+func (t *Table) First(p *Packet) int32 {
+	v := t.view
+	r := &v.roles[p.Role]
+	if r.onlyPort == 0 || !t.ready[p.Target] {
+		c, _ := t.nextOfExit(p)
+		if r.exits.len() == 1 && r.outlets == (outlets{ready: true}) && !p.pinned {
+			r.onlyPort = c + 1
+		}
+		return c
+	}
+	p.pinned = false
+	return r.onlyPort - 1
+}
+
 // Onward is Next for a packet that is InTransit. It is small enough to be inlined.
 func (t *Table) Onward(p *Packet) int32 {
 	return t.pick(p.Target, t.first[p.At], t.first[p.At+1], p.Ahead, p.Salt)

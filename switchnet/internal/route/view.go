@@ -81,6 +81,7 @@ type role struct {
 	home      Device // the first switch that it is linked to, for ordering
 	within    int32  // cache for pathWithin
 	outlets   outlets
+	onlyPort  int32 // one more than the channel by which all its packets for other nodes leave, once Table.First has found that
 }
 
 // target is where a route ends.
@@ -225,6 +226,14 @@ func (p *View) divideTraffic(node *nodeView) {
 // at returns the target at a position of divideTraffic, or -1 if the node is lost.
 func (p *View) at(a Address, position uint32) int32 {
 	s := p.nodes[a].targets
+	if s.len() == 1 {
+		return s.from
+	}
+	return p.among(s, position)
+}
+
+// among is at for any number of targets.
+func (p *View) among(s span, position uint32) int32 {
 	if s.len() == 0 {
 		return -1
 	}

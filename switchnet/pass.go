@@ -1,0 +1,128 @@
+package switchnet
+
+import "math/bits"
+
+// Most packets find nobody waiting, their turn near, and the next virtual channel empty. For those, pass does
+// what admit, choose and grant would, in a third of the instructions. It leaves everything else to them.
+
+// nearCycles bounds the delay of a channel that pass handles, so that its events always fit the wheels.
+const nearCycles = 32
+
+// markPlain finds the channels that pass handles: those whose flits and credits take one cycle, and need no other gate or relay.
+func (n *Network) markPlain() {
+	for i := range n.channels {
+		c := &n.channels[i]
+		c.plain = c.wire == 1 && c.back == 1 && c.delay <= nearCycles && c.gate == int32(i) && !c.guarded && !c.toRelay
+	}
+}
+
+// passes reports whether pass may be used in this cycle. Its flits must all be measured or, as isMeasured then says, none.
+func (w *vcAllocator) passes() bool {
+	n := w.n
+	end := n.now + 2*Cycle(n.config.BufferFlits)
+	w.isMeasured = one[int32](n.now >= n.run.Warmup && end <= n.end)
+	return n.mayPass && (w.isMeasured == 1 || end <= n.run.Warmup || n.now >= n.end)
+}
+
+// isOrdinary reports whether a packet has been steered, has none behind it, and is not late or in any other special state.
+func (n *Network) isOrdinary(p *packet) bool {
+	return uint(uint32(p.out)) < uint(len(n.channels)) && p.behind == 0 && (p.state == 0 || p.state&^atSource == entering && int(p.At) >= n.switches)
+}
+
+// nextVC returns the first of some virtual channels after the one that a channel has granted last.
+func (c *channel) nextVC(vcs uint32) uint32 {
+	first := uint32(c.last) + 1
+	return (first + uint32(bits.TrailingZeros32(bits.RotateLeft32(vcs, -int(first))))) % MaxVirtualChannels
+}
+
+func (m *cutThrough) pass(id packetID, p *packet) bool {
+	n := m.n
+	if !n.isOrdinary(p) {
+		return false
+	}
+	c, in := &n.channels[uint32(p.out)], &n.channels[uint32(p.in)]
+	now, flits := n.now, Cycle(p.flits)
+	start := max(now, c.freeAt)
+	if !c.plain || c.queued || in.queued || in.back != 1 || start-now > flits {
+		return false
+	}
+	from, events, at := &m.buffers[uint32(p.buffer)], &m.arrivals, start+flits
+	if p.vcs != 0 {
+		vc := c.nextVC(p.vcs)
+		next := uint32(p.out*m.vcs) + vc
+		to := &m.buffers[next]
+		if to.tail != 0 || to.drained > now {
+			return false
+		}
+		to.free -= int16(flits)
+		to.tail, c.last, p.buffer = id, uint8(vc), int32(next)
+		events, at = &m.requests, start+Cycle(c.delay)
+	}
+	from.free += int16(flits)
+	from.returning, from.drained, from.leaving, from.tail = int16(flits), start+flits, id, 0
+	c.freeAt = start + flits
+	c.carried += p.flits * m.isMeasured
+	if p.state != 0 {
+		n.enter(p, c, start)
+	} else {
+		n.move(p, c)
+	}
+	events.put(at, id)
+	return true
+}
+
+func (m *wormhole) pass(id packetID, p *packet) bool {
+	n := m.n
+	if !n.isOrdinary(p) {
+		return false
+	}
+	c, g := &n.channels[uint32(p.out)], &m.ports[uint32(p.out)].gate
+	from, in := &m.buffers[uint32(p.buffer)], &m.ports[uint32(p.in)].input
+	now, flits := n.now, p.flits
+	// Each term is negative if the packet must wait or compete.
+	if int32(now-max(g.freeAt, in.burstEnds))|-g.streams|-int32(in.streams)|(from.flits-flits)|(m.largestPassed-flits) < 0 ||
+		!c.plain || c.queued || n.channels[uint32(p.in)].queued {
+		return false
+	}
+	i, end := p.buffer, now+Cycle(flits)
+	events, at, way := &m.arrivals, end, ^p.out
+	if p.vcs == 0 {
+		p.ready = end
+	} else {
+		vc := c.nextVC(p.vcs)
+		next := uint32(p.out*m.vcs) + vc
+		to := &m.buffers[next]
+		if to.front != 0 || to.drained > now {
+			return false
+		}
+		to.credits -= int16(flits)
+		to.flits, to.asked, to.filled, to.front, to.tail = flits, true, end, id, id
+		c.last, p.buffer, p.ready = uint8(vc), int32(next), never
+		events, at, way = &m.requests, now+Cycle(c.delay), int32(next)
+	}
+	from.flits -= flits
+	from.credits += int16(flits)
+	from.asked, from.drained, from.front, from.leaving, from.way = false, end, 0, id, way
+	g.freeAt, g.burst = end, i
+	in.burstEnds, in.before, in.last = end&-one[Cycle](i < m.sharing), in.last, uint8(i)
+	c.carried += flits * m.isMeasured
+	if p.state != 0 {
+		n.enter(p, c, now)
+	} else {
+		n.move(p, c)
+	}
+	events.put(at, id)
+	return true
+}
+
+// enter is advance for an ordinary packet that has yet to reach its first switch, and whose head leaves in some cycle.
+func (n *Network) enter(p *packet, c *channel, start Cycle) {
+	if p.state&atSource != 0 {
+		p.departed = start
+	}
+	n.advance(p, c)
+	// Its next request is made, so whether it will be late is known.
+	if int(c.to) < n.switches && start+Cycle(c.delay)-p.born <= n.lateAfter {
+		p.state &^= entering
+	}
+}
