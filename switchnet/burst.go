@@ -19,33 +19,50 @@ func (m *wormhole) forbidBursts() {
 	}
 }
 
-// burst books the last flits of a packet, from a cycle on. They go from a buffer at the end of channel in to one at the end of out.
-func (m *wormhole) burst(id packetID, p *packet, from, to, in, out, flits int32, start Cycle) {
+// burst books the last flits of a packet, from a cycle on.
+func (m *wormhole) burst(id packetID, p *packet, w way, flits int32, start Cycle) {
 	n := m.n
-	b, c, end := &m.buffers[from], &n.channels[out], start+Cycle(flits)
-	g, port := &m.ports[c.gate].gate, &m.ports[in].input
-	g.freeAt, g.burst = end, from
-	port.burstEnds, port.before, port.last = end&-one[Cycle](m.shares(from)), port.last, uint8(from)
-	b.flits, b.credits, b.way = b.flits-flits, b.credits+int16(flits), to
+	from, c, end := &m.buffers[w.from], &n.channels[w.out], start+Cycle(flits)
+	m.ports[c.gate].gate.book(w.from, end)
+	m.ports[w.in].input.book(w.from, end, m.shares(w.from))
+	from.book(flits, w.to)
 	c.carried += int32(n.measured(start, end))
-	if n.channels[in].queued {
-		m.wake(in, n.now+1)
+	if n.channels[w.in].queued {
+		m.wake(w.in, n.now+1)
 	}
-	m.popTail(from, b, p, end)
-	if to == m.receiver {
-		b.way = ^out
+	m.popTail(w.from, from, p, end)
+	if w.to == m.receiver {
+		from.next = ^w.out
 		m.expect(id, p, end)
-		return
+	} else {
+		m.buffers[w.to].await(flits, end)
 	}
-	b = &m.buffers[to]
-	b.flits, b.credits, b.filled = b.flits+flits, b.credits-int16(flits), end
 }
 
-// mayResume reports whether a stream that has just sent a flit can book its others.
-func (m *wormhole) mayResume(s *stream) bool {
-	others := (m.ports[s.gate].gate.streams - 1) | int32(m.ports[s.in].input.streams-one[uint8](s.shares))
-	lacks := (m.buffers[s.from].flits - s.left) | (m.buffers[s.to].creditsAt(m.n.now) - s.left)
-	return others|lacks>>31|one[int32](s.uncounted) == 0
+func (g *gate) book(buffer int32, end Cycle) { g.freeAt, g.burst = end, buffer }
+
+func (in *input) book(buffer int32, end Cycle, shared bool) {
+	in.burstEnds, in.before, in.last = end&-one[Cycle](shared), in.last, uint8(buffer)
+}
+
+// book counts flits that will leave a buffer, and their credits.
+func (b *flitBuffer) book(flits, next int32) {
+	b.flits -= flits
+	b.credits += int16(flits)
+	b.next = next
+}
+
+// await counts flits that will reach a buffer, the last in some cycle.
+func (b *flitBuffer) await(flits int32, last Cycle) {
+	b.flits += flits
+	b.credits -= int16(flits)
+	b.filled = last
+}
+
+// mayBurst reports whether a stream that has just sent a flit can book its others.
+func (s *stream) mayBurst(now Cycle) bool {
+	others := (s.gate.streams - 1) | int32(s.input.streams-one[uint8](s.shares))
+	return others == 0 && min(s.source.flits, s.target.creditsAt(now)) >= s.left && !s.uncounted
 }
 
 func (m *wormhole) interruptGate(g *gate) {
@@ -65,26 +82,27 @@ func (m *wormhole) interruptInput(c int32) {
 // It is for the time before the crossbar moves in a cycle.
 func (m *wormhole) interrupt(i int32) {
 	n, from := m.n, &m.buffers[i]
-	id, in, to, out := from.leaving, min(i/m.vcs, m.nowhere), m.receiver, ^from.way
+	id, in, to, out := from.leaving, min(i/m.vcs, m.nowhere), m.receiver, ^from.next
 	p, left := &n.packets[id], int32(from.drained-n.now)
-	from.flits, from.credits, from.drained, from.asked = from.flits+left, from.credits-int16(left), n.now, true
+	from.book(-left, from.next)
+	from.drained, from.asked = n.now, true
 	if from.front == 0 {
 		from.tail = id
 	} else {
 		p.behind = from.front
 	}
 	from.front = id
-	if from.way >= 0 {
-		to, out = from.way, from.way/m.vcs
+	if from.next >= 0 {
+		to, out = from.next, from.next/m.vcs
 		b := &m.buffers[to]
 		if b.flits < left { // a burst out of it counts on these flits
 			m.interrupt(to)
 		}
-		b.flits, b.credits, b.filled = b.flits-left, b.credits+int16(left), n.now
+		b.await(-left, n.now)
 	}
 	n.channels[out].carried -= int32(n.measured(n.now, n.now+Cycle(left)))
-	s := m.begin(id, i, to, in, out, left)
-	g, port := &m.ports[s.gate].gate, &m.ports[in].input
+	s := m.begin(id, way{i, to, in, out}, left)
+	g, port := s.gate, s.input
 	g.freeAt, g.burst, port.burstEnds = n.now, noBurst, 0
 	s.isHead = left == p.flits
 	if s.isHead {

@@ -2,15 +2,18 @@ package switchnet
 
 import (
 	"math"
-	"slices"
 )
 
 // stream is the flits of a packet that have their way out of a buffer.
 type stream struct {
+	// It looks at these in every cycle, which pointers make twice as fast as numbers.
+	source, target *flitBuffer
+	back, onward   *channel
+	gate           *gate
+	input          *input
+
+	way
 	packet      packetID
-	from, to    int32 // buffers
-	in, out     int32 // channels
-	gate        int32
 	left        int32  // flits
 	turn        uint32 // its gate's count of turns when it was last served
 	born, began Cycle
@@ -22,12 +25,8 @@ type stream struct {
 	uncounted   bool // its flits count for nothing
 }
 
-// streamPool holds the streams that are not in a burst.
-type streamPool struct {
-	streams []stream
-	active  []int32 // in the order in which they began
-	spare   []int32
-}
+// way leads from a buffer at the end of channel in to one at the end of out.
+type way struct{ from, to, in, out int32 }
 
 // portPair holds the two ends of a channel, which a packet passes one after the other.
 type portPair struct {
@@ -91,65 +90,71 @@ func (m *wormhole) promptChannels() []bool {
 }
 
 // begin makes a stream of a packet's last flits. It has the last turn at its gate.
-func (m *wormhole) begin(id packetID, from, to, in, out, flits int32) *stream {
-	n, i := m.n, int32(len(m.streams))
-	if last := len(m.spare) - 1; last >= 0 {
-		i, m.spare = m.spare[last], m.spare[:last]
-	} else {
-		m.streams = append(m.streams, stream{})
+func (m *wormhole) begin(id packetID, w way, flits int32) *stream {
+	n := m.n
+	if len(m.spare) == 0 {
+		m.spare = append(m.spare, new(stream))
 	}
-	m.active = append(m.active, i)
-	s, c := &m.streams[i], &n.channels[out]
-	g := &m.ports[c.gate].gate
-	g.streams++
-	g.turns++
-	s.packet, s.from, s.to, s.in, s.out, s.gate, s.left, s.turn = id, from, to, in, out, c.gate, flits, g.turns
-	s.born, s.began, s.replays, s.isHead, s.uncounted = n.packets[id].born, n.now, 0, false, false
-	s.shares, s.guarded, s.prompt = m.shares(from), c.guarded, m.prompt[out] && n.channels[in].back == 1
-	m.ports[in].input.streams += one[uint8](s.shares)
-	m.buffers[to].owned = true
+	s := m.spare[len(m.spare)-1]
+	m.spare, m.streams = m.spare[:len(m.spare)-1], append(m.streams, s)
+	c := &n.channels[w.out]
+	s.source, s.target, s.back, s.onward, s.gate, s.input = &m.buffers[w.from], &m.buffers[w.to], &n.channels[w.in], c, &m.ports[c.gate].gate, &m.ports[w.in].input
+	s.gate.streams++
+	s.gate.turns++
+	s.way, s.packet, s.left, s.turn, s.born, s.began = w, id, flits, s.gate.turns, n.packets[id].born, n.now
+	s.replays, s.isHead, s.uncounted = 0, false, false
+	s.shares, s.guarded, s.prompt = m.shares(w.from), c.guarded, m.prompt[w.out] && s.back.back == 1
+	s.input.streams += one[uint8](s.shares)
+	s.target.owned = true
 	return s
 }
 
 // cross matches gates and inputs as in one round of iSLIP, and moves a flit for each match.
 // Who wins is as good as random, so most of its loops avoid branches.
 func (m *wormhole) cross() {
-	now, streams, active, ports, buffers := m.n.now, m.streams, m.active, m.ports, m.buffers
-	buffers[m.receiver].credits = math.MaxInt16
-	for _, i := range active {
-		s := &streams[i]
-		g := &ports[s.gate].gate
-		lacks := (buffers[s.from].flitsAt(now) - 1) | (buffers[s.to].creditsAt(now) - 1) | int32(now-g.freeAt) // negative if it cannot send
+	m.buffers[m.receiver].credits = math.MaxInt16
+	m.bid()
+	streams := m.streams
+	for _, i := range m.pick() {
+		if s := streams[i]; s.input.best == s.input.rank(s.from) || !s.shares {
+			s.input.best = noRank
+			m.send(s)
+		}
+	}
+	count := 0
+	for _, s := range streams {
+		streams[count] = s
+		count += one[int](s.left > 0)
+	}
+	m.streams = m.streams[:count]
+}
+
+// bid lets each stream that has a flit and a credit bid for its gate.
+func (m *wormhole) bid() {
+	now := m.n.now
+	for _, s := range m.streams {
 		if s.guarded && m.pausing(s) {
 			continue
 		}
-		g.best = min(g.best, uint64(^(uint32(now-s.born)/ageStep))<<32|uint64(s.turn)|uint64(lacks>>31))
+		lacks := (s.source.flitsAt(now) - 1) | (s.target.creditsAt(now) - 1) | int32(now-s.gate.freeAt) // negative if it cannot send
+		s.gate.best = min(s.gate.best, uint64(^(uint32(now-s.born)/ageStep))<<32|uint64(s.turn)|uint64(lacks>>31))
 	}
-	picks, count := slices.Grow(m.picks[:0], len(active))[:len(active)], 0
-	for _, i := range active {
-		s := &streams[i]
-		picks[count] = i
-		count += one[int](uint32(ports[s.gate].gate.best) == s.turn)
+}
+
+// pick returns the places of the streams that have won their gates, and lets them bid for their inputs.
+func (m *wormhole) pick() []int32 {
+	if len(m.picks) < len(m.streams) {
+		m.picks = make([]int32, 2*len(m.streams))
 	}
-	m.picks = picks[:count]
-	for _, i := range m.picks {
-		s := &streams[i]
-		in := &ports[s.in].input
-		ports[s.gate].gate.best, in.best = noBid, min(in.best, in.rank(s.from))
+	picks, count := m.picks, 0
+	for i, s := range m.streams {
+		won := one[uint8](uint32(s.gate.best) == s.turn)
+		s.gate.best |= -uint64(won)
+		s.input.best = uint8(min(uint32(s.input.best), uint32(s.input.rank(s.from)|(won-1)))) // a min of bytes would branch
+		picks[count] = int32(i)
+		count += int(won)
 	}
-	for _, i := range m.picks {
-		s := &streams[i]
-		if in := &ports[s.in].input; in.best == in.rank(s.from) || !s.shares {
-			in.best = noRank
-			m.send(i, s)
-		}
-	}
-	count = 0
-	for _, i := range active {
-		active[count] = i
-		count += one[int](streams[i].left > 0)
-	}
-	m.active = active[:count]
+	return picks[:count]
 }
 
 // pausing reports whether a processor cannot relay a stream yet. It turns to another packet only
@@ -160,70 +165,79 @@ func (m *wormhole) pausing(s *stream) bool {
 	return s.from < m.queues && r.stream != s.from && (n.now < r.rested+n.config.ProcessorCycles || r.stream >= 0 && n.now <= r.rested)
 }
 
-// send moves the next flit of stream i.
-func (m *wormhole) send(i int32, s *stream) {
-	n := m.n
+// send moves a stream's next flit.
+func (m *wormhole) send(s *stream) {
+	n, g := m.n, s.gate
 	if s.replays > 0 {
 		m.replay(s)
 		return
 	}
-	g, c, from, to := &m.ports[s.gate].gate, &n.channels[s.out], &m.buffers[s.from], &m.buffers[s.to]
 	s.left--
 	start := n.now
 	if s.prompt {
-		from.flits, from.credits = from.flits-1, from.credits+1 // the credits of a sender's queue are never read
-		to.flits, to.filled = to.flits+1, start+1
-		if n.channels[s.in].queued {
-			m.wake(s.in, start+1)
-		}
+		s.source.flits--
+		s.source.credits++ // those of a sender's queue are never read
+		s.target.flits++
+		s.target.filled = start + 1
 	} else {
 		start = m.sendLate(s)
 	}
-	to.credits--
-	if c.queued { // the channel is more crowded, and may have a virtual channel free
+	s.target.credits--
+	g.turns++
+	g.freeAt, g.burst, s.turn, s.input.last = start+1, noBurst, g.turns, uint8(s.from)
+	if !s.uncounted && start >= n.run.Warmup && start < n.end {
+		s.onward.carried++
+	}
+	if s.back.queued {
+		m.wake(s.in, n.now+1)
+	}
+	if s.onward.queued { // the channel is more crowded, and may have a virtual channel free
 		m.wake(s.out, n.now+1)
 	}
-	g.turns++
-	g.freeAt, g.burst, s.turn, m.ports[s.in].input.last = start+1, noBurst, g.turns, uint8(s.from)
-	if !s.uncounted {
-		c.carried += int32(n.measured(start, start+1))
-	}
 	if s.isHead {
-		p := &n.packets[s.packet]
-		s.isHead = false
-		m.headLeaves(p, s.from, s.to, start, start == s.began)
-		if n.run.Trace != nil {
-			n.trace(p, s.out, start, s.from >= m.queues, s.to == m.receiver)
-		}
+		m.sendHead(s, start)
 	}
-	if s.left > 0 && !m.mayResume(s) {
-		return
+	if s.left == 0 || s.mayBurst(n.now) {
+		m.end(s, start)
 	}
-	p := &n.packets[s.packet]
-	g.streams--
-	m.ports[s.in].input.streams -= one[uint8](s.shares)
-	m.spare, to.owned = append(m.spare, i), false
+}
+
+func (m *wormhole) sendHead(s *stream, start Cycle) {
+	p := &m.n.packets[s.packet]
+	s.isHead = false
+	m.headLeaves(p, s.from, s.to, start, start == s.began)
+	if m.n.run.Trace != nil {
+		m.n.trace(p, s.out, start, s.from >= m.queues, s.to == m.receiver)
+	}
+}
+
+// end retires a stream that has sent a flit in some cycle. Any that are left follow in a burst.
+func (m *wormhole) end(s *stream, sent Cycle) {
+	p := &m.n.packets[s.packet]
+	s.gate.streams--
+	s.input.streams -= one[uint8](s.shares)
+	m.spare, s.target.owned = append(m.spare, s), false
 	if s.left > 0 {
-		m.burst(s.packet, p, s.from, s.to, s.in, s.out, s.left, n.now+1)
+		m.burst(s.packet, p, s.way, s.left, sent+1)
 		s.left = 0
 		return
 	}
-	m.popTail(s.from, from, p, n.now+1)
+	m.popTail(s.from, s.source, p, m.n.now+1)
 	if s.to == m.receiver {
-		m.expect(s.packet, p, start+Cycle(c.wire))
+		m.expect(s.packet, p, sent+Cycle(s.onward.wire))
 	}
 }
 
 // sendLate puts a flit and its credit on links that may take more than a cycle, and returns when the flit leaves.
 func (m *wormhole) sendLate(s *stream) Cycle {
 	n := m.n
-	start := max(n.now, m.ports[s.gate].gate.freeAt) // another processor may just have taken a receiving gate
+	start := max(n.now, s.gate.freeAt) // another processor may just have taken a receiving gate
 	if s.guarded {
 		start = m.guard(s, 1)
 	}
 	m.pop(s.from, s.in)
 	if s.to != m.receiver {
-		m.flits.add(n.now, start+Cycle(n.channels[s.out].wire), s.to)
+		m.flits.add(n.now, start+Cycle(s.onward.wire), s.to)
 	}
 	return start
 }
@@ -232,7 +246,7 @@ func (m *wormhole) sendLate(s *stream) Cycle {
 func (m *wormhole) guard(s *stream, cycles Cycle) Cycle {
 	n := m.n
 	start := n.now
-	if to := n.channels[s.out].to; n.hardware.Devices[to].Kind == Processor {
+	if to := s.onward.to; n.hardware.Devices[to].Kind == Processor {
 		port := &m.ports[n.receivingGate(to)].gate
 		start = max(start, port.freeAt)
 		port.freeAt = start + cycles

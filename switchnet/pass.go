@@ -85,26 +85,25 @@ func (m *wormhole) pass(id packetID, p *packet) bool {
 		return false
 	}
 	i, end := p.buffer, now+Cycle(flits)
-	events, at, way := &m.arrivals, end, ^p.out
+	events, at, next := &m.arrivals, end, ^p.out
 	if p.vcs == 0 {
 		p.ready = end
 	} else {
 		vc := c.nextVC(p.vcs)
-		next := uint32(p.out*m.vcs) + vc
-		to := &m.buffers[next]
+		next = p.out*m.vcs + int32(vc)
+		to := &m.buffers[uint32(next)]
 		if to.front != 0 || to.drained > now {
 			return false
 		}
-		to.credits -= int16(flits)
-		to.flits, to.asked, to.filled, to.front, to.tail = flits, true, end, id, id
-		c.last, p.buffer, p.ready = uint8(vc), int32(next), never
-		events, at, way = &m.requests, now+Cycle(c.delay), int32(next)
+		to.await(flits, end)
+		to.asked, to.front, to.tail = true, id, id
+		c.last, p.buffer, p.ready = uint8(vc), next, never
+		events, at = &m.requests, now+Cycle(c.delay)
 	}
-	from.flits -= flits
-	from.credits += int16(flits)
-	from.asked, from.drained, from.front, from.leaving, from.way = false, end, 0, id, way
-	g.freeAt, g.burst = end, i
-	in.burstEnds, in.before, in.last = end&-one[Cycle](i < m.sharing), in.last, uint8(i)
+	from.book(flits, next)
+	from.asked, from.drained, from.front, from.leaving = false, end, 0, id
+	g.book(i, end)
+	in.book(i, end, m.shares(i))
 	c.carried += flits * m.isMeasured
 	if p.state != 0 {
 		n.enter(p, c, now)

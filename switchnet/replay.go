@@ -83,7 +83,7 @@ func (c *channel) bothWays() Cycle { return Cycle(c.wire) + Cycle(c.back) }
 
 // replay holds a gate for the damaged copies of a stream's packet. The sound copy keeps its turn.
 func (m *wormhole) replay(s *stream) {
-	g, c := &m.ports[s.gate].gate, &m.n.channels[s.out]
+	g, c := s.gate, s.onward
 	start, cycles := max(m.n.now, g.freeAt), c.replayCycles(s.replays, s.left)
 	if c.guarded {
 		start = m.guard(s, cycles)

@@ -19,9 +19,10 @@ type wormhole struct {
 	buffers  []flitBuffer
 	receiver int32      // a buffer that stands for all receivers, and always has room
 	ports    []portPair // by channel
-	streamPool
-	picks    []int32 // streams
-	prompt   []bool  // by channel: a flit arrives in the cycle after its turn at the gate
+	streams  []*stream  // all but those in a burst, in the order in which they began
+	spare    []*stream
+	picks    []int32
+	prompt   []bool // by channel: a flit arrives in the cycle after its turn at the gate
 	clearing []discarding
 
 	flits         wheel[int32] // on links that allow no burst, by the buffer that they reach
@@ -44,7 +45,7 @@ type flitBuffer struct {
 	drained     Cycle // when the last booked flit has left
 	front, tail packetID
 	leaving     packetID // whose tail was booked last; it is no longer front
-	way         int32    // of a burst: the buffer that it goes to or, for a receiver, the complement of the channel
+	next        int32    // of a burst: the buffer that it goes to or, for a receiver, the complement of the channel
 }
 
 // flitsAt returns the flits that have arrived, less those that are booked to leave.
@@ -84,7 +85,8 @@ func (m *wormhole) reset() {
 	for d := range m.relays {
 		m.relays[d] = relay{-1, -n.config.ProcessorCycles}
 	}
-	m.streams, m.active, m.spare, m.clearing = m.streams[:0], m.active[:0], m.spare[:0], m.clearing[:0]
+	m.spare = append(m.spare, m.streams...)
+	m.streams, m.clearing = m.streams[:0], m.clearing[:0]
 	m.flits.reset()
 	m.credits.reset()
 	m.fronts.reset()
@@ -107,7 +109,7 @@ func (m *wormhole) step() {
 	}
 	m.confirmRequests()
 	m.allocate()
-	if len(m.active) > 0 {
+	if len(m.streams) > 0 {
 		m.cross()
 	}
 	if len(m.clearing) > 0 {
@@ -200,12 +202,12 @@ func (m *wormhole) grant(id packetID, p *packet, c *channel, vc int32) {
 	g, port := &m.ports[c.gate].gate, &m.ports[in].input
 	if sure >= p.flits && max(g.freeAt, port.burstEnds) <= n.now && g.streams|int32(port.streams)|int32(replays) == 0 {
 		m.headLeaves(p, from, to, n.now, true)
-		m.burst(id, p, from, to, in, p.in, p.flits, n.now)
+		m.burst(id, p, way{from, to, in, p.in}, p.flits, n.now)
 		return
 	}
 	m.interruptGate(g)
 	m.interruptInput(in)
-	s := m.begin(id, from, to, in, p.in, p.flits)
+	s := m.begin(id, way{from, to, in, p.in}, p.flits)
 	s.isHead, s.replays = true, replays
 }
 

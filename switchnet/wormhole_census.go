@@ -37,8 +37,8 @@ func (m *wormhole) inside(c int32, into []packetID) []packetID {
 
 func (m *wormhole) uncountDropped() {
 	m.interruptAll()
-	for _, i := range m.active {
-		if s := &m.streams[i]; !s.uncounted && m.n.packets[s.packet].state&dropped != 0 {
+	for _, s := range m.streams {
+		if !s.uncounted && m.n.packets[s.packet].state&dropped != 0 {
 			s.uncounted = true
 			if s.from < m.queues {
 				m.n.tally.FlitHops -= int64(s.left)
@@ -48,8 +48,8 @@ func (m *wormhole) uncountDropped() {
 }
 
 func (m *wormhole) flitHopsAhead() (flits int64) {
-	for _, i := range m.active {
-		if s := &m.streams[i]; s.from < m.queues && !s.uncounted {
+	for _, s := range m.streams {
+		if s.from < m.queues && !s.uncounted {
 			flits += int64(s.left)
 		}
 	}
@@ -71,8 +71,8 @@ func (m *wormhole) eachBlocked(visit func(buffer, channel int32, vcs uint32)) {
 		}
 		visit(p.buffer, p.out, p.vcs)
 	})
-	for _, i := range m.active {
-		if s := &m.streams[i]; s.to != m.receiver && full(s.to) {
+	for _, s := range m.streams {
+		if s.to != m.receiver && full(s.to) {
 			visit(s.from, s.out, 1<<(s.to%m.vcs))
 		}
 	}
