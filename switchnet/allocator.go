@@ -134,6 +134,9 @@ func (w *vcAllocator) allocate() {
 // admit grants a new request that has been steered, or makes it wait.
 func (w *vcAllocator) admit(id packetID, p *packet) {
 	n, now := w.n, w.n.now
+	if p.out == withdrawn {
+		return
+	}
 	if p.out == discard {
 		n.unqueue(p)
 		w.owner.clear(id, p)

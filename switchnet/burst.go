@@ -71,6 +71,13 @@ func (m *wormhole) interruptGate(g *gate) {
 	}
 }
 
+// interruptInto ends any burst of a packet over a channel.
+func (m *wormhole) interruptInto(c int32, id packetID) {
+	if g := &m.ports[m.n.channels[c].gate].gate; g.burst != noBurst && m.buffers[g.burst].leaving == id {
+		m.interruptGate(g)
+	}
+}
+
 // interruptInput ends any burst that leaves one of the buffers that share a channel's input.
 func (m *wormhole) interruptInput(c int32) {
 	if in, first := &m.ports[c].input, c*m.vcs; in.burstEnds > m.n.now {

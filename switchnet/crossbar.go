@@ -266,7 +266,7 @@ func (m *wormhole) guard(s *stream, cycles Cycle) Cycle {
 }
 
 // one returns 1 for true and 0 for false. The compiler needs no branch for it.
-func one[T ~int | ~int32 | ~uint8 | ~uint16 | ~uint64](is bool) T {
+func one[T ~int | ~int32 | ~uint8 | ~uint64](is bool) T {
 	if is {
 		return 1
 	}

@@ -166,11 +166,10 @@ func (o *generator) skip(i int32, c *cursor) {
 // below scales 32 random bits to a number below n.
 func below(random uint32, n int32) int32 { return int32(uint64(random) * uint64(n) >> 32) }
 
-// draw writes the packet at a source's cursor to p, and moves the cursor on.
+// draw writes the packet at a source's cursor to p, which is zero, and moves the cursor on.
 func (o *generator) draw(i int32, at *cursor, p *transfer) {
 	r := at.random.Uint64()
 	from := o.owners[i]
-	*p = transfer{}
 	p.Salt, p.From, p.Receiver = uint32(r), route.Address(from), route.NoDevice
 	p.flits, p.created = int32(o.PacketFlits), at.due
 	switch {

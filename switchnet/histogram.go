@@ -9,7 +9,6 @@ import (
 // It keeps the longest exactly. The zero value is empty.
 type Histogram struct {
 	counts  []int64
-	exact   []int64 // the first counts, as far as each is of one span and that is not above longest
 	longest Cycle
 }
 
@@ -29,20 +28,11 @@ func bucketTop(b int) Cycle {
 func (h *Histogram) extend(buckets int) {
 	if more := buckets - len(h.counts); more > 0 {
 		h.counts = append(h.counts, make([]int64, more)...)
-		h.exact = h.counts[:min(len(h.counts), 1<<histogramBits)]
 	}
 }
 
 // Add counts a span, which is not negative.
 func (h *Histogram) Add(c Cycle) {
-	if uint(c) < uint(len(h.exact)) {
-		h.exact[c]++
-		return
-	}
-	h.grow(c)
-}
-
-func (h *Histogram) grow(c Cycle) {
 	b := bucketOf(c)
 	h.extend(b + 1)
 	h.counts[b]++
@@ -105,9 +95,17 @@ const (
 type Histograms [Delays]Histogram
 
 func (h *Histograms) add(created, departed, arrived Cycle) {
-	h[Latency].Add(arrived - created)
-	h[SourceWait].Add(departed - created)
-	h[NetworkTime].Add(arrived - departed)
+	whole, wait, rest := uint(arrived-created), uint(departed-created), uint(arrived-departed)
+	// Most spans have a bucket of their own, and are no longer than an earlier one.
+	if a, b, c := h[Latency].counts, h[SourceWait].counts, h[NetworkTime].counts; whole < 1<<histogramBits && whole < uint(len(a)) && wait < uint(len(b)) && rest < uint(len(c)) {
+		a[whole]++
+		b[wait]++
+		c[rest]++
+		return
+	}
+	h[Latency].Add(Cycle(whole))
+	h[SourceWait].Add(Cycle(wait))
+	h[NetworkTime].Add(Cycle(rest))
 }
 
 // Merge adds the packets of other histograms.

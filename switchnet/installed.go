@@ -153,7 +153,7 @@ func (n *Network) unmix() {
 		}
 	}
 	if !slices.ContainsFunc(n.packets, func(p packet) bool {
-		return p.routes != only.tag && p.state&(unused|arriving) == 0 && p.state&(dropped|truncated) != dropped
+		return p.routes != only.tag && p.state&unused == 0 && !p.isArriving() && p.state&(dropped|truncated) != dropped
 	}) {
 		n.routes, n.mixed = only, false
 		n.handOverTable()
@@ -168,7 +168,7 @@ func (n *Network) Reroute(v View, cause Incident) {
 	// Channels are avoided as soon as they are noticed, so only the devices with packets have anything to do.
 	holders := n.hardware.NewPartSet()
 	for id := range n.packets {
-		if p := &n.packets[id]; p.state&(unused|arriving) == 0 {
+		if p := &n.packets[id]; p.state&unused == 0 && !p.isArriving() {
 			holders.Put(Part(p.At), true)
 		}
 	}

@@ -288,7 +288,6 @@ func (n *Network) advance(p *packet, c *channel) {
 // move is advance for a packet in no special state.
 func (n *Network) move(p *packet, c *channel) {
 	n.tally.FlitHops += int64(p.flits)
-	p.state |= arriving & -one[state](p.vcs == 0)
 	p.At, p.in, p.Ahead = route.Device(c.to), p.out, c.ahead
 	p.Hops++
 }

@@ -12,7 +12,6 @@ const (
 	atSource  state = 1 << iota // still in its sender's queue
 	escaping                    // keeps to the escape route until it arrives
 	dropped                     // its flits only wait to be cleared away
-	arriving                    // has claimed its last channel
 	unused                      // in the free list
 	entering                    // has yet to reach its first switch, or is late there
 	offered                     // has looked whether it may use the escape channel of out
@@ -24,8 +23,11 @@ const (
 	tentative                   // has a request that holds only if its head leaves in the cycle of its grant
 )
 
-// discard stands for a channel when a packet's flits are to be thrown away.
-const discard int32 = -1
+// These stand for the channel that a packet asks for.
+const (
+	discard   int32 = -1 - iota // its flits are to be thrown away
+	withdrawn                   // its request was tentative
+)
 
 // transfer is what a source must deliver. It outlives a dropped packet.
 type transfer struct {
@@ -66,6 +68,9 @@ type packet struct {
 	born     Cycle    // from when its age counts: its creation, unless it is a message behind older packets
 	waiter   packetID // the next that waits for the same channel
 }
+
+// isArriving reports whether a packet has got its last channel.
+func (p *packet) isArriving() bool { return p.vcs == 0 && p.in == p.out && p.Hops > 0 }
 
 func (p *packet) transfer() transfer { return transfer{p.Header, p.flits, p.record} }
 

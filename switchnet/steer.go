@@ -5,30 +5,12 @@ import "github.com/tritnet/tritnet/switchnet/internal/route"
 // steer asks the router where the packets at the front of their buffers go next, and sets out and vcs.
 // Taking a cycle's packets together lets their cache misses overlap.
 func (n *Network) steer(batch []packetID) {
-	table := n.sharedTable()
-	for _, id := range batch {
-		p := &n.packets[uint32(id)]
-		var c int32
-		switch {
-		case table == nil || p.state&(escaping|dropped|detouring) != 0:
-			n.steerAny(p)
-			continue
-		case p.Plain():
-			c = table.Onward(&p.Packet)
-			if n.routes.adapts && c >= 0 {
-				c = table.LeastOccupied(&p.Packet, c, (*ports)(n))
-			}
-		case p.Hops == 0 && p.From != p.To && n.routes.choose == nil:
-			c = table.First(&p.Packet)
-		default:
-			n.steerAny(p)
-			continue
+	if table := n.sharedTable(); table != nil {
+		n.steerBy(table, batch)
+	} else {
+		for _, id := range batch {
+			n.steerAny(&n.packets[id])
 		}
-		if uint(uint32(c)) >= uint(len(n.channels)) || n.channels[uint32(c)].class >= intoRelay {
-			n.request(p, n.routes, c, route.AnyClass)
-			continue
-		}
-		p.out, p.vcs = c, n.vcs[n.channels[uint32(c)].class%8]
 	}
 	if n.hasLanes {
 		for _, id := range batch {
@@ -37,9 +19,44 @@ func (n *Network) steer(batch []packetID) {
 	}
 }
 
+// steerBy is steerAny for the table that all devices follow, which most hops can read at once.
+func (n *Network) steerBy(table *route.Table, batch []packetID) {
+	for _, id := range batch {
+		p := &n.packets[uint32(id)]
+		switch {
+		case p.state&(escaping|dropped|detouring|tentative) != 0:
+			n.steerAny(p)
+		case p.Plain() && n.routes.adapts:
+			n.aim(p, table.Adapt(&p.Packet, (*ports)(n)))
+		case p.Plain():
+			if c := table.Onward(&p.Packet); !n.aimsSimply(p, c) {
+				n.request(p, n.routes, c, route.AnyClass)
+			}
+		case p.Hops == 0 && p.From != p.To && n.routes.choose == nil:
+			n.aim(p, table.First(&p.Packet))
+		default:
+			n.steerAny(p)
+		}
+	}
+}
+
+func (n *Network) aim(p *packet, c int32) {
+	if !n.aimsSimply(p, c) {
+		n.request(p, n.routes, c, route.AnyClass)
+	}
+}
+
+func (n *Network) aimsSimply(p *packet, c int32) bool {
+	if i := uint(uint32(c)); i < uint(len(n.channels)) && n.channels[i].class < intoRelay {
+		p.out, p.vcs = c, n.vcs[n.channels[i].class%8]
+		return true
+	}
+	return false
+}
+
 // chooseLane moves a packet to the least occupied of the equally fast channels that lead to the same switch as its own.
 func (n *Network) chooseLane(p *packet) {
-	if p.out == discard || int(p.At) >= n.switches {
+	if p.out < 0 || int(p.At) >= n.switches {
 		return
 	}
 	own, first, end := &n.channels[p.out], n.hardware.first[p.At], n.hardware.first[p.At+1]
@@ -66,6 +83,8 @@ func (n *Network) steerAny(p *packet) {
 	p.out = discard
 	rs := n.routesAt(Device(p.At))
 	switch {
+	case p.state&tentative != 0:
+		p.out, p.state = withdrawn, p.state&^tentative
 	case p.state&(dropped|truncated) == dropped:
 	case rs == nil || p.routes != rs.tag && !n.redirect(p, rs):
 		n.drop(p, n.latest, unrouted)

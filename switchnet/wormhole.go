@@ -107,7 +107,6 @@ func (m *wormhole) step() {
 			m.wake(c, n.now)
 		}
 	}
-	m.confirmRequests()
 	m.allocate()
 	if len(m.streams) > 0 {
 		m.cross()
@@ -192,6 +191,7 @@ func (m *wormhole) grant(id packetID, p *packet, c *channel, vc int32) {
 		p.buffer = to
 		b := &m.buffers[to]
 		sure = min(sure, b.creditsAt(n.now))
+		// It takes its place among the requests now, so that their order does not depend on bursts.
 		if b.front == 0 && b.drained <= n.now {
 			p.state |= tentative
 			m.requests.cover(n.now, n.now+Cycle(c.delay))
@@ -209,20 +209,6 @@ func (m *wormhole) grant(id packetID, p *packet, c *channel, vc int32) {
 	m.interruptInput(in)
 	s := m.begin(id, way{from, to, in, p.in}, p.flits)
 	s.isHead, s.replays = true, replays
-}
-
-// confirmRequests leaves out this cycle's requests of heads that did not leave in time.
-// Their places were taken at their grants, so that the order of requests does not depend on bursts.
-func (m *wormhole) confirmRequests() {
-	slot, count := m.requests.slot(m.n.now), 0
-	due := *slot
-	for _, id := range due {
-		p := &m.n.packets[id]
-		due[count] = id
-		count += one[int](p.state&tentative == 0)
-		p.state &^= tentative
-	}
-	*slot = due[:count]
 }
 
 func (m *wormhole) enqueue(id packetID) {

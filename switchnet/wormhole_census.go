@@ -36,9 +36,15 @@ func (m *wormhole) inside(c int32, into []packetID) []packetID {
 }
 
 func (m *wormhole) uncountDropped() {
-	m.interruptAll()
-	for _, s := range m.streams {
-		if !s.uncounted && m.n.packets[s.packet].state&dropped != 0 {
+	for id := range packetID(len(m.n.packets)) {
+		if p := &m.n.packets[id]; p.state&(dropped|unused) == dropped {
+			m.interruptInto(p.in, id)
+		}
+	}
+	// Each interrupted burst adds a stream, so this follows a packet back to its tail.
+	for i := 0; i < len(m.streams); i++ {
+		if s := m.streams[i]; !s.uncounted && m.n.packets[s.packet].state&dropped != 0 {
+			m.interruptInto(s.in, s.packet)
 			s.uncounted = true
 			if s.from < m.queues {
 				m.n.tally.FlitHops -= int64(s.left)
