@@ -134,19 +134,23 @@ func (w *vcAllocator) allocate() {
 // admit grants a new request that has been steered, or makes it wait.
 func (w *vcAllocator) admit(id packetID, p *packet) {
 	n, now := w.n, w.n.now
-	if p.out == withdrawn {
+	switch {
+	case p.out == withdrawn:
 		return
-	}
-	if p.out == discard {
+	case p.out == discard:
 		n.unqueue(p)
 		w.owner.clear(id, p)
 		return
+	case !n.isLate(p):
+	case now-p.born <= n.lateAfter:
+		p.state &^= entering
+	case p.vcs != 0 && n.pausedUntil(p) > now:
+		w.requests.add(now, n.pausedUntil(p), id)
+		return
 	}
-	if n.isLate(p) {
-		if now-p.born <= n.lateAfter {
-			p.state &^= entering
-		} else if until := n.pausedUntil(p); until > now && p.vcs != 0 {
-			w.requests.add(now, until, id)
+	if c := &n.channels[p.out]; p.vcs != 0 && !c.queued && c.freeAt <= now+c.bookable(p) && !n.isLate(p) {
+		if vc, _ := w.owner.choose(p, c, p.vcs); vc >= 0 {
+			w.owner.grant(id, p, c, vc)
 			return
 		}
 	}

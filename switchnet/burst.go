@@ -25,7 +25,8 @@ func (m *wormhole) burst(id packetID, p *packet, w way, flits int32, start Cycle
 	from, c, end := &m.buffers[w.from], &n.channels[w.out], start+Cycle(flits)
 	m.ports[c.gate].gate.book(w.from, end)
 	m.ports[w.in].input.book(w.from, end, m.shares(w.from))
-	from.book(flits, w.to)
+	from.book(flits)
+	from.next = w.to
 	c.carried += int32(n.measured(start, end))
 	if n.channels[w.in].queued {
 		m.wake(w.in, n.now+1)
@@ -45,24 +46,19 @@ func (in *input) book(buffer int32, end Cycle, shared bool) {
 	in.burstEnds, in.before, in.last = end&-one[Cycle](shared), in.last, uint8(buffer)
 }
 
-// book counts flits that will leave a buffer, and their credits.
-func (b *flitBuffer) book(flits, next int32) {
-	b.flits -= flits
-	b.credits += int16(flits)
-	b.next = next
+// seemsAlone is a quick test, without a branch, that every stream passes that can resume.
+func (s *stream) seemsAlone() bool {
+	return (s.gate.streams-2)&(int32(s.input.streams)-2)&-s.left&(s.left-1-s.source.flits) < 0
 }
 
-// await counts flits that will reach a buffer, the last in some cycle.
-func (b *flitBuffer) await(flits int32, last Cycle) {
-	b.flits += flits
-	b.credits -= int16(flits)
-	b.filled = last
-}
-
-// mayBurst reports whether a stream that has just sent a flit can book its others.
-func (s *stream) mayBurst(now Cycle) bool {
-	others := (s.gate.streams - 1) | int32(s.input.streams-one[uint8](s.shares))
-	return others == 0 && min(s.source.flits, s.target.creditsAt(now)) >= s.left && !s.uncounted
+// resume turns the rest of a stream that has just sent a flit into a burst, if it can.
+func (m *wormhole) resume(s *stream) {
+	if s.gate.streams > 1 || s.input.streams > one[uint8](s.shares) || s.target.creditsAt(m.n.now) < s.left || s.uncounted {
+		return
+	}
+	left := s.left
+	m.end(s)
+	m.burst(s.packet, &m.n.packets[s.packet], s.way, left, m.n.now+1)
 }
 
 func (m *wormhole) interruptGate(g *gate) {
@@ -91,7 +87,7 @@ func (m *wormhole) interrupt(i int32) {
 	n, from := m.n, &m.buffers[i]
 	id, in, to, out := from.leaving, min(i/m.vcs, m.nowhere), m.receiver, ^from.next
 	p, left := &n.packets[id], int32(from.drained-n.now)
-	from.book(-left, from.next)
+	from.book(-left)
 	from.drained, from.asked = n.now, true
 	if from.front == 0 {
 		from.tail = id
@@ -106,21 +102,25 @@ func (m *wormhole) interrupt(i int32) {
 			m.interrupt(to)
 		}
 		b.await(-left, n.now)
+	} else {
+		p.ready = never
 	}
 	n.channels[out].carried -= int32(n.measured(n.now, n.now+Cycle(left)))
 	s := m.begin(id, way{i, to, in, out}, left)
-	g, port := s.gate, s.input
-	g.freeAt, g.burst, port.burstEnds = n.now, noBurst, 0
-	s.isHead = left == p.flits
-	if s.isHead {
-		port.last = port.before
+	s.gate.book(noBurst, n.now)
+	s.input.burstEnds = 0
+	if left == p.flits {
+		recallHead(s, p, to != m.receiver)
 	}
-	if s.isHead && to != m.receiver && p.ready == never { // it left on time
-		p.state, m.buffers[to].asked = p.state|tentative, false
+}
+
+// recallHead undoes headLeaves for a burst that is interrupted in the cycle of its grant.
+func recallHead(s *stream, p *packet, goesOn bool) {
+	s.isHead, s.input.last = true, s.input.before
+	if goesOn && p.ready == never { // its request held
+		p.state, s.target.asked = p.state|tentative, false
 	}
-	if s.isHead || to == m.receiver {
-		p.ready = never
-	}
+	p.ready = never
 }
 
 // interruptAll ends every burst, so that the streams and counts show all that has happened and nothing more.

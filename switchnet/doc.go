@@ -7,7 +7,8 @@
 //
 // A packet is made in generator.go and handed to a processor in sources.go. At each device, steer.go asks
 // a router of internal/route for its next channel, and allocator.go grants it a virtual channel.
-// A datapath then moves it: cutthrough.go whole, or wormhole.go flit by flit. A dropped packet goes to resend.go.
+// A datapath then moves it: cutthrough.go whole, or wormhole.go as a string of flits. pass.go does the usual case of both in one step.
+// A dropped packet goes to resend.go.
 // routings.go lists the routings, avoidance.go rules out deadlock, and overload.go holds late packets back.
 //
 // After a fault, notices.go tells its neighbours, and detours.go steers round it. control.go carries the packets

@@ -80,7 +80,7 @@ func (m *wormhole) pass(id packetID, p *packet) bool {
 	from, in := &m.buffers[uint32(p.buffer)], &m.ports[uint32(p.in)].input
 	now, flits := n.now, p.flits
 	// Each term is negative if the packet must wait or compete.
-	if int32(now-max(g.freeAt, in.burstEnds))|-g.streams|-int32(in.streams)|(from.flits-flits)|(m.largestPassed-flits) < 0 ||
+	if int32(now-max(g.freeAt, in.burstEnds))|-g.streams|-int32(in.streams)|(from.flits-flits)|(int32(n.config.BufferFlits)-flits) < 0 ||
 		!c.plain || c.queued || n.channels[uint32(p.in)].queued {
 		return false
 	}
@@ -100,12 +100,12 @@ func (m *wormhole) pass(id packetID, p *packet) bool {
 		c.last, p.buffer, p.ready = uint8(vc), next, never
 		events, at = &m.requests, now+Cycle(c.delay)
 	}
-	from.book(flits, next)
-	from.asked, from.drained, from.front, from.leaving = false, end, 0, id
+	from.book(flits)
+	from.asked, from.drained, from.front, from.leaving, from.next = false, end, 0, id, next
 	g.book(i, end)
 	in.book(i, end, m.shares(i))
 	c.carried += flits * m.isMeasured
-	if p.state != 0 {
+	if p.state&atSource != 0 { // elsewhere its head may yet be recalled
 		n.enter(p, c, now)
 	} else {
 		n.move(p, c)

@@ -40,12 +40,14 @@ func (n *Network) steerBy(table *route.Table, batch []packetID) {
 	}
 }
 
+// aim points a packet at a channel of the shared table.
 func (n *Network) aim(p *packet, c int32) {
 	if !n.aimsSimply(p, c) {
 		n.request(p, n.routes, c, route.AnyClass)
 	}
 }
 
+// aimsSimply is the usual case of request, and small enough to be inlined.
 func (n *Network) aimsSimply(p *packet, c int32) bool {
 	if i := uint(uint32(c)); i < uint(len(n.channels)) && n.channels[i].class < intoRelay {
 		p.out, p.vcs = c, n.vcs[n.channels[i].class%8]
