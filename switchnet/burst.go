@@ -8,11 +8,10 @@ package switchnet
 const noBurst = -1
 
 // forbidBursts counts a stream too many wherever flits or credits may take over a cycle.
-// It does so everywhere in a run with a trace, from which a hop could not be taken back.
 func (m *wormhole) forbidBursts() {
 	n := m.n
 	for i, c := range n.channels[:m.nowhere] {
-		if !m.prompt[i] || n.run.Trace != nil {
+		if !m.prompt[i] {
 			m.ports[c.gate].gate.streams = 1
 		}
 		m.ports[i].input.streams = one[uint8](c.back > 1)

@@ -90,7 +90,7 @@ type Network struct {
 	avoidance
 	damageChances damageChances
 
-	mayPass  bool // no hop is traced, damaged or held for its tail
+	mayPass  bool // no packet is damaged or held for its tail
 	hasLanes bool // some switches are joined by several channels
 	hardware *Hardware
 	config   Config
@@ -134,6 +134,7 @@ func New(h *Hardware, c Config) (*Network, error) {
 	for v := range Device(h.Switches) {
 		n.hasLanes = n.hasLanes || h.hasParallelChannels(v)
 	}
+	n.mayPass = n.damageChances == nil && c.Switching != StoreAndForward
 	n.initSources()
 	return n, nil
 }
@@ -150,7 +151,7 @@ func (n *Network) Start(r Run) error {
 		return err
 	}
 	n.run, n.now, n.end, n.serial = r, 0, r.Warmup+r.Cycles, 0
-	n.busyUntil, n.mayPass = 0, r.Trace == nil && n.damageChances == nil && n.config.Switching != StoreAndForward
+	n.busyUntil = 0
 	n.resetPool()
 	n.datapath.reset()
 	n.resetCounters()

@@ -21,7 +21,7 @@ func (w *vcAllocator) passes() bool {
 	n := w.n
 	end := n.now + 2*Cycle(n.config.BufferFlits)
 	w.isMeasured = one[int32](n.now >= n.run.Warmup && end <= n.end)
-	return n.mayPass && (w.isMeasured == 1 || end <= n.run.Warmup || n.now >= n.end)
+	return n.mayPass && n.run.Trace == nil && (w.isMeasured == 1 || end <= n.run.Warmup || n.now >= n.end)
 }
 
 // isOrdinary reports whether a packet has been steered, has none behind it, and is not late or in any other special state.

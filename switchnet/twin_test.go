@@ -67,7 +67,7 @@ type engine int
 const (
 	stepped engine = iota // the naive twin
 	traced
-	untraced // which alone lets packets pass, and worms move in bursts
+	untraced // which alone lets packets pass, and worms burst from their heads on
 )
 
 // playRandomRun emulates a random machine under random load, with overlapping faults and repairs,

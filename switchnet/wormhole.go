@@ -177,7 +177,8 @@ func (m *wormhole) grant(id packetID, p *packet, c *channel, vc int32) {
 		m.enter(id, b)
 	}
 	g, port := &m.ports[c.gate].gate, &m.ports[in].input
-	if sure >= p.flits && max(g.freeAt, port.burstEnds) <= n.now && g.streams|int32(port.streams)|int32(replays) == 0 {
+	// A trace could not take a head back.
+	if n.run.Trace == nil && sure >= p.flits && max(g.freeAt, port.burstEnds) <= n.now && g.streams|int32(port.streams)|int32(replays) == 0 {
 		m.headLeaves(p, from, to, n.now, true)
 		m.burst(id, p, way{from, to, in, p.in}, p.flits, n.now)
 		return
