@@ -164,7 +164,7 @@ func (b *Budget) Add(p Point, points int, isNew bool) error {
 		{b.scheduled, "workload.path", "the schedules", "use a shorter one, or split the sweep"},
 	}, b.worker...)
 	most := slices.MaxFunc(uses, func(a, b use) int { return cmp.Compare(a.bytes, b.bytes) })
-	return topology.Refuse(most.key, "this may need more than the limit of %.3g GiB of memory, mostly for %s; %s. On a computer with more, set GOMEMLIMIT, as in GOMEMLIMIT=60GiB",
+	return topology.Refuse(most.key, "this may need more than the limit of %.3g GiB of memory, mostly for %s; %s. The limit follows the computer or its container, unless GOMEMLIMIT sets it, as in GOMEMLIMIT=60GiB",
 		b.limit/(1<<30), most.what, most.less)
 }
 
