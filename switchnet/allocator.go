@@ -97,10 +97,6 @@ func (w *vcAllocator) wait(id packetID, q int32, at Cycle) {
 	w.wake(q, min(at, max(l.deadline, n.channels[q].freeAt, n.now+1)))
 }
 
-// With manyRequests in a cycle, the machine does not fit the caches. Short loops then prefetch
-// what the long ones need, because the misses of a short loop overlap.
-const manyRequests = 384
-
 // allocate serves the queues, and then the packets that ask in this cycle.
 func (w *vcAllocator) allocate() {
 	n, now := w.n, w.n.now
@@ -112,20 +108,32 @@ func (w *vcAllocator) allocate() {
 			}
 		}
 	}
-	batch := w.requests.take(now)
-	if len(batch) == 0 {
-		return
+	switch batch := w.requests.take(now); {
+	case len(batch) == 0:
+	case len(batch) < n.manyRequests:
+		n.lookUp(batch)
+		w.admitAll(batch)
+	case n.readsCredits:
+		w.admitAll(n.lookAhead(batch, w.owner))
+	default:
+		for part := range slices.Chunk(batch, min(n.manyRequests, partRequests)) {
+			w.admitAll(n.lookAhead(part, w.owner))
+		}
 	}
-	if len(batch) < manyRequests {
-		n.steer(batch)
-	} else {
-		n.prefetchRoutes(batch)
-		n.steer(batch)
-		w.owner.prefetch(batch)
+}
+
+// admitAll steers and admits some requests that have been looked up.
+func (w *vcAllocator) admitAll(batch []packetID) {
+	n, passes := w.n, w.passes()
+	if n.readsCredits {
+		n.aimAll(batch)
 	}
-	passes := w.passes()
 	for _, id := range batch {
-		if p := &n.packets[uint32(id)]; !passes || !w.owner.pass(id, p) {
+		p := &n.packets[uint32(id)]
+		if !n.readsCredits && !n.aimsSimply(p) {
+			n.aim(p)
+		}
+		if !passes || !w.owner.pass(id, p) {
 			w.admit(id, p)
 		}
 	}

@@ -34,6 +34,15 @@ func (n *Network) Census() (traffic, messages int64) {
 	return traffic, messages
 }
 
+// steer is what the allocator does with a cycle's requests before it grants any.
+func (n *Network) steer(batch []packetID) {
+	n.lookUp(batch)
+	n.aimAll(batch)
+}
+
+// PrefetchFrom makes a small network prefetch, in parts of so many requests.
+func (n *Network) PrefetchFrom(requests int) { n.manyRequests = requests }
+
 // SetEscapeTimeout sets how long packets wait before they escape.
 func (n *Network) SetEscapeTimeout(c Cycle) { n.escapeTimeout = c }
 

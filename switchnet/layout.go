@@ -1,5 +1,11 @@
 package switchnet
 
+import (
+	"slices"
+
+	"github.com/tritnet/tritnet/switchnet/internal/hugepages"
+)
+
 // layout numbers a datapath's buffers: by channel and virtual channel, then a sender's queue for each device.
 type layout struct {
 	vcs     int32
@@ -34,6 +40,7 @@ func newLayout(n *Network) layout {
 			}
 		}
 	}
+	n.channels = hugepages.Advise(slices.Clone(n.channels))
 	n.markPlain()
 	return l
 }

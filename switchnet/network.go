@@ -90,17 +90,20 @@ type Network struct {
 	avoidance
 	damageChances damageChances
 
-	mayPass  bool // no packet is damaged or held for its tail
-	hasLanes bool // some switches are joined by several channels
-	hardware *Hardware
-	config   Config
-	run      Run
-	end      Cycle // of the measured cycles
-	serial   uint32
+	mayPass      bool // no packet is damaged or held for its tail
+	readsCredits bool // steering may
+	hasLanes     bool // some switches are joined by several channels
+	hardware     *Hardware
+	config       Config
+	run          Run
+	end          Cycle // of the measured cycles
+	serial       uint32
 	// busyUntil keeps the datapath stepping without packets, while credits are on their way.
 	busyUntil Cycle
 
-	sink int32 // keeps reads that only prefetch the cache from being compiled away
+	manyRequests int   // tests lower it
+	words        []int // room for prefetchTable
+	sink         int32 // keeps reads that only prefetch the cache from being compiled away
 
 	agenda agenda
 	sources
@@ -119,7 +122,7 @@ func New(h *Hardware, c Config) (*Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := &Network{hardware: h, config: c, damageChances: newDamageChances(c)}
+	n := &Network{hardware: h, config: c, damageChances: newDamageChances(c), manyRequests: manyRequests}
 	g := h.routingGraph(c)
 	n.newRoutes = func() *routes { return newRoutes(h, g, c, r, (*ports)(n)) }
 	n.sets = []*routes{n.newRoutes()}
@@ -134,6 +137,7 @@ func New(h *Hardware, c Config) (*Network, error) {
 	for v := range Device(h.Switches) {
 		n.hasLanes = n.hasLanes || h.hasParallelChannels(v)
 	}
+	n.readsCredits = n.hasLanes || r != nil && c.Routing != Tree || n.sets[0].choose != nil
 	n.mayPass = n.damageChances == nil && c.Switching != StoreAndForward
 	n.initSources()
 	return n, nil

@@ -1,6 +1,9 @@
 package switchnet
 
-import "github.com/tritnet/tritnet/switchnet/internal/route"
+import (
+	"github.com/tritnet/tritnet/switchnet/internal/hugepages"
+	"github.com/tritnet/tritnet/switchnet/internal/route"
+)
 
 // packetID indexes Network.packets. 0 is no packet.
 type packetID int32
@@ -91,6 +94,9 @@ func (p *pool) alloc() packetID {
 		id := p.free[last]
 		p.free = p.free[:last]
 		return id
+	}
+	if len(p.packets) == cap(p.packets) {
+		p.packets = append(hugepages.Advise(make([]packet, 0, 2*len(p.packets))), p.packets...)
 	}
 	p.packets = append(p.packets, packet{})
 	return packetID(len(p.packets) - 1)

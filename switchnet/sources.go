@@ -1,6 +1,10 @@
 package switchnet
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tritnet/tritnet/switchnet/internal/hugepages"
+)
 
 // queueLimit is how many of a source's packets wait in its node's processors. The rest of a
 // backlog is only counted, and made when its turn comes, so saturation needs no memory.
@@ -30,7 +34,7 @@ type source struct {
 }
 
 func (n *Network) initSources() {
-	n.generator, n.streams = newGenerator(n.hardware), make([]source, len(n.hardware.Terminals))
+	n.generator, n.streams = newGenerator(n.hardware), hugepages.Advise(make([]source, len(n.hardware.Terminals)))
 }
 
 func (n *Network) resetSources() {

@@ -2,14 +2,34 @@ package switchnet
 
 import "github.com/tritnet/tritnet/switchnet/internal/route"
 
-// steer asks the router where the packets at the front of their buffers go next, and sets out and vcs.
-// Taking a cycle's packets together lets their cache misses overlap.
-func (n *Network) steer(batch []packetID) {
-	if table := n.sharedTable(); table != nil {
-		n.steerBy(table, batch)
-	} else {
-		for _, id := range batch {
-			n.steerAny(&n.packets[id])
+// Steering asks the router where the packet at the front of a buffer goes next, and sets its out and vcs.
+// It has two steps, lookUp and aim. Each takes a cycle's packets together, so that their cache misses overlap.
+
+// lookUp sets out where the table that all devices follow has it, as for most hops. The other packets get route.NoChannel.
+func (n *Network) lookUp(batch []packetID) {
+	table := n.sharedTable()
+	for _, id := range batch {
+		p := &n.packets[uint32(id)]
+		switch {
+		case table == nil || p.state&(escaping|dropped|detouring|tentative) != 0:
+			p.out = route.NoChannel
+		case p.Plain() && n.routes.adapts:
+			p.out = table.Adapt(&p.Packet, (*ports)(n))
+		case p.Plain():
+			p.out = table.Onward(&p.Packet)
+		case p.Hops == 0 && p.From != p.To && n.routes.choose == nil:
+			p.out = table.First(&p.Packet)
+		default:
+			p.out = route.NoChannel
+		}
+	}
+}
+
+// aimAll aims a cycle's packets before any is granted, as routers that read credits need.
+func (n *Network) aimAll(batch []packetID) {
+	for _, id := range batch {
+		if p := &n.packets[uint32(id)]; !n.aimsSimply(p) {
+			n.aim(p)
 		}
 	}
 	if n.hasLanes {
@@ -19,41 +39,22 @@ func (n *Network) steer(batch []packetID) {
 	}
 }
 
-// steerBy is steerAny for the table that all devices follow, which most hops can read at once.
-func (n *Network) steerBy(table *route.Table, batch []packetID) {
-	for _, id := range batch {
-		p := &n.packets[uint32(id)]
-		switch {
-		case p.state&(escaping|dropped|detouring|tentative) != 0:
-			n.steerAny(p)
-		case p.Plain() && n.routes.adapts:
-			n.aim(p, table.Adapt(&p.Packet, (*ports)(n)))
-		case p.Plain():
-			if c := table.Onward(&p.Packet); !n.aimsSimply(p, c) {
-				n.request(p, n.routes, c, route.AnyClass)
-			}
-		case p.Hops == 0 && p.From != p.To && n.routes.choose == nil:
-			n.aim(p, table.First(&p.Packet))
-		default:
-			n.steerAny(p)
-		}
-	}
-}
-
-// aim points a packet at a channel of the shared table.
-func (n *Network) aim(p *packet, c int32) {
-	if !n.aimsSimply(p, c) {
-		n.request(p, n.routes, c, route.AnyClass)
-	}
-}
-
-// aimsSimply is the usual case of request, and small enough to be inlined.
-func (n *Network) aimsSimply(p *packet, c int32) bool {
-	if i := uint(uint32(c)); i < uint(len(n.channels)) && n.channels[i].class < intoRelay {
-		p.out, p.vcs = c, n.vcs[n.channels[i].class%8]
+// aimsSimply is the usual case of aim, and reports whether it applies. It is small enough to be inlined.
+func (n *Network) aimsSimply(p *packet) bool {
+	if out := uint(uint32(p.out)); out < uint(len(n.channels)) && n.channels[out].class < intoRelay {
+		p.vcs = n.vcs[n.channels[out].class%8]
 		return true
 	}
 	return false
+}
+
+// aim completes the request of a packet that has been looked up.
+func (n *Network) aim(p *packet) {
+	if p.out == route.NoChannel {
+		n.steerAny(p)
+	} else {
+		n.request(p, n.routes, p.out, route.AnyClass)
+	}
 }
 
 // chooseLane moves a packet to the least occupied of the equally fast channels that lead to the same switch as its own.
@@ -116,20 +117,4 @@ func (n *Network) request(p *packet, rs *routes, c int32, class int) {
 	case class >= 0 && len(n.classVCs) > 0:
 		p.vcs = n.classVCs[min(class, len(n.classVCs)-1)]
 	}
-}
-
-// prefetchRoutes loads what steer will read; see manyRequests.
-func (n *Network) prefetchRoutes(batch []packetID) {
-	table := n.sharedTable()
-	if table == nil {
-		n.prefetchOnDemand(batch)
-		return
-	}
-	sum := uint64(0)
-	for _, id := range batch {
-		if p := &n.packets[id]; p.state&dropped == 0 {
-			sum += table.Prefetch(&p.Packet)
-		}
-	}
-	n.sink += int32(sum)
 }

@@ -116,6 +116,9 @@ func playRandomRun(t *testing.T, seed uint64, how engine, tamper func(*switchnet
 	case how == traced:
 		run.Trace = trace
 	}
+	if how == untraced && seed%2 == 0 {
+		n.PrefetchFrom(3)
+	}
 	start(t, n, run).After(1, 0)
 	n.SetEscapeTimeout(pick[switchnet.Cycle](r, 1, 6, 40))
 

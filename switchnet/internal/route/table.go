@@ -96,18 +96,18 @@ func (*Table) Resume(p *Packet) bool {
 	return true
 }
 
-// Prefetch loads what Next will read, so that the cache misses of many packets overlap.
+// PrefetchExit loads what First will read, so that the cache misses of many packets overlap.
 // The caller must use the result, or the compiler would drop the load.
-func (t *Table) Prefetch(p *Packet) uint64 {
-	column, outlet := t.first[p.At], uint8(0)
-	if p.Hops == 0 {
-		r := &t.view.roles[p.Role]
-		column = r.column
-		if s, via := r.outlets.spread, t.view.targets[p.Target].via; s != nil && uint(via) < uint(len(s.assigned)) {
-			outlet = s.assigned[via]
-		}
+func (t *Table) PrefetchExit(p *Packet) uint64 {
+	r := &t.view.roles[p.Role]
+	if r.onlyPort != 0 {
+		return 0
 	}
-	return uint64(outlet) + t.words[int(p.Target)*t.width+int(column>>6)]
+	outlet := uint8(0)
+	if s, via := r.outlets.spread, t.view.targets[p.Target].via; s != nil && uint(via) < uint(len(s.assigned)) {
+		outlet = s.assigned[via]
+	}
+	return uint64(outlet) + t.words[int(p.Target)*t.width+int(r.column>>6)]
 }
 
 // nextOfExit returns the next channel of a packet's exit or assigned access, and false if the packet has got past that.
@@ -157,4 +157,15 @@ func (t *Table) exitPath(p *Packet) int32 {
 		return -1
 	}
 	return v.exits[r.exits.from+column-r.column].path
+}
+
+// WordOf returns the place of what Onward will read.
+func (t *Table) WordOf(p *Packet) int { return int(p.Target)*t.width + int(t.first[p.At]>>6) }
+
+// Touch loads some places, so that their cache misses overlap. The caller must use the result, or the compiler would drop the loads.
+func (t *Table) Touch(places []int) (sum uint64) {
+	for _, i := range places {
+		sum += t.words[i]
+	}
+	return sum
 }
