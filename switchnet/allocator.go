@@ -28,6 +28,7 @@ type vcAllocator struct {
 	requests   wheel[packetID]
 	waiting    []requestQueue
 	wakes      wheel[int32] // channels
+	order      sorter       // of wakes
 	isMeasured int32        // 1 or 0; see passes
 }
 
@@ -47,7 +48,7 @@ type requestQueue struct {
 var emptyQueue = requestQueue{wakeAt: never, deadline: never}
 
 func newVCAllocator(n *Network, owner bufferOwner) vcAllocator {
-	return vcAllocator{n: n, owner: owner, waiting: make([]requestQueue, len(n.channels))}
+	return vcAllocator{n: n, owner: owner, waiting: make([]requestQueue, len(n.channels)), order: newSorter(len(n.channels))}
 }
 
 func (w *vcAllocator) queuedFor(c int32) int32 { return w.waiting[c].flits }
@@ -101,8 +102,7 @@ func (w *vcAllocator) wait(id packetID, q int32, at Cycle) {
 func (w *vcAllocator) allocate() {
 	n, now := w.n, w.n.now
 	if due := w.wakes.take(now); len(due) > 0 {
-		slices.Sort(due)
-		for _, c := range due {
+		for _, c := range w.order.distinct(due) {
 			if w.waiting[c].wakeAt == now {
 				w.serve(c)
 			}

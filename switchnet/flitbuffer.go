@@ -1,7 +1,5 @@
 package switchnet
 
-import "slices"
-
 // flitBuffer is a virtual channel's input buffer, together with the sender's count of its credits.
 // Both counts include the flits of bursts that are still to move, one per cycle.
 type flitBuffer struct {
@@ -72,8 +70,7 @@ func (m *wormhole) askSoon(i int32) {
 // askFronts makes the requests of the heads that have just come to the front of some buffers.
 func (m *wormhole) askFronts(buffers []int32) {
 	n := m.n
-	slices.Sort(buffers)
-	for _, i := range buffers {
+	for _, i := range m.frontOrder.distinct(buffers) {
 		b := &m.buffers[i]
 		if p := &n.packets[b.front]; b.front != 0 && !b.asked && b.drained <= n.now+1 && p.ready != never {
 			m.requests.add(n.now, max(p.ready, b.drained+m.frontCycles(p.in)), b.front)

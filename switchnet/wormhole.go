@@ -25,12 +25,13 @@ type wormhole struct {
 	prompt   []bool    // by channel: a flit arrives in the cycle after its turn at the gate
 	clearing []discarding
 
-	flits    wheel[int32] // of streams that are not prompt, by the buffer that they reach
-	credits  wheel[int32] // likewise
-	fronts   wheel[int32] // buffers that may have a new head at their front by the end of the cycle
-	arrivals wheel[packetID]
-	relays   []relay // by device
-	sharing  int32   // the buffers before this one share their inputs of the crossbar
+	flits      wheel[int32] // of streams that are not prompt, by the buffer that they reach
+	credits    wheel[int32] // likewise
+	fronts     wheel[int32] // buffers that may have a new head at their front by the end of the cycle
+	arrivals   wheel[packetID]
+	frontOrder sorter
+	relays     []relay // by device
+	sharing    int32   // the buffers before this one share their inputs of the crossbar
 }
 
 // discarding is a buffer that throws its front packet away.
@@ -45,7 +46,7 @@ func newWormhole(n *Network) *wormhole {
 	m.receiver = m.queues + int32(len(n.hardware.Devices))
 	m.buffers = hugepages.Advise(make([]flitBuffer, m.receiver+1))
 	m.ports, m.relays = hugepages.Advise(make([]portPair, len(n.channels))), make([]relay, len(n.hardware.Devices))
-	m.prompt = m.promptChannels()
+	m.prompt, m.frontOrder = m.promptChannels(), newSorter(len(m.buffers))
 	return m
 }
 
