@@ -43,19 +43,28 @@ type causeRange struct {
 	probability float64
 }
 
+// extendRanges adds the next causes.
+func extendRanges(ranges []causeRange, causes int, probability float64) []causeRange {
+	if len(ranges) == 0 {
+		return []causeRange{{0, causes, probability}}
+	}
+	last := &ranges[len(ranges)-1]
+	if last.probability != probability {
+		return append(ranges, causeRange{last.to, last.to + causes, probability})
+	}
+	last.to += causes
+	return ranges
+}
+
 // causeRanges covers all causes.
 func (p *Plan) causeRanges() (ranges []causeRange) {
-	c, model, end := &p.Campaign, p.Campaign.Model.impl(), 0
+	c, model := &p.Campaign, p.Campaign.Model.impl()
 	add := func(causes int, possible bool, probability float64) {
 		probability = model.chance(probability)
 		if !possible {
 			probability = 0
 		}
-		if len(ranges) == 0 || ranges[len(ranges)-1].probability != probability {
-			ranges = append(ranges, causeRange{from: end, probability: probability})
-		}
-		end += causes
-		ranges[len(ranges)-1].to = end
+		ranges = extendRanges(ranges, causes, probability)
 	}
 	p.eachSize(func(class virtualnode.Class, ports, parts int) {
 		add(parts, c.canFail(class) && model.fails(class), c.Chance(class, ports))

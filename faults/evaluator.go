@@ -18,6 +18,7 @@ type Evaluator struct {
 	system   cuts.System
 	batch    *virtualnode.Batch
 	happened []uint64 // by cause; it begins with batch.Failed
+	follows  bool
 }
 
 // NewEvaluator returns the evaluator of a plan, or the error of its CheckCampaign.
@@ -34,7 +35,7 @@ func NewEvaluator(p *Plan) (*Evaluator, error) {
 func newEvaluator(sampler *Sampler, system cuts.System, batch *virtualnode.Batch) *Evaluator {
 	happened := make([]uint64, len(sampler.keys))
 	batch.Failed = happened[:len(batch.Failed)]
-	return &Evaluator{sampler, system, batch, happened}
+	return &Evaluator{sampler: sampler, system: system, batch: batch, happened: happened}
 }
 
 // Clone returns an evaluator for another goroutine. It shares what never changes, and may be called while e is in use.
@@ -45,9 +46,15 @@ func (e *Evaluator) Clone() *Evaluator {
 // Sampler returns the source of the evaluator's faults.
 func (e *Evaluator) Sampler() *Sampler { return e.sampler }
 
+// Follow saves work if two plans have the same faults and differ only in how they serve. Block and Unshared
+// may then be asked only for the block that the leader has evaluated last.
+func (e *Evaluator) Follow(leader *Evaluator) { e.follows = e.batch.Follow(leader.batch) }
+
 func (e *Evaluator) draw(block int64) {
-	e.sampler.chooser.Fill(block, e.happened)
-	e.failParts()
+	if !e.follows {
+		e.sampler.chooser.Fill(block, e.happened)
+		e.failParts()
+	}
 }
 
 // failParts fails the parts of the groups that have happened, and those of the script.

@@ -15,7 +15,10 @@ func (probabilityModel) traits() ModelTraits          { return ModelTraits{Indep
 func (probabilityModel) chance(given float64) float64 { return given }
 
 func (probabilityModel) newChooser(p *Plan, keys []sample.Key) sample.Chooser {
-	ranges := p.causeRanges()
+	return newIndependentChooser(keys, p.causeRanges())
+}
+
+func newIndependentChooser(keys []sample.Key, ranges []causeRange) *independentChooser {
 	return &independentChooser{keys, ranges, sample.NewChances(lists.Map(ranges, func(r causeRange) float64 { return r.probability }))}
 }
 

@@ -31,6 +31,9 @@ type Batch struct {
 	pending    []int32
 	plain      switchnet.PartSet
 	outcome    Outcomes
+	leader     *Batch   // see Follow
+	flooded    []uint64 // island, as the last flood left it, if the batch leads others
+	split      uint64   // what that flood returned
 }
 
 // Outcomes is what the machine does in each lane.
@@ -61,6 +64,16 @@ func (b *Batch) Clone() *Batch {
 	return c
 }
 
+// Follow makes b judge, from now on, the faults that another batch has judged last, and take their islands from it.
+// It reports whether it can: the two may differ in their levels and in who may serve whom, but not in hardware or tunnels.
+func (b *Batch) Follow(leader *Batch) bool {
+	if b.machine.hardware != leader.machine.hardware || b.tunnels != leader.tunnels {
+		return false
+	}
+	b.leader, b.Failed, leader.flooded = leader, leader.Failed, make([]uint64, len(b.island))
+	return true
+}
+
 // joined returns the lanes in which a working device has a working link into the island.
 func (b *Batch) joined(m member) uint64 {
 	return entered(b.arcs[m.from:m.to], b.island, b.Failed) &^ b.Failed[m.device]
@@ -75,6 +88,10 @@ func entered(arcs []arc, island, failed []uint64) (lanes uint64) {
 
 // flood finds the island of the first working switch. It returns the lanes that have other islands.
 func (b *Batch) flood() (split uint64) {
+	if b.leader != nil {
+		copy(b.island, b.leader.flooded)
+		return b.leader.split
+	}
 	switches := int32(b.machine.hardware.Switches)
 	clear(b.island)
 	for i, unseeded := 0, ^uint64(0); i < len(b.members) && unseeded != 0; i++ {
@@ -83,7 +100,9 @@ func (b *Batch) flood() (split uint64) {
 			unseeded &= b.Failed[d]
 		}
 	}
-	return b.spread()
+	b.split = b.spread()
+	copy(b.flooded, b.island)
+	return b.split
 }
 
 // spread completes the islands of the switches that are marked. It returns the lanes that have other islands.

@@ -90,7 +90,7 @@ func TestCountsAgreeWithPlainNumbers(t *testing.T) {
 		in := int64(uint64(lanes) >> lane & 1)
 		sum, dot = sum+in*plain[0][lane], dot+in*plain[0][lane]*plain[1][lane]
 	}
-	if counts[0].Sum(lanes) != sum || counts[0].Dot(&counts[1], lanes) != dot || int64(counts[1].Get(63)) != plain[1][63] {
+	if counts[0].Sum(lanes) != sum || counts[0].Dot(&counts[1], lanes) != dot || int64(counts[1].Get(63)) != plain[1][63] || counts[0].All()[5] != 1<<22 || int64(counts[1].All()[63]) != plain[1][63] {
 		t.Errorf("sum %d and products %d, want %d and %d", counts[0].Sum(lanes), counts[0].Dot(&counts[1], lanes), sum, dot)
 	}
 }

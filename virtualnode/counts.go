@@ -34,6 +34,16 @@ func (c *Counts) Get(lane int) (n int) {
 	return n
 }
 
+// All returns the number in each lane. It is much faster than Get for each.
+func (c *Counts) All() (numbers [Lanes]int32) {
+	for i, digit := range c.used() {
+		for ; digit != 0; digit &= digit - 1 {
+			numbers[bits.TrailingZeros64(digit)%Lanes] |= 1 << (i & 31)
+		}
+	}
+	return numbers
+}
+
 // Set changes the number in a lane.
 func (c *Counts) Set(lane, n int) {
 	for i := range c.digits {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"slices"
 
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/faults/internal/aggregate"
@@ -90,8 +89,7 @@ func Structural(p *faults.Plan) *faults.Plan {
 func (c *Comparison) Run(ctx context.Context, pool schedule.Pool, show func(done, total int64), missions MissionRunner) error {
 	var (
 		progress *schedule.Progress
-		paired   []*schedule.Series[pairedSums]
-		unpaired []*schedule.Series[faults.ServiceTotals]
+		series   []*schedule.Series[passSums]
 		jobs     []schedule.Job
 	)
 	done := func(end int64, _ bool) int64 {
@@ -99,10 +97,8 @@ func (c *Comparison) Run(ctx context.Context, pool schedule.Pool, show func(done
 		return end
 	}
 	for _, g := range c.groups {
-		for rate, t := range g.trials {
-			if t != nil && slices.Index(g.trials[:], t) == rate {
-				paired = append(paired, t.series(done))
-			}
+		for _, p := range g.passes() {
+			series = append(series, p.series(done))
 		}
 		triesChances := g.TriesChances()
 		for _, d := range g.Designs {
@@ -123,9 +119,6 @@ func (c *Comparison) Run(ctx context.Context, pool schedule.Pool, show func(done
 		}
 	}
 	for _, v := range c.variants {
-		if v.unpaired {
-			unpaired = append(unpaired, v.series(done))
-		}
 		conclude := func(ctx context.Context, _ *faults.Emulator) error {
 			if v.timed() {
 				return v.runMissions(ctx, pool.Checkpoint, missions)
@@ -134,8 +127,8 @@ func (c *Comparison) Run(ctx context.Context, pool schedule.Pool, show func(done
 		}
 		jobs = append(jobs, schedule.Job{Plan: v.Plan, Do: conclude})
 	}
-	progress = schedule.NewProgress(show, int64(len(paired)+len(unpaired)+len(jobs)))
-	err := cmp.Or(schedule.RunSeries(ctx, pool, paired...), schedule.RunSeries(ctx, pool, unpaired...))
+	progress = schedule.NewProgress(show, int64(len(series)+len(jobs)))
+	err := schedule.RunSeries(ctx, pool, series...)
 	if err != nil || !pool.Checkpoint.Complete() {
 		return err
 	}

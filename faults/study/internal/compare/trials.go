@@ -1,15 +1,10 @@
 package compare
 
 import (
-	"context"
 	"math/bits"
 	"slices"
 
-	"github.com/tritnet/tritnet/faults"
-	"github.com/tritnet/tritnet/faults/internal/sample"
 	"github.com/tritnet/tritnet/faults/internal/stats"
-	"github.com/tritnet/tritnet/faults/study/internal/checkpoint"
-	"github.com/tritnet/tritnet/faults/study/internal/schedule"
 	"github.com/tritnet/tritnet/faults/table"
 	"github.com/tritnet/tritnet/virtualnode"
 )
@@ -35,100 +30,12 @@ func (t *pairedTrials) pair(i, j int) pair {
 	return pair{p.failures.reverse(), p.performance.reverse()}
 }
 
-// lanesOf returns the mask of a block's trials whose index is below a limit.
-func lanesOf(block, trials int64) uint64 {
-	return 1<<min(trials-block*sample.BlockTrials, sample.BlockTrials) - 1
-}
-
-// blockOutcome is how a variant fares in the current block of trials.
-type blockOutcome struct {
-	*faults.Evaluator
-	processors  int
-	failed      uint64
-	performance [sample.BlockTrials]int
-	total       faults.ServiceTotals
-}
-
-// pairedSums sums up paired trials.
-type pairedSums struct {
-	services []faults.ServiceTotals // by variant
-	pairs    []pair
-}
-
-func (s *pairedSums) merge(later *pairedSums) {
-	if s.services == nil {
-		*s = pairedSums{make([]faults.ServiceTotals, len(later.services)), make([]pair, len(later.pairs))}
-	}
-	for i, service := range later.services {
-		s.services[i].Merge(service)
-	}
-	for i, p := range later.pairs {
-		s.pairs[i].failures.Merge(p.failures)
-		s.pairs[i].performance.Merge(p.performance)
-	}
-}
-
-// series fills in the pairs, and each variant's service.
-func (t *pairedTrials) series(done func(int64, bool) int64) *schedule.Series[pairedSums] {
-	work, evaluators, first := 0.0, make([]schedule.Evaluators, len(t.variants)), t.variants[0]
+// prepare follows the building of the variants' plans.
+func (t *pairedTrials) prepare() {
 	for _, v := range t.variants {
 		v.fixed = !v.timed() && slices.Max(v.Plan.System().Chances) == 0
-		t.trials, work = max(t.trials, v.Plan.Campaign.Trials), work+v.Plan.TrialWork()
+		t.trials = max(t.trials, v.Plan.Campaign.Trials)
 	}
-	var all pairedSums
-	s := schedule.StructuralSeries(first.design.Point, first.Plan, "paired trials "+identify(t.variants...), t.trials, work, (*pairedSums).merge)
-	s.Compute = func(ctx context.Context, _ *faults.Emulator, b checkpoint.Span) (*pairedSums, error) {
-		return t.run(ctx, evaluators, b)
-	}
-	s.Take = all.merge
-	s.Next = func(end int64, partial bool) int64 {
-		for i, service := range all.services {
-			t.variants[i].service = service
-		}
-		t.pairs, evaluators = all.pairs, nil
-		return done(end, partial)
-	}
-	return s
-}
-
-func (t *pairedTrials) run(ctx context.Context, evaluators []schedule.Evaluators, trials checkpoint.Span) (_ *pairedSums, err error) {
-	outcomes := make([]blockOutcome, len(t.variants))
-	for i, v := range t.variants {
-		outcomes[i].Evaluator, err = evaluators[i].Get(v.Plan)
-		if err != nil {
-			return nil, err
-		}
-		defer evaluators[i].Put(outcomes[i].Evaluator)
-		outcomes[i].processors = v.Plan.Machine.Count(virtualnode.ProcessorClass)
-	}
-	sums := &pairedSums{pairs: make([]pair, len(outcomes)*(len(outcomes)-1)/2)}
-	for block := trials.From / sample.BlockTrials; block*sample.BlockTrials < trials.To && ctx.Err() == nil; block++ {
-		lanes, pairs := lanesOf(block, trials.To), sums.pairs
-		for j := range outcomes {
-			outcomes[j].evaluate(block, lanes)
-			for i := range j {
-				pairs[i].add(&outcomes[i], &outcomes[j], bits.Len64(lanes))
-			}
-			pairs = pairs[j:]
-		}
-	}
-	for i := range outcomes {
-		sums.services = append(sums.services, outcomes[i].total)
-	}
-	return sums, nil
-}
-
-func (e *blockOutcome) evaluate(block int64, lanes uint64) {
-	o := e.Block(block)
-	e.failed = lanes &^ o.Survives
-	n := bits.Len64(lanes)
-	for lane := range n {
-		e.performance[lane] = e.processors - o.Idle.Get(lane)
-	}
-	e.total.Merge(faults.ServiceTotals{
-		Trials: int64(n), Failures: int64(bits.OnesCount64(e.failed)),
-		Idle: stats.Mean(int64(n), float64(o.Idle.Sum(lanes)), float64(o.Idle.Dot(&o.Idle, lanes))),
-	})
 }
 
 func (p *pair) add(a, b *blockOutcome, trials int) {

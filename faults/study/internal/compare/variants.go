@@ -47,8 +47,9 @@ type Variant struct {
 	design     *Design
 	name       string // tells it from the design's other variants
 	experiment faults.Experiment
-	unpaired   bool // it runs trials of its own
+	unpaired   bool // it is in no pairedTrials
 	unshared   bool // a trial fails if a processor has to be shared
+	sameFaults bool // as the whole design, in the same trials
 	brief      bool // it is refined with little effort
 
 	fixed       bool                 // it has no random faults, so all trials are the same
@@ -112,7 +113,7 @@ func (c *Comparison) atHalfSpeed(whole *Variant) *Variant {
 		return whole
 	}
 	e.Campaign.MinSpeed = half
-	return c.newVariant(Variant{design: whole.design, name: "half speed", experiment: e, unpaired: true, brief: true})
+	return c.newVariant(Variant{design: whole.design, name: "half speed", experiment: e, unpaired: true, sameFaults: true, brief: true})
 }
 
 // addSteps takes the mechanisms away from the last to the first. One that the design lacks changes nothing.
@@ -131,7 +132,7 @@ func (c *Comparison) addSteps(d *Design, whole *Variant) {
 	}
 	replaces := backed && e.Nodes.Replacement != virtualnode.NoReplacement
 	e.Nodes.Replacement = virtualnode.GiveAway
-	without(replaces, Variant{experiment: e, unshared: true})
+	without(replaces, Variant{experiment: e, unshared: true, sameFaults: true})
 	e.Nodes.Backups = virtualnode.Backups{}
 	without(backed, Variant{experiment: e})
 	e.Nodes.ArtificialTunnels, e.Nodes.TunnelPairs = virtualnode.NoTunnels, nil
@@ -143,9 +144,8 @@ func (c *Comparison) addSteps(d *Design, whole *Variant) {
 
 // trialsAt returns the trials in which a switch fails so many times as often as a VNS. It is nil unless both can fail by a probability.
 func (c *Comparison) trialsAt(g *Group, given *pairedTrials, times float64) *pairedTrials {
-	var changed []faults.Experiment
-	unchanged := true
-	for _, d := range g.Designs {
+	changed := make([]*faults.Experiment, len(g.Designs)) // nil for a design that stays as given
+	for i, d := range g.Designs {
 		e := d.Plan.Experiment
 		chances := chancesByKind(&e.Campaign)
 		if !e.Campaign.Model.Traits().Independent || chances[faults.Switches] == 0 || !slices.Contains(e.Campaign.Parts, faults.VNSUnits) {
@@ -153,15 +153,18 @@ func (c *Comparison) trialsAt(g *Group, given *pairedTrials, times float64) *pai
 		}
 		e.Campaign.ProbabilityByKind = maps.Clone(chances)
 		e.Campaign.ProbabilityByKind[faults.VNSUnits] = chances[faults.Switches] / times
-		unchanged = unchanged && (reflect.DeepEqual(chances, e.Campaign.ProbabilityByKind) || d.Plan.Machine.Count(virtualnode.VNSClass) == 0)
-		changed = append(changed, e)
+		if !reflect.DeepEqual(chances, e.Campaign.ProbabilityByKind) && d.Plan.Machine.Count(virtualnode.VNSClass) > 0 {
+			changed[i] = &e
+		}
 	}
-	if unchanged {
-		return given
-	}
-	t := new(pairedTrials)
+	t := &pairedTrials{variants: slices.Clone(given.variants)}
 	for i, e := range changed {
-		t.variants = append(t.variants, c.newVariant(Variant{design: g.Designs[i], name: fmt.Sprint("rate/", times), experiment: e}))
+		if e != nil {
+			t.variants[i] = c.newVariant(Variant{design: g.Designs[i], name: fmt.Sprint("rate/", times), experiment: *e})
+		}
+	}
+	if slices.Equal(t.variants, given.variants) {
+		return given
 	}
 	return t
 }
@@ -183,24 +186,12 @@ func Precision(p *faults.Plan) float64 { return cmp.Or(p.Campaign.Precision, 0.1
 // Precise reports whether the failure probability is known to the precision that a comparison seeks.
 func (v *Variant) Precise() bool { return v.Failure.RelativeError() <= Precision(v.Plan) }
 
-// series runs the trials of an unpaired variant.
-func (v *Variant) series(done func(int64, bool) int64) *schedule.Series[faults.ServiceTotals] {
-	evaluate := (*faults.Evaluator).Run
-	if v.unshared {
-		evaluate = runUnshared
+// unsharedFailures counts the trials of the first blocks that fail, or in which a processor has to be shared.
+func unsharedFailures(ctx context.Context, e *faults.Evaluator, blocks int64) (failures int64) {
+	for block := int64(0); block < blocks && ctx.Err() == nil; block++ {
+		failures += int64(bits.OnesCount64(^e.Unshared(block)))
 	}
-	return schedule.ServiceSeries(v.design.Point, v.Plan, "variant "+identify(v), v.Plan.Campaign.Trials, &v.service, evaluate, done)
-}
-
-// runUnshared is Evaluator.Run where a trial also fails if a processor has to be shared. It counts only trials and failures.
-//
-//nolint:revive // the order is that of a method expression
-func runUnshared(e *faults.Evaluator, ctx context.Context, firstBlock, end int64) faults.ServiceTotals {
-	s := faults.ServiceTotals{Trials: end - firstBlock*sample.BlockTrials}
-	for block := firstBlock; block*sample.BlockTrials < end && ctx.Err() == nil; block++ {
-		s.Failures += int64(bits.OnesCount64(lanesOf(block, end) &^ e.Unshared(block)))
-	}
-	return s
+	return failures
 }
 
 // refinement is another estimate of a failure probability than that of a variant's trials.
@@ -256,7 +247,7 @@ func (v *Variant) refineUnshared(ctx context.Context) (refinement, error) {
 		if err != nil {
 			return refinement{}, err
 		}
-		plain := stats.Proportion(runUnshared(evaluator, ctx, 0, draws).Failures, draws)
+		plain := stats.Proportion(unsharedFailures(ctx, evaluator, blocks), draws)
 		if plain.RelativeError() <= Precision(v.Plan) {
 			return refinement{plain, weakness.Sampled}, nil
 		}

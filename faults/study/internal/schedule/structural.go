@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"sync"
 
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/faults/internal/cuts"
@@ -33,20 +32,17 @@ func StructuralSeries[T any](point int, p *faults.Plan, name string, trials int6
 	}
 }
 
-// ServiceSeries adds the trials that evaluate judges to a sum. It frees its evaluators when next asks for no more.
-func ServiceSeries(
-	point int, p *faults.Plan, name string, trials int64, sum *faults.ServiceTotals,
-	evaluate func(e *faults.Evaluator, ctx context.Context, firstBlock, end int64) faults.ServiceTotals, next func(int64, bool) int64,
-) *Series[faults.ServiceTotals] {
+// serviceSeries adds a point's structural trials to a sum. It frees its evaluators when next asks for no more.
+func serviceSeries(point int, p *faults.Plan, sum *faults.ServiceTotals, next func(int64, bool) int64) *Series[faults.ServiceTotals] {
 	evaluators := new(Evaluators)
-	s := StructuralSeries(point, p, name, trials, p.TrialWork(), func(sum, later *faults.ServiceTotals) { sum.Merge(*later) })
+	s := StructuralSeries(point, p, "structural trials", p.NextRound(0, 0), p.TrialWork(), func(sum, later *faults.ServiceTotals) { sum.Merge(*later) })
 	s.Compute = func(ctx context.Context, _ *faults.Emulator, b checkpoint.Span) (*faults.ServiceTotals, error) {
 		e, err := evaluators.Get(p)
 		if err != nil {
 			return nil, err
 		}
 		defer evaluators.Put(e)
-		return new(evaluate(e, ctx, b.From/sample.BlockTrials, b.To)), nil
+		return new(e.Run(ctx, b.From/sample.BlockTrials, b.To)), nil
 	}
 	s.Take = func(later *faults.ServiceTotals) { sum.Merge(*later) }
 	s.Next = func(end int64, partial bool) int64 {
@@ -80,7 +76,7 @@ func Structural(ctx context.Context, pool Pool, plans []*faults.Plan) ([]Structu
 			}
 			return p.NextRound(end, result.Failures)
 		}
-		s := ServiceSeries(point, p, "structural trials", p.NextRound(0, 0), &result.ServiceTotals, (*faults.Evaluator).Run, next)
+		s := serviceSeries(point, p, &result.ServiceTotals, next)
 		s.OneShard = p.Campaign.Precision > 0
 		all = append(all, s)
 	}
@@ -148,33 +144,4 @@ func (s *StructuralResult) conclude(p *faults.Plan) {
 	} else if s.Estimator != weakness.FromFatalSets || !stats.Narrower(s.Failure, plain) {
 		s.Failure, s.Estimator = plain, weakness.Sampled
 	}
-}
-
-// Evaluators is a pool of one plan's evaluators. They share its tables, which are made on first use.
-type Evaluators struct {
-	mu    sync.Mutex
-	first *faults.Evaluator
-	free  []*faults.Evaluator
-}
-
-// Get returns an evaluator that no other worker has.
-func (es *Evaluators) Get(p *faults.Plan) (e *faults.Evaluator, err error) {
-	es.mu.Lock()
-	defer es.mu.Unlock()
-	switch last := len(es.free) - 1; {
-	case last >= 0:
-		e, es.free = es.free[last], es.free[:last]
-		return e, nil
-	case es.first != nil:
-		return es.first.Clone(), nil
-	}
-	es.first, err = faults.NewEvaluator(p)
-	return es.first, err
-}
-
-// Put returns an evaluator to the pool.
-func (es *Evaluators) Put(e *faults.Evaluator) {
-	es.mu.Lock()
-	defer es.mu.Unlock()
-	es.free = append(es.free, e)
 }
