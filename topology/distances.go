@@ -26,7 +26,7 @@ const maxSearchSteps = 4e9
 // Distances measures all pairs exactly. Meshes, tori, rings and hypercubes have closed forms. Other graphs get a
 // breadth-first search from 64 switches at a time, and in a de Bruijn graph from only one switch of each orbit.
 //
-// The search takes about sources/64 * diameter * links steps. Where that would be more than some seconds, which
+// The search takes at most sources/64 * diameter * links steps. Where that would be more than some seconds, which
 // for the excess graph is only at rank 12, it returns ErrTooLarge after one search. It never estimates.
 func (g *Graph) Distances() (Distances, error) {
 	n := int64(g.Order())
@@ -109,7 +109,7 @@ func distancesOf(diameter int, sum, ends int64) Distances {
 func (g *Graph) searchDistances(asSource, asTarget []int32) (Distances, error) {
 	n := int64(g.Order())
 	batches := batchesOf(asSource)
-	s := search{g: g, weights: asTarget, seen: make([]uint64, n), frontier: make([]uint64, n), next: make([]uint64, n)}
+	s := &search{g: g, weights: asTarget, seen: make([]uint64, n), frontier: make([]uint64, n), next: make([]uint64, n)}
 	for _, weight := range asTarget {
 		s.total += int64(weight)
 	}
@@ -179,34 +179,74 @@ type search struct {
 	weights              []int32 // of the switches as targets
 	total                int64   // of the weights
 	seen, frontier, next []uint64
+	active, reached      []int32 // the switches that have bits in frontier, and in next
 }
 
 // run returns the greatest and the total distance from the sources, or false if maxDepth levels are too few.
-func (s search) run(sources []int32, maxDepth int) (depth int, sum int64, done bool) {
-	seen, frontier, next := s.seen, s.frontier, s.next
-	clear(seen)
+func (s *search) run(sources []int32, maxDepth int) (depth int, sum int64, done bool) {
+	clear(s.seen)
 	var unseen int64
 	for i, v := range sources {
-		seen[v] = 1 << i
+		s.seen[v] = 1 << i
 		unseen += s.total - int64(s.weights[v])
 	}
-	copy(frontier, seen)
+	copy(s.frontier, s.seen)
+	s.active = append(s.active[:0], sources...)
 	for unseen > 0 && depth < maxDepth {
 		depth++
-		var found int64
-		for v := range seen {
-			var arriving uint64
-			for _, w := range s.g.Neighbours(v) {
-				arriving |= frontier[w]
-			}
-			arriving &^= seen[v]
-			next[v] = arriving
-			seen[v] |= arriving
-			found += int64(bits.OnesCount64(arriving)) * int64(s.weights[v])
+		// A long, thin graph has many levels, each with few switches.
+		const narrow = 8
+		advance := s.pull
+		if narrow*len(s.active) < len(s.seen) {
+			advance = s.push
 		}
+		found := advance()
 		sum += found * int64(depth)
 		unseen -= found
-		frontier, next = next, frontier
+		s.frontier, s.next, s.active, s.reached = s.next, s.frontier, s.reached, s.active
 	}
 	return depth, sum, unseen == 0
+}
+
+// pull finds the next level by asking every switch, and empties the frontier. It returns the weight of the new pairs.
+func (s *search) pull() (found int64) {
+	seen, frontier, next := s.seen, s.frontier, s.next
+	reached, count := slices.Grow(s.reached[:0], len(seen))[:len(seen)], 0
+	for v := range seen {
+		var arriving uint64
+		for _, w := range s.g.Neighbours(v) {
+			arriving |= frontier[w]
+		}
+		arriving &^= seen[v]
+		next[v] = arriving
+		seen[v] |= arriving
+		sources := bits.OnesCount64(arriving)
+		found += int64(sources) * int64(s.weights[v])
+		reached[count] = int32(v)
+		count += min(sources, 1)
+	}
+	s.reached = reached[:count]
+	clear(frontier)
+	return found
+}
+
+// push is pull from the active switches alone.
+func (s *search) push() (found int64) {
+	s.reached = s.reached[:0]
+	for _, v := range s.active {
+		for _, w := range s.g.Neighbours(int(v)) {
+			arriving := s.frontier[v] &^ s.seen[w]
+			if arriving == 0 {
+				continue
+			}
+			if s.next[w] == 0 {
+				s.reached = append(s.reached, w)
+			}
+			s.next[w] |= arriving
+			s.seen[w] |= arriving
+			found += int64(bits.OnesCount64(arriving)) * int64(s.weights[w])
+		}
+		s.frontier[v] = 0
+	}
+	return found
 }
