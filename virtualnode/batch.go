@@ -14,7 +14,7 @@ const Lanes = 64
 // It is not safe for concurrent use.
 //
 // It floods one island in all lanes together. Where another could be the main
-// island, it floods the others in turn, or asks Serve if they are many.
+// island, it floods the others in turn, or takes a census of each lane if they are many.
 type Batch struct {
 	// Failed holds, by part, the lanes in which it has failed. The caller fills it.
 	Failed []uint64
@@ -31,6 +31,7 @@ type Batch struct {
 	pending    []int32
 	plain      switchnet.PartSet
 	outcome    Outcomes
+	census     *census  // nil until it is needed
 	leader     *Batch   // see Follow
 	flooded    []uint64 // island, as the last flood left it, if the batch leads others
 	split      uint64   // what that flood returned
@@ -42,7 +43,7 @@ type Outcomes struct {
 	NodesLost Counts
 	// Idle counts the processors without a role. Performance is the number of the others.
 	Idle Counts
-	// Contested holds the lanes in which another island could be the main one. Each may have cost a call of Machine.Serve.
+	// Contested holds the lanes in which another island could be the main one. Each may have cost as much as a call of Machine.Serve.
 	Contested uint64
 }
 

@@ -38,22 +38,25 @@ func (b *Batch) chooseMain(open uint64) (changed, doubt uint64) {
 	for floods := 0; ; floods++ {
 		var earlier uint64
 		open, earlier = b.markUnseen(open)
-		if open == 0 || floods > 1 && floods&(floods-1) == 0 && !b.worthFlooding(open) {
-			return changed, doubt | open
+		if open == 0 {
+			return changed, doubt
+		}
+		if floods&(floods-1) == 0 && !b.worthFlooding(open, floods) {
+			unsettled := b.takeCensus(open)
+			b.Steps += int64(len(b.Failed) * bits.OnesCount64(open&^unsettled))
+			return changed | open, doubt | unsettled
 		}
 		b.Steps += int64(len(b.Failed))
 		b.spread()
 		rivalLost, rivalUseless := b.countLost(), b.countUseless()
 		tied := open &^ (lost.below(&rivalLost) | rivalLost.below(&lost))
-		if b.machine.replacement == Fair || b.machine.HasMinSpeed() { // speed decides between those that serve all
+		if b.speedDecides() {
 			doubt |= tied &^ new(Counts).below(&lost)
 		}
 		wins := open&rivalLost.below(&lost) | tied&rivalUseless.below(&useless) | tied&earlier&^useless.below(&rivalUseless)
 		lost.take(&rivalLost, wins)
 		useless.take(&rivalUseless, wins)
-		for d, lanes := range b.island {
-			b.best[d] = b.best[d]&^wins | lanes&wins
-		}
+		b.keepIsland(wins)
 		for d := range b.seen {
 			b.seen[d] |= b.island[d]
 		}
@@ -61,8 +64,23 @@ func (b *Batch) chooseMain(open uint64) (changed, doubt uint64) {
 	}
 }
 
-// worthFlooding reports whether the islands that are not seen are so few that flooding each costs less than a call of Serve for each lane.
-func (b *Batch) worthFlooding(lanes uint64) bool {
+// speedDecides reports whether the slowest node decides between islands that serve all.
+func (b *Batch) speedDecides() bool { return b.machine.replacement == Fair || b.machine.HasMinSpeed() }
+
+// keepIsland makes the island the best one in some lanes.
+func (b *Batch) keepIsland(lanes uint64) {
+	for d, in := range b.island {
+		b.best[d] = b.best[d]&^lanes | in&lanes
+	}
+}
+
+// worthFlooding reports whether the islands that are not seen are so few that flooding each costs less than a census.
+func (b *Batch) worthFlooding(lanes uint64, floods int) bool {
+	const fewLanes = 8 // do not make up for the set-up of a census
+	count, parts := int64(bits.OnesCount64(lanes)), int64(len(b.Failed))
+	if count <= fewLanes && floods < 2 {
+		return true
+	}
 	// About one switch of each island has no link to an earlier member.
 	var islands Counts
 	for _, m := range b.members {
@@ -74,10 +92,12 @@ func (b *Batch) worthFlooding(lanes uint64) bool {
 			islands.Add(first)
 		}
 	}
-	// Serve costs as much as a flood, and as one of so many more parts for its memory.
-	const overhead = 200
-	count, parts := int64(bits.OnesCount64(lanes)), int64(len(b.Failed))
-	return islands.Sum(lanes)/count*parts < count*(parts+overhead)
+	if count <= fewLanes {
+		const setUp = 200 // in parts, for each lane
+		return islands.Sum(lanes)/count*parts < count*(parts+setUp)
+	}
+	const lanesPerFlood = 4 // of a census, at the same cost
+	return islands.Sum(lanes)*lanesPerFlood < count*count
 }
 
 // markUnseen begins an island at the first working switch that is not seen. It returns those of some lanes

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/topology"
 	vn "github.com/tritnet/tritnet/virtualnode"
 )
 
@@ -21,8 +22,13 @@ func TestBatchAgreesWithServeInEveryLane(t *testing.T) {
 		for range 3 {
 			clear(b.Failed)
 			var want [vn.Lanes]vn.Service
+			wearing, failed := r.IntN(2) == 0, randomFaults(m, r)
 			for lane := range want {
-				failed := randomFaults(m, r)
+				if wearing { // as in a lifetime, with a rare repair
+					failed.Put(switchnet.Part(r.IntN(m.Hardware().Parts())), r.IntN(8) > 0)
+				} else {
+					failed = randomFaults(m, r)
+				}
 				for _, p := range failed.List() {
 					b.Failed[p] |= 1 << lane
 				}
@@ -42,6 +48,34 @@ func TestBatchAgreesWithServeInEveryLane(t *testing.T) {
 	})
 	if elsewhere == 0 {
 		t.Error("the main island was always that of the first working switch")
+	}
+}
+
+// Two nodes take turns along a path, so that many of its pieces serve both, and speed decides between them.
+func TestBatchChoosesTheFastestOfManyIslands(t *testing.T) {
+	switches, links := []topology.Switch{{Name: "0"}}, []topology.Link(nil)
+	for v := int32(1); v < 80; v++ {
+		switches = append(switches, topology.Switch{Name: fmt.Sprint(v), Number: topology.Node(v % 2)})
+		links = append(links, topology.Link{A: v - 1, B: v})
+	}
+	g, err := topology.New(switches, links)
+	if err != nil {
+		t.Fatal(err)
+	}
+	spec := plain(vn.Simple)
+	spec.Replacement = vn.Fair
+	m, r := build(t, g, spec).WithMinSpeed(0.5), rand.New(rand.NewPCG(1, 5))
+	b := m.NewBatch(false)
+	for range 5 {
+		for p := range b.Failed {
+			b.Failed[p] = r.Uint64() & r.Uint64()
+		}
+		got := b.Serve()
+		for lane := range vn.Lanes {
+			if w := b.Service(lane); w.Survives != (got.Survives>>lane&1 != 0) || w.Performance != m.Count(vn.ProcessorClass)-got.Idle.Get(lane) {
+				t.Fatalf("lane %d: %d idle, want %+v", lane, got.Idle.Get(lane), w)
+			}
+		}
 	}
 }
 
