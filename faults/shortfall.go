@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tritnet/tritnet/faults/internal/reach"
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode/protocol"
 )
@@ -62,8 +63,12 @@ func (t *trial) needsProbes() bool {
 // probe names a pair of nodes that do not reach each other, or is empty.
 func (t *trial) probe() string {
 	nodes, limit := t.plan.Machine.Nodes(), t.net.Now()+t.allowance
-	mayDeadlock := t.plan.Network.DeadlockAvoidance == switchnet.NoAvoidance
-	from, to, missing := t.prober.Check(t.net, t.plan.Machine.Hardware(), mayDeadlock, func(done func() bool) { t.await(limit, done) })
+	c := &t.plan.Network
+	options := reach.Options{
+		OneAtATime:  c.DeadlockAvoidance == switchnet.NoAvoidance,
+		AllPartners: c.Routing.FollowsRule() && len(t.result.Recoveries) > 0,
+	}
+	from, to, missing := t.prober.Check(t.net, t.plan.Machine.Hardware(), options, func(done func() bool) { t.await(limit, done) })
 	why := "is lost"
 	switch {
 	case !missing:

@@ -169,6 +169,43 @@ func TestProbesFindAFaultThatRoutesIgnore(t *testing.T) {
 	}
 }
 
+func TestProbesOfAWideMachineFindAFaultThatRoutesIgnore(t *testing.T) {
+	var e Emulator
+	experiment := DefaultExperiment()
+	experiment.Topology = topology.Spec{Kind: topology.Ring, Size: []int{200}}
+	experiment.Nodes.Layout, experiment.Traffic.Load, experiment.Network.Recovery = virtualnode.Direct, 0, switchnet.Instant
+	p := planOf(t, experiment)
+	if err := e.fit(p); err != nil {
+		t.Fatal(err)
+	}
+	for node := 0; node < 200; node += 33 {
+		run := &trial{Emulator: &e, plan: p, ctx: t.Context(), result: new(Result)}
+		if err := run.start(1); err != nil {
+			t.Fatal(err)
+		}
+		if got := run.probe(); got != "" {
+			t.Fatalf("a healthy machine: %s", got)
+		}
+		part, _ := p.Machine.Part(fmt.Sprint("proc/", node))
+		e.net.Change([]switchnet.Part{part}, nil)
+		if got := run.probe(); !strings.Contains(got, fmt.Sprintf("node %d ", node)) {
+			t.Errorf("node %d is dead: %q", node, got)
+		}
+	}
+}
+
+// No probe would cross this link if the nodes took turns at their partners.
+func TestProbesFindTheLinkAtWhichARuleFailsInAWideMachine(t *testing.T) {
+	e := DefaultExperiment()
+	e.Topology = topology.Spec{Kind: topology.Mesh, Size: []int{32, 32}}
+	e.Nodes.Layout, e.Network.Routing, e.Traffic.Load = virtualnode.Direct, switchnet.DimensionOrder, 0
+	g := planOf(t, e).Machine.Graph()
+	e.Script = []Event{fail(0, "switch/"+g.Name(5)+"~switch/"+g.Name(37))}
+	if _, r := runOnce(t, e); !strings.HasPrefix(r.Shortfall, "a probe from ") {
+		t.Errorf("%q", r.Shortfall)
+	}
+}
+
 // randomScript fails and repairs random parts, often before the notice of the last change has arrived.
 func randomScript(rng *rand.Rand, m *virtualnode.Machine, end switchnet.Cycle) (script []Event) {
 	at := switchnet.Cycle(0)

@@ -80,13 +80,23 @@ func listOf(h *switchnet.Hardware, across int) []switchnet.Address {
 	return list
 }
 
-// Check returns the ends of the first probe that does not arrive, if there is one. With oneAtATime, each node has only one
-// probe under way, so that the probes cause no deadlock. await runs the network until done, or until it gives up.
-func (p *Prober) Check(net *switchnet.Network, h *switchnet.Hardware, oneAtATime bool, await func(done func() bool)) (from, to switchnet.Address, missing bool) {
-	nodes, across := h.Addresses, h.Graph.Farthest(0)
-	list, turns := listOf(h, across), turnsIn(nodes, across)
-	partners, rounds := min(nodes-1, maxPartners), 1
-	if oneAtATime {
+// Options say what a routing needs of the probes.
+type Options struct {
+	// OneAtATime leaves each node only one probe under way, so that the probes cause no deadlock.
+	OneAtATime bool
+	// AllPartners is for routes that may end at any dead link, which fewer probes might not cross.
+	AllPartners bool
+}
+
+// Check returns the ends of the first probe that does not arrive, if there is one. await runs the network until done, or until it gives up.
+func (p *Prober) Check(net *switchnet.Network, h *switchnet.Hardware, o Options, await func(done func() bool)) (from, to switchnet.Address, missing bool) {
+	nodes, across, turns := h.Addresses, 0, 1
+	if !o.AllPartners {
+		across = h.Graph.Farthest(0)
+		turns = turnsIn(nodes, across)
+	}
+	list, partners, rounds := listOf(h, across), min(nodes-1, maxPartners), 1
+	if o.OneAtATime {
 		rounds = partners
 	}
 	p.arrived = make([]bool, nodes*partners)
