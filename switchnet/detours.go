@@ -6,7 +6,8 @@ import (
 	"github.com/tritnet/tritnet/switchnet/internal/route"
 )
 
-// maxReroutes is how often one attempt may take a detour or come under other routes. It ends any loop between devices that know different things.
+// maxReroutes is how often one attempt may take a detour or come under older routes. It ends any loop between devices that know
+// different things, since every such loop has one of those steps. Newer routes do not count, or dense faults would drop packets that met none.
 const maxReroutes = 8
 
 // detours holds what the headers of rerouted packets have beyond the usual.
@@ -40,7 +41,8 @@ func (n *Network) countReroute(p *packet) *reroute {
 
 // redirect brings a packet under the routes of its device, and reports whether they have a way for it.
 func (n *Network) redirect(p *packet, rs *routes) bool {
-	if p.state&atSource == 0 && n.countReroute(p) == nil || !rs.of(p).Redirect(&p.Packet) {
+	goesBack := p.state&atSource == 0 && slices.ContainsFunc(n.sets, func(own *routes) bool { return own.tag == p.routes && own.serial > rs.serial })
+	if goesBack && n.countReroute(p) == nil || !rs.of(p).Redirect(&p.Packet) {
 		return false
 	}
 	p.routes = rs.tag
@@ -86,12 +88,13 @@ func (n *Network) goRound(p *packet, rs *routes, c int32) int32 {
 
 // takeDetour is goRound where the device knows that the channel is dead.
 func (n *Network) takeDetour(p *packet, rs *routes, c int32) int32 {
-	h, cause, first := n.hardware, n.causeOf(c), p.state&rerouted == 0
+	h, cause := n.hardware, n.causeOf(c)
 	var r *reroute
 	// Resume is false for a rule, whose promises a detour would break.
 	if n.config.Detours && p.state&escaping == 0 && rs.of(p).Resume(&p.Packet) {
 		r = n.countReroute(p)
 	}
+	first := r != nil && len(r.met) == 0
 	if r != nil {
 		for own := h.first[p.At]; own < h.first[p.At+1]; own++ {
 			if n.avoids[own] && rs.view.Open(own) && !slices.Contains(r.met, own) {

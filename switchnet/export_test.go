@@ -211,3 +211,11 @@ func (n *Network) Believes(d, processor Device, a Address) bool {
 
 // Moving reports whether any packet is in the network.
 func (n *Network) Moving() bool { return !n.empty() }
+
+// Mislead gives one device the routes of a view of its own, for good.
+func (n *Network) Mislead(d Device, v View) {
+	n.startControl()
+	rs := n.spareRoutes()
+	n.updateRoutes(rs, v)
+	n.install(d, rs)
+}
