@@ -31,6 +31,8 @@ type Batch struct {
 	pending    []int32
 	plain      switchnet.PartSet
 	outcome    Outcomes
+	affected   []int32 // the nodes that may differ from the healthy machine's, in the island of the last flood
+	near       vicinity
 	census     *census  // nil until it is needed
 	leader     *Batch   // see Follow
 	flooded    []uint64 // island, as the last flood left it, if the batch leads others
@@ -60,6 +62,7 @@ func (b *Batch) Clone() *Batch {
 		island: make([]uint64, len(h.Devices)), idle: make([]uint64, b.machine.Count(ProcessorClass)),
 		best: make([]uint64, len(h.Devices)), seen: make([]uint64, h.Switches),
 		unserved: make([]uint64, len(b.nodes)), pending: make([]int32, len(b.members)),
+		near: vicinity{members: newIndexSet(len(b.members)), nodes: newIndexSet(len(b.nodes))},
 	}
 	c.roster = b.machine.newRoster(func(p switchnet.Part) bool { return c.Failed[p]&c.roster.lane != 0 })
 	return c
@@ -89,10 +92,23 @@ func entered(arcs []arc, island, failed []uint64) (lanes uint64) {
 
 // flood finds the island of the first working switch. It returns the lanes that have other islands.
 func (b *Batch) flood() (split uint64) {
+	b.affected = b.addresses
 	if b.leader != nil {
 		copy(b.island, b.leader.flooded)
 		return b.leader.split
 	}
+	split, done := b.floodRoundFaults()
+	if !done {
+		b.seed()
+		split = b.spread()
+	}
+	b.split = split
+	copy(b.flooded, b.island)
+	return split
+}
+
+// seed begins an island at the first working switch.
+func (b *Batch) seed() {
 	switches := int32(b.machine.hardware.Switches)
 	clear(b.island)
 	for i, unseeded := 0, ^uint64(0); i < len(b.members) && unseeded != 0; i++ {
@@ -101,14 +117,10 @@ func (b *Batch) flood() (split uint64) {
 			unseeded &= b.Failed[d]
 		}
 	}
-	b.split = b.spread()
-	copy(b.flooded, b.island)
-	return b.split
 }
 
 // spread completes the islands of the switches that are marked. It returns the lanes that have other islands.
 func (b *Batch) spread() (split uint64) {
-	switches := int32(b.machine.hardware.Switches)
 	// Which devices are complete is as good as random, so the lists are filtered without branches.
 	arcs, island, failed := b.arcs, b.island, b.Failed
 	pending, count := b.pending, 0
@@ -119,6 +131,13 @@ func (b *Batch) spread() (split uint64) {
 		pending[count] = int32(i)
 		count += nonzero(missing &^ gained)
 	}
+	return b.complete(count)
+}
+
+// complete is the rest of spread, where only so many members may lack lanes. They are the first of b.pending.
+func (b *Batch) complete(count int) (split uint64) {
+	switches := int32(b.machine.hardware.Switches)
+	arcs, island, failed, pending := b.arcs, b.island, b.Failed, b.pending
 	for grew := uint64(1); grew != 0; {
 		pending, count, grew = pending[:count], 0, 0
 		for _, i := range pending {
@@ -168,10 +187,10 @@ func (b *Batch) served(n candidateRange) (lanes uint64) {
 	return lanes
 }
 
-func (b *Batch) allServed() uint64 {
+func (b *Batch) allServed(nodes []int32) uint64 {
 	lanes := ^uint64(0)
-	for _, n := range b.nodes {
-		lanes &= b.served(n)
+	for _, a := range nodes {
+		lanes &= b.served(b.nodes[a])
 	}
 	return lanes
 }
@@ -182,10 +201,10 @@ func (b *Batch) Survivors() uint64 { return b.SurvivorsAmong(^uint64(0)) }
 // SurvivorsAmong is Survivors for some lanes. The others cost no work of their own.
 func (b *Batch) SurvivorsAmong(lanes uint64) uint64 {
 	split := lanes & b.flood()
-	survives := b.atLevel(lanes & b.allServed())
+	survives := b.atLevel(lanes & b.allServed(b.affected))
 	if split&^survives != 0 {
 		b.selectOtherIslands()
-		for doubt := split &^ survives & b.allServed(); doubt != 0; doubt &= doubt - 1 {
+		for doubt := split &^ survives & b.allServed(b.addresses); doubt != 0; doubt &= doubt - 1 {
 			if b.Service(bits.TrailingZeros64(doubt)).Survives {
 				survives |= doubt & -doubt
 			}
@@ -197,20 +216,21 @@ func (b *Batch) SurvivorsAmong(lanes uint64) uint64 {
 // Serve evaluates every lane. The result is valid until the next call.
 func (b *Batch) Serve() *Outcomes {
 	split, o := b.flood(), &b.outcome
-	b.serveIsland()
+	b.serveIsland(b.affected)
 	if split != 0 {
 		b.reconsider(split)
 	}
 	return o
 }
 
-// serveIsland finds the outcome as if the island were the main one.
-func (b *Batch) serveIsland() {
+// serveIsland finds the outcome as if the island were the main one. All nodes but some must have all their own processors.
+func (b *Batch) serveIsland(nodes []int32) {
 	o := &b.outcome
 	*o = Outcomes{}
 	first, able := int32(b.machine.hardware.Switches), b.roster.able
-	for a, n := range b.nodes {
-		unserved := ^uint64(0)
+	clear(b.idle)
+	for _, a := range nodes {
+		n, unserved := b.nodes[a], ^uint64(0)
 		for i := n.own; i < n.backups; i++ {
 			p := b.candidates[i]
 			able[i] = b.joined(p)
@@ -220,8 +240,8 @@ func (b *Batch) serveIsland() {
 		b.unserved[a] = unserved
 	}
 	failures := uint64(0)
-	for a, n := range b.nodes {
-		lost := b.unserved[a]
+	for _, a := range nodes {
+		n, lost := b.nodes[a], b.unserved[a]
 		// A backup without a role is taken first. One that has a role already changes only the count of lost nodes.
 		for i, wants := n.backups, lost; i < n.end && wants != 0; i++ {
 			p := b.candidates[i]
@@ -236,12 +256,25 @@ func (b *Batch) serveIsland() {
 	if b.machine.replacement == Fair {
 		b.employAll()
 	}
-	for _, lanes := range b.idle {
-		o.Idle.Add(lanes)
-	}
+	b.countIdle(nodes)
 	o.Survives = ^failures
 	if b.machine.HasMinSpeed() {
 		o.Survives = b.passing(o.Survives, false)
+	}
+}
+
+// countIdle counts the idle processors of some nodes.
+func (b *Batch) countIdle(nodes []int32) {
+	if len(nodes) == len(b.nodes) {
+		for _, lanes := range b.idle {
+			b.outcome.Idle.Add(lanes)
+		}
+		return
+	}
+	for _, a := range nodes {
+		for _, p := range b.roster.processor[b.nodes[a].own:b.nodes[a].backups] {
+			b.outcome.Idle.Add(b.idle[p])
+		}
 	}
 }
 
@@ -276,7 +309,7 @@ func (b *Batch) Unshared() uint64 {
 		doubt = ^uint64(0)
 	}
 	b.findAble()
-	unshared := b.passing(b.allServed()&^doubt, true)
+	unshared := b.passing(b.allServed(b.affected)&^doubt, true)
 	if doubt != 0 {
 		doubt &= b.Survivors()
 	}

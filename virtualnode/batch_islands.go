@@ -15,7 +15,7 @@ func (b *Batch) reconsider(split uint64) {
 	changed, doubt := b.chooseMain(contested)
 	if changed&^doubt != 0 {
 		copy(b.island, b.best)
-		b.serveIsland()
+		b.serveIsland(b.addresses)
 	}
 	o.Contested = contested
 	for ; doubt != 0; doubt &= doubt - 1 {

@@ -51,6 +51,49 @@ func TestBatchAgreesWithServeInEveryLane(t *testing.T) {
 	}
 }
 
+// Only a large machine is evaluated round its faults. They lie together here, so that they cut off parts and call on backups.
+func TestBatchAgreesWithServeOnFewFaults(t *testing.T) {
+	ring, err := topology.Spec{Kind: topology.Ring, Size: []int{2000}}.Build()
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := rand.New(rand.NewPCG(1, 6))
+	for i, layout := range append(vn.Layouts(), vn.Direct) {
+		g, spec := ring, plain(layout)
+		if i < len(vn.Layouts()) {
+			g, spec.Backups.Auto, spec.ArtificialTunnels = excess(t, 6), true, vn.NodeTunnels
+		}
+		m := build(t, g, spec)
+		h, lost := m.Hardware(), int64(0)
+		for j, b := range []*vn.Batch{m.NewBatch(true), m.NewBatch(true), m.NewBatch(false), m.WithMinSpeed(0.6).NewBatch(true)} {
+			for range 6 {
+				clear(b.Failed)
+				d := switchnet.Device(r.IntN(len(h.Devices)))
+				for range 16 {
+					port := h.Ports(d)[r.IntN(len(h.Ports(d)))]
+					b.Failed[h.LinkPart(port.Link)] |= r.Uint64() | r.Uint64()
+					b.Failed[port.Peer] |= r.Uint64()
+					if r.IntN(2+4*j) == 0 {
+						d = port.Peer
+					}
+				}
+				survivors, got := b.Survivors(), b.Serve()
+				lost += got.NodesLost.Sum(^uint64(0))
+				for lane := i; lane < vn.Lanes; lane += 8 {
+					if w := b.Service(lane); survivors != got.Survives || w.Survives != (survivors>>lane&1 != 0) ||
+						w.NodesServed != len(m.Nodes())-got.NodesLost.Get(lane) || w.Performance != m.Count(vn.ProcessorClass)-got.Idle.Get(lane) {
+						t.Fatalf("%s, lane %d: %d nodes lost and %d idle, want %d served and %d at work",
+							layout, lane, got.NodesLost.Get(lane), got.Idle.Get(lane), w.NodesServed, w.Performance)
+					}
+				}
+			}
+		}
+		if lost == 0 {
+			t.Errorf("%s never lost a node", layout)
+		}
+	}
+}
+
 // Two nodes take turns along a path, so that many of its pieces serve both, and speed decides between them.
 func TestBatchChoosesTheFastestOfManyIslands(t *testing.T) {
 	switches, links := []topology.Switch{{Name: "0"}}, []topology.Link(nil)

@@ -15,7 +15,10 @@ type flatMachine struct {
 	arcs       []arc
 	candidates []member // node by node
 	nodes      []candidateRange
-	tooMany    []uint8 // by address: how many of its own processors must be missing before it may be short, up to 4
+	place      []int32  // by device, among the members
+	addresses  []int32  // of all nodes
+	healthy    []uint64 // see healthyIsland
+	tooMany    []uint8  // by address: how many of its own processors must be missing before it may be short, up to 4
 }
 
 // member is a device and its links, arcs[from:to]. A candidate's links are its ports.
@@ -66,7 +69,8 @@ func flatten(m *Machine, tunnels bool) *flatMachine {
 		spare := len(n.Processors) - m.processorsFor(int64(len(n.Switches)))
 		p.tooMany = append(p.tooMany, uint8(min(max(spare+1, 0), 4)))
 	}
-	p.arcs = slices.Clip(p.arcs)
+	p.arcs, p.place, p.addresses = slices.Clip(p.arcs), place, m.candidacy.everyNode()
+	p.healthy = p.healthyIsland()
 	return p
 }
 

@@ -68,7 +68,7 @@ func (b *Batch) findAbleInMain(lanes uint64) {
 		return
 	}
 	b.selectOtherIslands()
-	for doubt &= b.allServed(); doubt != 0; doubt &= doubt - 1 {
+	for doubt &= b.allServed(b.addresses); doubt != 0; doubt &= doubt - 1 {
 		lane := doubt & -doubt
 		for i, state := range b.Service(bits.TrailingZeros64(lane)).states {
 			able[i] &^= lane

@@ -96,8 +96,8 @@ func (m *Machine) newRoster(failed func(switchnet.Part) bool) *roster {
 
 func zeroed[E int64 | uint64](s []E, length int) []E { return append(s[:0], make([]E, length)...) }
 
-func (r *roster) everyNode() []int32 {
-	all := make([]int32, len(r.ranges))
+func (c *candidacy) everyNode() []int32 {
+	all := make([]int32, len(c.ranges))
 	for a := range all {
 		all[a] = int32(a)
 	}

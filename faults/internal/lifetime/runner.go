@@ -118,12 +118,13 @@ func (r *Runner) firstOutage(survives uint64, lanes int) float64 {
 // record counts lanes of the mission. Each of Model.Times gets the state just before it.
 func (r *Runner) record(t *Totals, c *trialState, o *virtualnode.Outcomes, lanes int) {
 	times, mission := r.history.Times, r.history.Mission
+	idleIn, lostIn := o.Idle.All(), o.NodesLost.All()
 	for lane := range lanes {
 		from, to := r.ends[lane], min(r.ends[lane+1], mission)
-		down, lost, idle := 0.0, 0.0, float64(o.Idle.Get(lane))
+		down, lost, idle := 0.0, 0.0, float64(idleIn[lane])
 		c.idle += float64((to - from) * idle)
 		if o.Survives>>lane&1 == 0 {
-			down, lost = 1, float64(o.NodesLost.Get(lane))
+			down, lost = 1, float64(lostIn[lane])
 			c.down, c.lost = c.down+(to-from), c.lost+float64((to-from)*lost)
 		}
 		c.outages, c.wasDown = c.outages+down*(1-c.wasDown), down
