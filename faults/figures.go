@@ -76,8 +76,14 @@ func (s *TrafficSums) Merge(o *TrafficSums) {
 	}
 }
 
+// Percentiles says which quantiles of which delays to estimate, since their intervals are costly. The others are NaN.
+type Percentiles func(d switchnet.Delay, q float64) bool
+
+// AllPercentiles leaves none out.
+func AllPercentiles(switchnet.Delay, float64) bool { return true }
+
 // Figures estimates the figures from the delays of all packets, and a count by unit of the delays that exceed x.
-func (s *TrafficSums) Figures(all *switchnet.Histograms, above func(d switchnet.Delay, x switchnet.Cycle) stats.Ratio) Figures {
+func (s *TrafficSums) Figures(all *switchnet.Histograms, wanted Percentiles, above func(d switchnet.Delay, x switchnet.Cycle) stats.Ratio) Figures {
 	f := Figures{
 		Offered: s.Offered.Estimate(), Accepted: s.Accepted.Estimate(), Hops: s.Hops.Estimate(), Tunnels: s.Tunnels.Estimate(),
 		TunnelShare: s.Tunnelled.Share(), EscapeShare: s.Escaped.Share(),
@@ -88,7 +94,7 @@ func (s *TrafficSums) Figures(all *switchnet.Histograms, above func(d switchnet.
 			largest = float64(h.Quantile(1))
 		}
 		percentile := func(q float64) table.Estimate {
-			if h.Count() == 0 {
+			if h.Count() == 0 || !wanted(d, q) {
 				return stats.Alone(math.NaN())
 			}
 			return stats.Quantile(q, int(h.Quantile(q)), int(largest), func(x int) stats.Ratio { return above(d, switchnet.Cycle(x)) })
@@ -117,7 +123,7 @@ func (r *Result) Figures(p *Plan) Figures {
 		whole.Add(r.Measured, 0)
 		sums.Delays, edges = whole.Delays, []*Snapshot{edges[0], edges[len(edges)-1]}
 	}
-	f := sums.Figures(&r.Delays, func(d switchnet.Delay, x switchnet.Cycle) (above stats.Ratio) {
+	f := sums.Figures(&r.Delays, AllPercentiles, func(d switchnet.Delay, x switchnet.Cycle) (above stats.Ratio) {
 		for i, to := range edges[1:] {
 			before, after := &edges[i].Delays[d], &to.Delays[d]
 			packets := after.Count() - before.Count()

@@ -72,7 +72,7 @@ func (b *builder) addCampaigns(ctx context.Context, pool schedule.Pool) error {
 			structural[i] = p
 		}
 	}
-	emulations, err := emulateTrials(ctx, pool, emulated)
+	emulations, err := emulateTrials(ctx, pool, emulated, b.options.CoverageOnly)
 	if err != nil {
 		return err
 	}

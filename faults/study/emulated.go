@@ -28,19 +28,19 @@ type emulatedResult struct {
 	belowPaper   bool                  // some trial serves less than its faults allow
 }
 
-// emulateTrials runs the trials of all plans that are not nil.
-func emulateTrials(ctx context.Context, pool schedule.Pool, plans []*faults.Plan) ([]emulatedResult, error) {
+// emulateTrials runs the trials of all plans that are not nil. With coverageOnly, the results are empty.
+func emulateTrials(ctx context.Context, pool schedule.Pool, plans []*faults.Plan, coverageOnly bool) ([]emulatedResult, error) {
 	results := make([]emulatedResult, len(plans))
 	var all []*schedule.Series[aggregate.Totals]
 	for point, p := range plans {
 		if p != nil {
-			all = append(all, emulatedSeries(ctx, point, p, &results[point]))
+			all = append(all, emulatedSeries(ctx, point, p, &results[point], coverageOnly))
 		}
 	}
 	return results, schedule.RunSeries(ctx, pool, all...)
 }
 
-func emulatedSeries(ctx context.Context, point int, p *faults.Plan, result *emulatedResult) *schedule.Series[aggregate.Totals] {
+func emulatedSeries(ctx context.Context, point int, p *faults.Plan, result *emulatedResult, coverageOnly bool) *schedule.Series[aggregate.Totals] {
 	var t *aggregate.Totals // only while it is needed
 	precise := p.Campaign.Precision > 0
 	// Whether a trial survives follows from its faults alone, unless a scripted repair may come before or after one.
@@ -70,7 +70,7 @@ func emulatedSeries(ctx context.Context, point int, p *faults.Plan, result *emul
 				next = foreseeRound(ctx, p, end)
 			}
 			result.partial = partial
-			if next == end && t != nil {
+			if next == end && t != nil && !coverageOnly {
 				*result = emulatedResult{
 					campaignFields(p, t), phaseRows(p.Phased(), &t.Phases), t.Protocols, t.Findings, t.FindingCount, t.Trials, stats.Proportion(t.Trials-t.Survived, t.Trials), partial,
 					nil, t.BelowPaper > 0,
@@ -78,6 +78,8 @@ func emulatedSeries(ctx context.Context, point int, p *faults.Plan, result *emul
 				if p.HasWorkload() {
 					result.jobs = t.Jobs.Figures()
 				}
+			}
+			if next == end {
 				t = nil
 			}
 			return next
@@ -97,7 +99,7 @@ func foreseeRound(ctx context.Context, p *faults.Plan, trials int64) int64 {
 
 func (b *builder) addEmulated(ctx context.Context, point int, e emulatedResult, w *weakPoints) error {
 	p := b.plans[point]
-	if isNoSample(p, e.trials, e.partial) {
+	if b.options.CoverageOnly || isNoSample(p, e.trials, e.partial) {
 		return nil
 	}
 	b.note(point, slices.Concat(p.Notes, p.TrafficNotes(), p.CampaignNotes())...)

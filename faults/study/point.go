@@ -52,6 +52,8 @@ type Options struct {
 	Recall bool
 	// Coverage, if set, is filled with what was covered. With a Shard or Recall, only it tells whether the tables are complete.
 	Coverage *Coverage
+	// CoverageOnly says that the tables are not wanted, so rows that are costly to make may be left out.
+	CoverageOnly bool
 	// Watch, if set, gives a watcher to each point of Run and Replay. It is called on the worker's goroutine.
 	Watch func(*faults.Plan) faults.Watcher
 }

@@ -70,7 +70,7 @@ func runPhases(p *faults.Plan, r *faults.Result) []table.Fields {
 }
 
 func phaseFields(phase faults.Phase, t *aggregate.PhaseTotals) table.Fields {
-	f := t.Figures()
+	f := t.FiguresWith(func(d switchnet.Delay, q float64) bool { return d == switchnet.Latency && (q == 0.5 || q == 0.99) })
 	latency, delivered := f.Delays[switchnet.Latency], t.Delivered.Within(0, 1)
 	return table.Join(
 		table.TrafficPhase.Of(phase.String()),

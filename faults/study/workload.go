@@ -71,7 +71,7 @@ func (c *comparison) emulateJobs(ctx context.Context, pool schedule.Pool) error 
 		return nil
 	}
 	pool.Progress = schedule.NewProgress(c.options.Progress, trials)
-	results, err := emulateTrials(ctx, pool, plans)
+	results, err := emulateTrials(ctx, pool, plans, false)
 	for _, g := range c.groups {
 		for _, d := range g.Designs {
 			d.Jobs = results[d.Point].jobs

@@ -167,12 +167,20 @@ func (s *resumable) planned(c *study.Coverage) *table.Table {
 
 // savedTables makes the tables from the saved work alone.
 func (s *resumable) savedTables(ctx context.Context, asked string) (table.Set, *study.Coverage, error) {
+	return s.recall(ctx, study.Options{Table: asked})
+}
+
+// savedCoverage tells what the saved work covers, without the cost of its tables.
+func (s *resumable) savedCoverage(ctx context.Context) (*study.Coverage, error) {
+	_, coverage, err := s.recall(ctx, study.Options{Table: s.table, CoverageOnly: true})
+	return coverage, err
+}
+
+func (s *resumable) recall(ctx context.Context, o study.Options) (table.Set, *study.Coverage, error) {
 	defer s.blocks.Close()
-	coverage := new(study.Coverage)
-	tables, err := resumableJobs[s.dir.Command]().compute(ctx, s.plan.Points, study.Options{
-		Table: asked, Pictures: true, Store: s.blocks, Recall: true, Coverage: coverage,
-	})
-	return tables, coverage, err
+	o.Pictures, o.Store, o.Recall, o.Coverage = true, s.blocks, true, new(study.Coverage)
+	tables, err := resumableJobs[s.dir.Command]().compute(ctx, s.plan.Points, o)
+	return tables, o.Coverage, err
 }
 
 func summarize(c *study.Coverage) string {

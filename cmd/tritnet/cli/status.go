@@ -54,7 +54,7 @@ func (s *resumable) status(ctx context.Context) (table.Set, error) {
 	}
 	complete, all := result == "complete", study.PointCoverage{}
 	if s.plan != nil {
-		_, coverage, err := s.savedTables(ctx, s.table)
+		coverage, err := s.savedCoverage(ctx)
 		if err != nil {
 			return nil, err
 		}

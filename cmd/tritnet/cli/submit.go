@@ -166,7 +166,7 @@ func (s *resumable) submit(ctx context.Context, f *submitFlags) error {
 	if err := s.refuseForeign(); err != nil {
 		return err
 	}
-	_, coverage, err := s.savedTables(ctx, s.table)
+	coverage, err := s.savedCoverage(ctx)
 	if err != nil {
 		return err
 	}

@@ -254,14 +254,17 @@ func (t *PhaseTotals) merge(o *PhaseTotals) {
 
 // Figures pools the phase of all trials. The delays of an overloaded trial grow with the length of the run,
 // and leaving it out would flatter the machine. So there is no mean with such a trial, and no percentile that its packets could decide.
-func (t *PhaseTotals) Figures() faults.Figures {
+func (t *PhaseTotals) Figures() faults.Figures { return t.FiguresWith(faults.AllPercentiles) }
+
+// FiguresWith is Figures with only some percentiles.
+func (t *PhaseTotals) FiguresWith(wanted faults.Percentiles) faults.Figures {
 	var all switchnet.Histograms
 	groups := t.Delays
 	for g := range groups {
 		groups[g] = cmp.Or(groups[g], new(switchnet.Histograms))
 		all.Merge(groups[g])
 	}
-	f := t.Traffic.Figures(&all, func(d switchnet.Delay, x switchnet.Cycle) (above stats.Ratio) {
+	f := t.Traffic.Figures(&all, wanted, func(d switchnet.Delay, x switchnet.Cycle) (above stats.Ratio) {
 		for _, group := range groups {
 			h := &group[d]
 			above.Add(float64(h.Count()-h.AtMost(x)), float64(h.Count()))

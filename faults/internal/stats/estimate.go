@@ -16,6 +16,15 @@ import (
 // tail is the probability on each side of a 95% interval.
 const tail = 0.025
 
+// bounds says which ends of an interval to work out, since each is costly. Any other is left too wide.
+type bounds uint8
+
+const (
+	lowerBound bounds = 1 << iota
+	upperBound
+	bothBounds = lowerBound | upperBound
+)
+
 // Alone returns a value without an interval.
 func Alone(value float64) table.Estimate {
 	return table.Estimate{Value: value, Low: math.NaN(), High: math.NaN()}
@@ -39,17 +48,17 @@ func Proportion(hits, trials int64) table.Estimate {
 		return Alone(math.NaN())
 	}
 	k, n := float64(hits), float64(trials)
-	low, high := binomialBounds(k, n)
+	low, high := binomialBounds(k, n, bothBounds)
 	return table.Estimate{Value: k / n, Low: low, High: high}
 }
 
 // binomialBounds is the Clopper-Pearson interval. Its counts need not be whole.
-func binomialBounds(k, n float64) (low, high float64) {
+func binomialBounds(k, n float64, wanted bounds) (low, high float64) {
 	low, high = 0, 1
-	if k > 0 {
+	if k > 0 && wanted&lowerBound != 0 {
 		low = distuv.Beta{Alpha: k, Beta: n - k + 1}.Quantile(tail)
 	}
-	if k < n {
+	if k < n && wanted&upperBound != 0 {
 		high = distuv.Beta{Alpha: k + 1, Beta: n - k}.Quantile(1 - tail)
 	}
 	return low, high

@@ -54,7 +54,9 @@ func (r Ratio) Value() float64 { return r.Y / r.X }
 // It is Student's t on the residuals. As that is too short on the long side of a skewed sample,
 // each bound also allows for one more unit like the most extreme one seen. It takes two units.
 // Units that are all 0 say nothing about the size of one that is not, and give no upper bound.
-func (r Ratio) Estimate() table.Estimate {
+func (r Ratio) Estimate() table.Estimate { return r.estimate(bothBounds) }
+
+func (r Ratio) estimate(wanted bounds) table.Estimate {
 	v := r.Value()
 	if r.Units < 2 {
 		return Alone(v)
@@ -65,7 +67,7 @@ func (r Ratio) Estimate() table.Estimate {
 	if r.margin() == 0 {
 		return Exactly(v)
 	}
-	return r.widen(r.Within(r.Min, r.Max))
+	return r.widen(r.within(r.Min, r.Max, wanted))
 }
 
 // Sparse is Estimate for a mean whose units may all agree by chance, or be mostly 0.
@@ -91,8 +93,10 @@ func (r Ratio) widen(e table.Estimate) table.Estimate {
 
 // Share gives the interval of a share of things that come in groups, such as the packets of trials.
 // Each unit counts those that have some property, and all. It takes two units.
-func (r Ratio) Share() table.Estimate {
-	e := r.Estimate()
+func (r Ratio) Share() table.Estimate { return r.share(bothBounds) }
+
+func (r Ratio) share(wanted bounds) table.Estimate {
+	e := r.estimate(wanted)
 	if r.Units < 2 {
 		return e
 	}
@@ -104,7 +108,7 @@ func (r Ratio) Share() table.Estimate {
 		e.High = e.Value * math.Exp(e.High/e.Value-1)
 	}
 	// The interval is at least that of independent things, even if the groups happen to agree.
-	low, high := binomialBounds(r.Y, r.X)
+	low, high := binomialBounds(r.Y, r.X, wanted)
 	return table.Estimate{Value: e.Value, Low: min(low, e.Low), High: min(max(high, e.High), 1)}
 }
 
@@ -120,7 +124,9 @@ func (r Ratio) Fraction() table.Estimate {
 // Within gives the interval of a ratio that lies between least and most in every unit. Each bound
 // allows for one more unit at its end of that range, so that a rare outcome which the sample
 // missed is covered. For units that all lie at the ends, this is the Clopper-Pearson interval.
-func (r Ratio) Within(least, most float64) table.Estimate {
+func (r Ratio) Within(least, most float64) table.Estimate { return r.within(least, most, bothBounds) }
+
+func (r Ratio) within(least, most float64, wanted bounds) table.Estimate {
 	v := r.Value()
 	if r.Units == 0 {
 		return Alone(v)
@@ -140,7 +146,14 @@ func (r Ratio) Within(least, most float64) table.Estimate {
 		weight := max(mean*(1-mean)*span*span/variance-1, 1)
 		return least + span*distuv.Beta{Alpha: mean * weight, Beta: (1 - mean) * weight}.Quantile(p)
 	}
-	return table.Estimate{Value: v, Low: min(v, bound(least, tail)), High: max(v, bound(most, 1-tail))}
+	e := table.Estimate{Value: v, Low: least, High: most}
+	if wanted&lowerBound != 0 {
+		e.Low = min(v, bound(least, tail))
+	}
+	if wanted&upperBound != 0 {
+		e.High = max(v, bound(most, 1-tail))
+	}
+	return e
 }
 
 // squares is the sum of the squared residuals y - Value*x.
@@ -164,8 +177,8 @@ func Quantile(q float64, value, largest int, above func(x int) Ratio) table.Esti
 	if above(value).Units < 2 {
 		return e
 	}
-	e.Low = float64(value - nearest(value, func(i int) bool { return above(value-1-i).Share().Low > 1-q }))
-	if high := value + nearest(largest-value+1, func(i int) bool { return above(value+i).Share().High < 1-q }); high <= largest {
+	e.Low = float64(value - nearest(value, func(i int) bool { return above(value-1-i).share(lowerBound).Low > 1-q }))
+	if high := value + nearest(largest-value+1, func(i int) bool { return above(value+i).share(upperBound).High < 1-q }); high <= largest {
 		e.High = float64(high)
 	}
 	return e
