@@ -81,7 +81,8 @@ func (e *Emulator) BoundWithout(ctx context.Context, p *Plan, part switchnet.Par
 		n.Routing, n.Rule, n.Shortcuts = best, nil, false
 		n.VirtualChannels, n.DeadlockAvoidance = 1, switchnet.NoAvoidance // no packet moves
 	}
-	return e.boundOf(ctx, damaged)
+	bound, err := e.boundOf(ctx, damaged)
+	return bound.Load, err
 }
 
 // ceiling returns the throughput bound from which a search begins, or infinity if there is none to rely on.
@@ -89,11 +90,12 @@ func (e *Emulator) ceiling(ctx context.Context, damaged *Plan) (float64, error) 
 	if !damaged.ofTrial {
 		return math.Inf(1), nil
 	}
-	return e.boundOf(ctx, damaged)
+	bound, err := e.boundOf(ctx, damaged)
+	return bound.Ceiling(), err
 }
 
-// boundOf returns infinity if the plan has no exact bound.
-func (e *Emulator) boundOf(ctx context.Context, damaged *Plan) (float64, error) {
+// boundOf returns an infinite load if the plan has no bound.
+func (e *Emulator) boundOf(ctx context.Context, damaged *Plan) (switchnet.Bound, error) {
 	const (
 		anyLoad = 1e-6 // the bound depends only on where packets go
 		effort  = 20e6 // flit-hops
@@ -102,12 +104,12 @@ func (e *Emulator) boundOf(ctx context.Context, damaged *Plan) (float64, error) 
 	loaded.Traffic.Load = anyLoad
 	t, err := e.begin(ctx, &loaded, loaded.Seed, loaded.script, undivided, Record{})
 	if err != nil {
-		return 0, err
+		return switchnet.Bound{}, err
 	}
-	if bound, known := t.net.Bound(effort); known && !bound.Rough {
-		return bound.Load, nil
+	if bound, known := t.net.Bound(effort); known {
+		return bound, nil
 	}
-	return math.Inf(1), nil
+	return switchnet.Bound{Load: math.Inf(1)}, nil
 }
 
 // Delivered returns the share of the packets that were not lost at the load that was found, or NaN if none was.

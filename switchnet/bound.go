@@ -1,6 +1,7 @@
 package switchnet
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -15,10 +16,20 @@ type Bound struct {
 	Bottleneck Part
 	// Rough says that Load comes from a sample of random detours, so it may be some percent too low.
 	Rough bool
+	// Margin is the share by which Load may be too low, where it comes from a sample of the routes.
+	Margin float64
+}
+
+// Ceiling returns the load above which none can be sustained, or infinity.
+func (b Bound) Ceiling() float64 {
+	if b.Rough {
+		return math.Inf(1)
+	}
+	return b.Load * (1 + b.Margin)
 }
 
 // RulesOut reports whether a load is sure to be too high.
-func (b Bound) RulesOut(load float64) bool { return load > b.Load && !b.Rough }
+func (b Bound) RulesOut(load float64) bool { return load > b.Ceiling() }
 
 // Bound returns that of the present routes and the run's traffic, as if no packet took the escape route.
 // It reports false if nothing is sent, if routes depend on the load, or if the answer would cost more than emulating about so many flit-hops.
@@ -53,12 +64,18 @@ func (n *Network) Bound(effort int64) (Bound, bool) {
 	const rounding = 1e-6 // of the targets' shares
 	most := slices.Max(busy)
 	bottleneck := slices.IndexFunc(busy, func(share float64) bool { return share >= most*(1-rounding) })
+	margin := 0.0
 	if !n.routes.followAllTies() {
 		// The largest of many sampled loads is too large, so a second sample measures the part that the first has chosen.
 		most = busyShares(2)[bottleneck]
+		if most != busy[bottleneck] {
+			const deviations = 3 // of the number of sampled packets that pass it
+			passing := most * float64(samples) * n.generator.pairs() / float64(len(h.Terminals))
+			margin = deviations / math.Sqrt(max(passing, 1))
+		}
 	}
 	load, _ := strconv.ParseFloat(strconv.FormatFloat(1/most, 'g', 6, 64), 64)
-	return Bound{load, Part(bottleneck), n.routes.choose != nil}, most > 0 && !n.routes.followLoad() // a rule may only now have read credits
+	return Bound{load, Part(bottleneck), n.routes.choose != nil, margin}, most > 0 && !n.routes.followLoad() // a rule may only now have read credits
 }
 
 // boundSamples returns how many packets of each flow to follow, where a router cannot follow all ties at once.
@@ -67,20 +84,27 @@ func (n *Network) boundSamples(effort int64) (samples int, affordable bool) {
 		enough = 50_000 // packets in all
 		most   = 4096   // of one flow
 	)
-	terminals := float64(len(n.hardware.Terminals))
-	pairs := terminals * terminals
-	if fixed := n.generator.fixed; n.generator.choices != nil {
-		pairs = float64(len(fixed))
-	} else if n.generator.traced != nil {
-		pairs = min(pairs, float64(len(n.generator.Trace)))
-	} else if n.generator.outflows != nil {
-		pairs = min(pairs, float64(len(n.generator.Flows)))
-	}
+	terminals, pairs := float64(len(n.hardware.Terminals)), n.generator.pairs()
 	work := pairs * (1 + float64(n.tally.Hops)/float64(max(n.tally.Traffic.Delivered, 1)))
 	if n.routes.followAllTies() && pairs > terminals {
 		work = min(work, pairs)
 	}
 	return int(min(max(enough/max(pairs, 1), 1), most)), work <= float64(effort)
+}
+
+// pairs bounds the pairs of a source and a destination that have traffic.
+func (o *generator) pairs() float64 {
+	terminals := float64(len(o.hardware.Terminals))
+	switch all := terminals * terminals; {
+	case o.choices != nil:
+		return float64(len(o.fixed))
+	case o.traced != nil:
+		return min(all, float64(len(o.Trace)))
+	case o.outflows != nil:
+		return min(all, float64(len(o.Flows)))
+	default:
+		return all
+	}
 }
 
 // senders lists, by source, the servers that send its packets.

@@ -42,6 +42,30 @@ func TestBoundsEqualKnownLimits(t *testing.T) {
 	}
 }
 
+// Dimension order tosses a coin half way round a ring, where a table has both ways.
+func TestASampledBoundRulesOutNoLoadBelowTheExactOne(t *testing.T) {
+	t.Parallel()
+	m, below := build(t, grid(topology.Ring, 8), layout(virtualnode.Direct)), 0
+	for seed := range uint64(seeds(12)) {
+		bound := func(routing switchnet.Routing) switchnet.Bound {
+			c, traffic := switchnet.DefaultConfig(), uniform(0.1, 5)
+			c.Routing, traffic.Pattern = routing, switchnet.Permutation
+			b, _ := start(t, newNetwork(t, m, c), switchnet.Run{Seed: seed, View: viewOf(m, c, nil), Traffic: traffic}).Bound(math.MaxInt64)
+			return b
+		}
+		exact, sampled := bound(switchnet.Tunnel), bound(switchnet.DimensionOrder)
+		if exact.Margin != 0 || sampled.RulesOut(exact.Load) || !sampled.RulesOut(1.08*exact.Load) {
+			t.Errorf("seed %d: %+v, and exactly %+v", seed, sampled, exact)
+		}
+		if sampled.Load < exact.Load {
+			below++
+		}
+	}
+	if below == 0 {
+		t.Error("no sample was too low")
+	}
+}
+
 // At a low load, each resource is busy in proportion to the load, so the bound must predict the busiest that a run measures.
 func TestTheBoundPredictsTheBusiestResource(t *testing.T) {
 	t.Parallel()

@@ -236,7 +236,7 @@ func (s *search) probe(load float64) (Verdict, error) {
 		verdict = Sustained
 	}
 	if o.Bound != nil && o.Bound.RulesOut(s.high) {
-		s.lowerCeiling(o.Bound.Load)
+		s.lowerCeiling(o.Bound.Ceiling())
 	}
 	s.work = max(s.work, o.Tally.FlitHops+int64(o.Cycles))
 	s.left -= float64(o.Tally.FlitHops+int64(o.Cycles)) * (1 + float64(run.Warmup)/float64(max(o.Cycles, 1)))
