@@ -13,7 +13,7 @@
 //
 // After a fault, notices.go tells its neighbours, and detours.go steers round it. control.go carries the packets
 // of package recovery, epochs.go turns its views into routes and roles, and installed.go says which device has which.
-// Old and new routes take turns with a large table (handover.go), and prepare.go finds routes ahead where there is none.
+// Old and new routes take turns with a large table (handover.go). prefetch.go loads ahead what a large machine's packets will read.
 //
 // The package has no clock, goroutine or global state: equal inputs give equal results.
 // docs/network.md and docs/recovery.md state the rules.

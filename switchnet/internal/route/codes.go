@@ -249,23 +249,6 @@ func (r *codeRoutes) consider(first access, last *access, hops int) {
 	}
 }
 
-// stepTo returns a working channel between two switches, or NoChannel.
-func (f *bidirectional) stepTo(from, to Device, salt uint32) int32 {
-	if s := f.shifts; s != nil && s.first[from] != NoChannel && (f.view.intact || s.closed[from] == 0) {
-		return s.first[from] + s.port(uint32(from), uint32(to))
-	}
-	first, found := f.view.First[from], NoChannel
-	for i, s := range f.steps[first:f.view.First[from+1]] {
-		if s.to == to {
-			found = first + int32(i)
-		}
-	}
-	if f.parallel && found != NoChannel {
-		return f.view.chooseBetween(from, to, salt)
-	}
-	return found
-}
-
 func appendChannels(route []int32, channels ...int32) []int32 {
 	for _, c := range channels {
 		if c >= 0 {

@@ -3,13 +3,26 @@
 // A [Graph] is the fixed wiring, and a [View] is what is known of its faults and of who serves each node.
 // A [Router] works from one view and from the packet's header. These are:
 //
-//   - [Table] holds the best routes to every target (table.go). It fills 64 rows at once (fill.go, pendants.go), and repairs them after a few faults (repair.go).
-//   - [OnDemand] finds the same routes packet by packet, where a table would be too large. It reads them from the codes (codes.go, fans.go), or else searches (shifts.go, search.go, bidirectional.go).
+//   - [Table] holds the best routes to every target, as rows of bits (table.go, rows.go, pick.go).
+//   - [OnDemand] finds the same routes packet by packet, where a table would be too large or is not ready (ondemand.go, lists.go).
 //   - [Adaptive] and [Valiant] choose among the routes of either, and may read the credits of their device.
 //   - [Ruled] follows a rule of package rule between two switches.
 //   - [Trees] follows shift trees, and changes them through the tunnels between their roots (trees.go, roots.go).
 //   - [Within] leads a packet between two processors of one node, where that needs no switch.
 //   - [Escape] goes up and then down the ranks of a spanning forest, and so cannot deadlock (forest.go, updown.go).
+//
+// A table fills 64 rows at once (fill.go), for targets that lie close together (batches.go). It searches only the switches
+// where each node hangs on one (pendants.go), and not even those where coordinates or sweeps give the routes (grid.go, sweeps.go).
+// After faults it keeps the rows that still apply (renumber.go), and repairs them if the faults are few (repair.go).
+//
+// A route on demand is first read from the healthy graph (codes.go, fans.go), by its codes, coordinates, hops or landmarks
+// (grid.go, hops.go, landmarks.go). If that one is broken, a search from both ends finds another (shifts.go, bidirectional.go, search.go).
+//
+// Routes begin and end by a processor's ways to the switches (access.go, exits.go), which a sender loads evenly (outlets.go, spread.go).
+// dijkstra.go and levels.go hold the state of searches.
+//
+// Beside the routers, [Detours] leads round a link that has just died, [Flood] times the notices of faults,
+// and [Loads] adds up what a router's routes put on each channel.
 package route
 
 // Router chooses the next channel of a packet. Devices that know different things need a Router and a View each.

@@ -99,3 +99,20 @@ func (f *bidirectional) step(from, to Device, salt uint32) int32 {
 	f.scratch = f.trace(f.scratch[:0], func(int, int32, Device) bool { return false })
 	return f.scratch[0]
 }
+
+// stepTo returns a working channel between two switches, or NoChannel.
+func (f *bidirectional) stepTo(from, to Device, salt uint32) int32 {
+	if s := f.shifts; s != nil && s.first[from] != NoChannel && (f.view.intact || s.closed[from] == 0) {
+		return s.first[from] + s.port(uint32(from), uint32(to))
+	}
+	first, found := f.view.First[from], NoChannel
+	for i, s := range f.steps[first:f.view.First[from+1]] {
+		if s.to == to {
+			found = first + int32(i)
+		}
+	}
+	if f.parallel && found != NoChannel {
+		return f.view.chooseBetween(from, to, salt)
+	}
+	return found
+}
