@@ -185,3 +185,18 @@ func TestPlansOfManyMachinesTakeLinearWork(t *testing.T) {
 		t.Errorf("%.0f allocations, and %.0f for ten times the machines", few, many)
 	}
 }
+
+func TestARefusalBlamesTheRoutesOnlyWhereTheyTakeTheMost(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(100 << 20))
+	for want, change := range map[string]func(*Experiment){
+		"mostly for the routes":  func(e *Experiment) { e.Topology.Rank = 8 },
+		"mostly for the network": func(e *Experiment) { e.Topology.Rank, e.Network.VirtualChannels = 9, 32 },
+	} {
+		e := DefaultExperiment()
+		e.Traffic.Load = 0
+		change(&e)
+		if err := NewForecast(emulation).Add(e, 1); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

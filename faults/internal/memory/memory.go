@@ -195,7 +195,8 @@ func (p Point) emulationUses() []use {
 		{parked, "network.route_cycles", "packets that wait for new routes", "use fewer cycles, a lower load or recovery: instant"},
 		{worst, "traffic.pattern", "the search for the worst permutation", "use a smaller machine"},
 		{passages, "network.routing", "the ways from processors to switches, which this routing stores", "use routing: tunnel, or smaller nodes"},
-		{perPort*ports + perBuffer*buffers + routes + sharedRoutes, "network.virtual_channels", "the network", "use fewer, or a smaller machine"},
+		{routes + sharedRoutes, "topology", "the routes", "use a smaller machine"},
+		{perPort*ports + perBuffer*buffers, "network.virtual_channels", "the network", "use fewer, or a smaller machine"},
 		{perPacket*p.mostPackets(buffers) + perTraced*float64(len(p.Traffic.Trace)+len(p.Traffic.Flows)),
 			"network.buffer_flits", "packets, should the buffers fill", "use smaller or fewer buffers, a shorter run or a smaller machine"},
 	}
