@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -26,7 +27,7 @@ const logsFolder = "slurm"
 type submitFlags struct {
 	experimentFlags
 	command                          string
-	shards, cpus                     wholeFlag
+	shards, cpus, throttle           wholeFlag
 	partition, account, time, memory string
 	extra                            []string
 	dryRun                           bool
@@ -42,13 +43,14 @@ The same command again submits only the shards that are neither done nor in the 
 		Example: `  tritnet submit my.yaml --out results --shards 200 --partition short --time 4:00:00
   tritnet submit my.yaml --out results --cpus 8 --mem 4G --sbatch=--qos=low --dry-run`,
 	}
-	f := &submitFlags{shards: wholeFlag{value: 64, least: 1, most: maxShards}, cpus: wholeFlag{least: 1, most: maxWorkers}}
+	f := &submitFlags{shards: wholeFlag{value: 64, least: 1, most: maxShards}, cpus: wholeFlag{least: 1, most: maxWorkers}, throttle: wholeFlag{least: 1, most: maxShards}}
 	f.loadFlags.register(c)
 	outFlag(c, &f.out, "compute into the folder `DIR`, which the cluster's nodes must share")
 	flags := c.Flags()
 	choiceFlag(c, &f.command, "command", shardable[0], "the `COMMAND` to compute: %s", shardable)
 	flags.Var((*tableName)(&f.table), "table", "ask the command for the table with this `NAME`")
 	flags.Var(&f.shards, "shards", "divide the work into `N` array tasks")
+	flags.Var(&f.throttle, "throttle", "run at most `N` tasks at once")
 	flags.Var(&f.cpus, "cpus", "ask for `N` CPUs for each task")
 	flags.StringVar(&f.partition, "partition", "", "run in this `PARTITION`")
 	flags.StringVar(&f.account, "account", "", "charge this `ACCOUNT`")
@@ -59,6 +61,10 @@ The same command again submits only the shards that are neither done nor in the 
 	c.RunE = func(c *cobra.Command, args []string) error {
 		if err := f.checkOwn(); err != nil {
 			return err
+		}
+		// The tasks must fit their grant, whatever this computer has.
+		if grant := slurm.Bytes(f.memory); grant > 0 && os.Getenv("GOMEMLIMIT") == "" {
+			defer debug.SetMemoryLimit(debug.SetMemoryLimit(grant / 10 * 9))
 		}
 		plan, err := a.load(args, f.parsed(c))
 		if err != nil {
@@ -87,7 +93,7 @@ func (f *submitFlags) checkOwn() error {
 			return fmt.Errorf("--sbatch takes an option with its value, as in --sbatch=--qos=low, and not %q", option)
 		}
 		if strings.HasPrefix(option, "--array") || strings.HasPrefix(option, "-a") { // the merge would become an array too
-			return fmt.Errorf("submit makes the array itself, so leave out --sbatch=%s; --shards gives its size", option)
+			return fmt.Errorf("submit makes the array itself, so leave out --sbatch=%s; --shards gives its size, and --throttle its %%N", option)
 		}
 	}
 	return setting.CheckChoice("--command", f.command, shardable...)
@@ -114,7 +120,7 @@ func (s *resumable) batch(f *submitFlags) (*slurm.Batch, error) {
 	dir, err := filepath.Abs(f.out)
 	return &slurm.Batch{
 		Study:  fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendln(nil, dir, s.dir.Experiment, s.table))),
-		Shards: f.shards.value, Options: f.sbatchOptions(), Logs: filepath.Join(dir, logsFolder),
+		Shards: f.shards.value, Throttle: f.throttle.value, Options: f.sbatchOptions(), Logs: filepath.Join(dir, logsFolder),
 		Work:  slices.Concat([]string{program, f.command, filepath.Join(dir, folder.ExperimentFile), "--out", dir}, tableFlag(s.table)),
 		Merge: slices.Concat([]string{program, "merge", dir}, tableFlag(s.table)),
 	}, err
@@ -202,16 +208,21 @@ func (s *resumable) prepare(b *slurm.Batch) error {
 }
 
 func (s *resumable) send(ctx context.Context, b *slurm.Batch) error {
-	arrays, merge, err := b.Submit(ctx)
-	if err != nil && len(arrays) > 0 {
-		return fmt.Errorf("%w; job %s was submitted before that, and the same command submits the rest", err, strings.Join(arrays, ", "))
+	sent, err := b.Submit(ctx)
+	arrays := strings.Join(sent.Arrays, ", ")
+	if err != nil && sent.Shards > 0 {
+		return fmt.Errorf("%w; job %s was submitted before that, and the same command submits the rest", err, arrays)
 	} else if err != nil {
 		return err
 	}
-	if len(arrays) > 0 {
-		_, _ = fmt.Fprintf(s.stdout, "submitted %d of %d shards (%s) as job array %s\n", len(b.Todo), b.Shards, slurm.Ranges(b.Todo, 0), strings.Join(arrays, ", "))
+	if sent.Shards > 0 {
+		_, _ = fmt.Fprintf(s.stdout, "submitted %d of %d shards (%s) as job array %s\n", sent.Shards, b.Shards, slurm.Ranges(b.Todo[:sent.Shards], 0), arrays)
 	}
-	_, _ = fmt.Fprintf(s.stdout, "submitted the merge as job %s\n", merge)
+	if sent.Merge == "" {
+		return failure{fmt.Errorf("the cluster's limit on submitted jobs leaves no room for %d more shards and the merge; "+
+			"run the same command again when some have ended", len(b.Todo)-sent.Shards)}
+	}
+	_, _ = fmt.Fprintf(s.stdout, "submitted the merge as job %s\n", sent.Merge)
 	s.say(commandLine("status", s.dir) + " shows the progress; the jobs write their output into " + s.dir.Path(logsFolder))
 	return nil
 }

@@ -21,7 +21,7 @@ func TestTheLimitIsAShareOfTheSmallerOfComputerAndContainer(t *testing.T) {
 		"a container past the whole": {gib(4), gib(10), 3 << 30},
 		"nothing known":              {failing(memlimit.ErrNoLimit), failing(memlimit.ErrNoCgroup), math.MaxInt64},
 	} {
-		if got := shareOf(c.computer, c.container); got != c.want {
+		if got := shareOf(c.computer, c.container, failing(memlimit.ErrNoLimit)); got != c.want {
 			t.Errorf("%s: got %d, want %d", name, got, c.want)
 		}
 	}

@@ -47,7 +47,7 @@ func ArraySize(ctx context.Context) (int64, error) {
 	return slices.Min(limits), nil
 }
 
-// Queue is the jobs of a study that wait or run. It leaves out jobs that are completing.
+// Queue is the jobs of a study that wait, run or are held. It leaves out jobs that are completing.
 type Queue struct {
 	Shards  int64          // into which they divide the work; 0 if there are no Tasks
 	Tasks   map[int64]bool // by shard
@@ -55,16 +55,22 @@ type Queue struct {
 	Merging bool
 }
 
+// ended lists the states of jobs that will do no more. The others are many, and differ between releases.
+var ended = []string{"BOOT_FAIL", "CANCELLED", "COMPLETED", "COMPLETING", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "REVOKED", "STAGE_OUT", "TIMEOUT"}
+
 // Queued asks for the user's jobs of a study.
 func Queued(ctx context.Context, study string) (Queue, error) {
-	listing, err := call(ctx, "", "squeue", "--me", "--all", "--array", "--noheader", "--format=%F %K %j",
-		"--states=PENDING,CONFIGURING,RUNNING,SUSPENDED")
+	listing, err := call(ctx, "", "squeue", "--me", "--all", "--array", "--noheader", "--format=%T %F %K %j", "--states=all")
 	q := Queue{Tasks: map[int64]bool{}}
 	for line := range strings.Lines(listing) {
 		var (
 			id                   string
 			task, shards, offset int64
 		)
+		state, line, _ := strings.Cut(line, " ")
+		if slices.Contains(ended, state) {
+			continue
+		}
 		if strings.HasSuffix(strings.TrimSpace(line), " "+mergeName(study)) {
 			q.Merging = true
 		} else if _, err := fmt.Sscanf(line, "%s %d "+arrayName(study), &id, &task, &shards, &offset); err == nil {

@@ -143,7 +143,8 @@ func TestOnlyWhatIsNeitherDoneNorQueuedIsSubmitted(t *testing.T) {
 	run(t, 0, args("campaign"+experiment+"--shard 0/4 --out", dir))
 	second, merge := option(calls[1], "job-name"), option(calls[2], "job-name")
 	stranger := regexp.MustCompile(`tritnet-\w+`).ReplaceAllString(second, "tritnet-0")
-	m.command("squeue", fmt.Sprintf("echo '71 1 %s\n71 3 %[1]s\n72 N/A %s\n73 0 %s\n74 N/A some job'", second, merge, stranger))
+	m.command("squeue", fmt.Sprintf(
+		"echo 'RUNNING 71 1 %s\nREQUEUE_HOLD 71 3 %[1]s\nCANCELLED 70 2 %[1]s\nPENDING 72 N/A %s\nRUNNING 73 0 %s\nRUNNING 74 N/A some job'", second, merge, stranger))
 	run(t, 0, line)
 	m.expect("2-3", "0,2", "afterany:71:1:2")
 	run(t, 2, append(line, "--shards", "9"), "scancel 71")
@@ -158,6 +159,55 @@ func TestOnlyWhatIsNeitherDoneNorQueuedIsSubmitted(t *testing.T) {
 	m.command("sbatch", "echo invalid partition >&2; exit 1")
 	run(t, 1, line, "sbatch failed: invalid partition")
 	m.expect()
+}
+
+func TestAThrottleHoldsOverAllArrays(t *testing.T) {
+	m := newMock(t, "MaxArraySize = 4")
+	line := args("submit"+experiment+"--shards 10 --throttle 3 --sbatch=--quiet --sbatch=-Q --out", t.TempDir())
+	shell(t, run(t, 0, append(line, "--dry-run")).Stdout)
+	want := []string{"0-3%3", "0-3%3afterany:1", "0-1%3afterany:1:2", "afterany:1:2:3"}
+	m.expect(want...)
+	run(t, 0, line)
+	for _, call := range m.expect(want...) {
+		if slices.Contains(call, "--quiet") || slices.Contains(call, "-Q") || option(call, "open-mode") != "append" {
+			t.Errorf("sbatch would print no id, or a requeue would empty the log: %q", call)
+		}
+	}
+}
+
+func TestUnderALimitOnSubmittedJobsEachTryGetsFurther(t *testing.T) {
+	m, dir := newMock(t, ""), t.TempDir()
+	accept, err := os.ReadFile(filepath.Join(m.dir, "sbatch"))
+	check(t, err)
+	refuse := func(patterns string) {
+		m.command("sbatch", `case "$*" in `+patterns+`) echo 'sbatch: error: QOSMaxSubmitJobPerUserLimit' >&2; exit 1; esac`+"\n"+string(accept))
+	}
+	line := args("submit"+experiment+"--shards 8 --out", dir)
+	refuse("*--array=0-7|*--array=0-3|*afterany*")
+	run(t, 1, line, "no room for 6 more shards")
+	m.expect("0-1")
+	run(t, 0, args("campaign"+experiment+"--shard 0/4 --out", dir))
+	run(t, 1, line, "no room for 0 more shards and the merge")
+	m.expect("2-7")
+	refuse("*")
+	run(t, 1, line, "QOSMaxSubmitJobPerUserLimit")
+	m.expect()
+}
+
+func TestATaskPlansForTheMemoryThatItWasGranted(t *testing.T) {
+	m := newMock(t, "")
+	t.Setenv("GOMEMLIMIT", "")
+	line := args("submit --set topology.rank=8 --set campaign.trials=1 --shards 1 --out", t.TempDir())
+	run(t, 2, append(line, "--mem", "100"), "limit of 0.0879 GiB")
+	run(t, 0, append(line, "--mem", "2g"))
+	task := m.take()[0]
+	for _, grant := range []string{"SLURM_MEM_PER_NODE=40", "SLURM_MEM_PER_CPU=20"} {
+		c := exec.Command("/bin/sh", "-c", task[len(task)-1])
+		c.Env = append(os.Environ(), grant, "SLURM_CPUS_ON_NODE=2", "SLURM_ARRAY_TASK_ID=0")
+		if out, err := c.CombinedOutput(); err == nil || !strings.Contains(string(out), "limit of 0.0352 GiB") {
+			t.Errorf("with %s: %v, %s", grant, err, out)
+		}
+	}
 }
 
 func TestAPointThatCannotBeSpreadIsPointedOut(t *testing.T) {

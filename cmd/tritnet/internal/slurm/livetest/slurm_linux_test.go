@@ -40,7 +40,7 @@ func TestACancelledTaskIsResubmittedAndTheResultIsTheSame(t *testing.T) {
 	const experiment = " paper-campaign --set nodes.layout=hybrid --set run.cycles=2000 --set campaign.trials=200 "
 	dir := filepath.Join(t.TempDir(), "it's \"my\" 100%j\nfolder")
 	startCluster(t) // after the folder, so that its jobs end before that is removed
-	submit := args("submit"+experiment+"--shards 4 --cpus 2 --partition main --time 5 --mem 100M --out", dir)
+	submit := args("submit"+experiment+"--shards 4 --cpus 2 --partition main --time 5 --mem 100M --sbatch=--quiet --out", dir)
 
 	// The jobs are held, so that the queue stands still. MaxArraySize is 3, so there are two arrays and the merge.
 	held := func(more string) (first, second, merge string) {
@@ -57,6 +57,12 @@ func TestACancelledTaskIsResubmittedAndTheResultIsTheSame(t *testing.T) {
 		entries, _ := os.ReadDir(filepath.Join(dir, "blocks"))
 		return len(entries) > 0
 	})
+	// It is requeued and held, and so must not be submitted twice.
+	slurm(t, "scontrol", "requeuehold", "State=SpecialExit", endless+"_1")
+	clitest.Await(t, "the task is held", func() bool {
+		return strings.Contains(slurm(t, "squeue", "--states=all", "--array", "--noheader", "--format=%T"), "SPECIAL_EXIT")
+	})
+	run(t, 0, slices.Concat(submit, args("--set campaign.trials=1e6")), "is in the queue")
 	slurm(t, "scancel", "--partition=main")
 	awaitEmptyQueue(t)
 	if said := logs(t, dir, endless+"_1"); !strings.Contains(said, "the finished work is saved") {
