@@ -115,7 +115,7 @@ func (s *resumable) stopped(ctx context.Context, f *experimentFlags, cause error
 	case err != nil:
 		cause = fmt.Errorf("%w; what was saved before is kept; mend that, and %s", cause, goOn)
 	case path == "":
-		cause = fmt.Errorf("%w; the finished work is saved; mend that, and %s", cause, goOn)
+		cause = fmt.Errorf("%w; no finished work is lost; mend that, and %s", cause, goOn)
 	default:
 		cause = fmt.Errorf("%w; what was saved before is kept, and the rest is in %s; mend that, move this file into %s, and %s",
 			cause, path, s.dir.BlocksPath(), goOn)

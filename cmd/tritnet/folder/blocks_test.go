@@ -116,6 +116,19 @@ func TestAFailedWriteLosesNothing(t *testing.T) {
 	}
 }
 
+func TestAFileThatNFSCallsStaleIsWrittenAgain(t *testing.T) {
+	f, writes := emptyFolder(t.TempDir()), 0
+	b := open(t, f)
+	f.FailWrites(func() error {
+		if writes++; writes%2 == 1 {
+			return syscall.ESTALE
+		}
+		return nil
+	})
+	check(t, b.Save(block(f, 0), nil))
+	mustLoad(t, open(t, f), block(f, 0)[0])
+}
+
 func TestAStoredResultKeepsEveryCellAndItsOwnFiles(t *testing.T) {
 	odd := &table.Table{Name: "odd", Detail: true, Extra: true, Columns: []table.Column{{Name: "a", Heading: "b", Label: true}}}
 	for _, c := range []table.Cell{

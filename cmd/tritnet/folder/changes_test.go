@@ -41,6 +41,41 @@ func TestAnEditedFileIsKeptBeforeItIsReplacedOrDeleted(t *testing.T) {
 	sameFiles(t, results(t, dir), want)
 }
 
+func TestAnEditedCopyOfAnInputIsKept(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "g.edges", ring3)
+	line := args("run" + brief + " --set topology.kind=file --set topology.path=g.edges --out out")
+	run(t, 0, line)
+	write(t, "out/inputs/g.edges", ring4)
+	copied := "g.edited-" + folder.Digest([]byte(ring4))[:8] + ".edges"
+	run(t, 0, line, "kept as "+copied)
+	if files := contents(t, "out"); files["inputs/g.edges"] != ring3 || files["inputs/"+copied] != ring4 {
+		t.Errorf("the copies hold %q and %q", files["inputs/g.edges"], files["inputs/"+copied])
+	}
+}
+
+func TestADamagedListOfWrittenFilesIsMadeAgain(t *testing.T) {
+	dir := t.TempDir()
+	run(t, 0, args("run"+brief+" --out", dir))
+	want := results(t, dir)
+	write(t, filepath.Join(dir, "written.json"), `{"summary.csv": `)
+	write(t, filepath.Join(dir, "summary.csv"), "mine")
+	want["summary.edited-"+folder.Digest([]byte("mine"))[:8]+".csv"] = "mine"
+	run(t, 0, args("report", dir), "written.json was damaged")
+	sameFiles(t, results(t, dir), want)
+}
+
+func TestFilesThatSystemsLeaveAboutDoNotFillAFolder(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{".DS_Store", "Thumbs.db", ".gitkeep"} {
+		write(t, filepath.Join(dir, name), "theirs")
+	}
+	run(t, 0, args("run"+brief+" --out", dir))
+	if got := contents(t, dir)[".DS_Store"]; got != "theirs" {
+		t.Errorf(".DS_Store holds %q", got)
+	}
+}
+
 func TestAnInputIsCopiedAsItWasWhenTheWorkBegan(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "g.edges", ring3)

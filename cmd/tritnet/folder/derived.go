@@ -37,7 +37,15 @@ func (f *Folder) writeDerived(r render.Result, files []report.File, kept []strin
 
 func (f *Folder) replaceWritten(files []report.File, kept []string) error {
 	before, now := map[string]string{}, map[string]string{}
-	if err := readJSON(f.Path(writtenFile), &before); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	switch err := readJSON(f.Path(writtenFile), &before); {
+	case errors.As(err, new(Refusal)):
+		// The files are taken to be ours, and those that differ to be edited, so none is lost.
+		f.Say(fmt.Sprintf("note: %s was damaged, and is made again", f.Path(writtenFile)))
+		before = map[string]string{}
+		for _, file := range files {
+			before[file.Name] = digest(file.Data)
+		}
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return err
 	}
 	var refusal error

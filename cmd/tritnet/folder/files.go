@@ -11,12 +11,20 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"syscall"
 )
 
 // temporary begins the name of a file that is still being written.
 const temporary = ".tritnet-"
+
+// ownTemporary begins the names of those that this computer writes.
+var ownTemporary = sync.OnceValue(func() string {
+	host, _ := os.Hostname() // without a name, it only tidies more
+	return temporary + digest([]byte(host))[:8] + "-"
+})
 
 // Refusal says that a folder does not hold what a command needs. Other errors are those of the file system.
 type Refusal struct{ error }
@@ -47,7 +55,7 @@ func (f *Folder) putBy(rename func(from, to string) error, name string, durable 
 	}
 	target := f.Path(name)
 	for tries := 1; ; tries++ {
-		partial := f.Path(temporary + rand.Text())
+		partial := f.Path(ownTemporary() + rand.Text())
 		err := os.MkdirAll(filepath.Dir(target), 0o777)
 		if err == nil {
 			err = f.writeFile(partial, durable, data)
@@ -58,10 +66,10 @@ func (f *Folder) putBy(rename func(from, to string) error, name string, durable 
 		if err == nil {
 			break
 		}
-		// Another process may have removed the file or its folder.
+		// Another process may have removed the file or its folder. NFS then calls it stale.
 		_ = os.Remove(partial)
-		if tries == 3 || !errors.Is(err, fs.ErrNotExist) {
-			return cannotWrite(target, err)
+		if tries == 3 || !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ESTALE) {
+			return cannotWrite(target, cmp.Or(danglingLink(target), err))
 		}
 	}
 	if durable {
@@ -128,6 +136,23 @@ func (f *Folder) remove(name string) error {
 }
 
 func isTemporary(e fs.DirEntry) bool { return strings.HasPrefix(e.Name(), temporary) }
+
+// isIncidental reports whether a file leaves a folder as good as empty: it is hidden, or one that systems leave about.
+func isIncidental(e fs.DirEntry) bool {
+	return strings.HasPrefix(e.Name(), ".") || slices.Contains([]string{"thumbs.db", "desktop.ini", "lost+found"}, strings.ToLower(e.Name()))
+}
+
+// danglingLink refuses a path that leads through a link to nothing. The system would only say that the file exists.
+func danglingLink(path string) error {
+	for path = filepath.Clean(path); gone(path) && filepath.Dir(path) != path; {
+		path = filepath.Dir(path)
+	}
+	target, notLink := os.Readlink(path)
+	if _, err := os.Stat(path); notLink == nil && errors.Is(err, fs.ErrNotExist) {
+		return Refuse("%s is a link to %s, which does not exist; make that folder, or remove the link", path, target)
+	}
+	return nil
+}
 
 func indented[T any](v T) []byte {
 	text, err := json.MarshalIndent(v, "", " ")

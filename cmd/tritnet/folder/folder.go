@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/tritnet/tritnet/cmd/tritnet/internal/report"
 	"github.com/tritnet/tritnet/configs"
@@ -117,7 +118,7 @@ func For(dir string, plan *configs.Plan, m Manifest) (f *Folder, err error) {
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	entries = slices.DeleteFunc(entries, isTemporary)
+	entries = slices.DeleteFunc(entries, isIncidental)
 	if len(entries) == 0 {
 		return f, nil
 	}
@@ -172,6 +173,9 @@ func setOf(names []string) map[string]bool {
 
 // Probe finds out whether the folder can be written, and leaves nothing behind.
 func (f *Folder) Probe() error {
+	if err := danglingLink(f.BlocksPath()); err != nil {
+		return err
+	}
 	ancestor := at(f.dir)
 	for { // up to a folder that exists
 		_, err := os.Stat(ancestor.dir)
@@ -181,7 +185,7 @@ func (f *Folder) Probe() error {
 		}
 		ancestor.dir = parent
 	}
-	name := temporary + rand.Text()
+	name := ownTemporary() + rand.Text()
 	if err := ancestor.put(name, false, []byte("probe")); err != nil {
 		return cannotWrite(f.dir, err)
 	}
@@ -206,6 +210,9 @@ func (f *Folder) Claim() error {
 	if err == nil {
 		err = f.keepEdited(ExperimentFile, old.Experiment, f.Experiment)
 	}
+	if err == nil {
+		err = f.keepEditedInputs()
+	}
 	if err != nil {
 		return err
 	}
@@ -229,6 +236,17 @@ func (f *Folder) Claim() error {
 	return f.removeAllBut(f.Inputs, f.former)
 }
 
+// keepEditedInputs keeps the copies that the user has changed. The experiment has all the folder's points, and so all the files that they read.
+func (f *Folder) keepEditedInputs() error {
+	ours := lists.Map(f.copies, digest)
+	for _, name := range f.former {
+		if err := f.keepEdited(name, ours...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (f *Folder) removeAllBut(kept, names []string) error {
 	keep := setOf(kept)
 	for _, name := range names {
@@ -242,10 +260,13 @@ func (f *Folder) removeAllBut(kept, names []string) error {
 }
 
 // removeAbandoned deletes the temporary files of killed processes. A live process that loses one writes it again.
+// Another computer's are left for an hour, since it may not notice the loss at once.
 func (f *Folder) removeAbandoned() {
 	entries, _ := os.ReadDir(f.dir) // tidying can wait for the next time
 	for _, e := range lists.Filter(entries, isTemporary) {
-		_ = f.remove(e.Name())
+		if info, err := e.Info(); strings.HasPrefix(e.Name(), ownTemporary()) || err == nil && time.Since(info.ModTime()) > time.Hour {
+			_ = f.remove(e.Name())
+		}
 	}
 }
 

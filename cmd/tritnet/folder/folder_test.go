@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tritnet/tritnet/cmd/tritnet/internal/clitest"
 )
@@ -166,7 +167,11 @@ func TestUsersFilesStayAndStaleOnesGo(t *testing.T) {
 		want[name] = "mine"
 		write(t, filepath.Join(dir, name), "mine")
 	}
+	// Another computer may still be writing the second.
 	write(t, filepath.Join(dir, ".tritnet-ABANDONED"), "half a file")
+	check(t, os.Chtimes(filepath.Join(dir, ".tritnet-ABANDONED"), time.Time{}, time.Now().Add(-2*time.Hour)))
+	want[".tritnet-ELSEWHERE"] = "half a file"
+	write(t, filepath.Join(dir, ".tritnet-ELSEWHERE"), "half a file")
 	run(t, 0, line)
 	sameFiles(t, results(t, dir), want)
 

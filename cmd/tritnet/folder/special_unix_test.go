@@ -31,3 +31,11 @@ func TestALinkToTheBlocksStays(t *testing.T) {
 		t.Error("the link is gone")
 	}
 }
+
+func TestALinkToNothingIsRefusedBeforeTheWork(t *testing.T) {
+	t.Chdir(t.TempDir())
+	check(t, os.Symlink("nowhere", "link"))
+	for _, out := range []string{"link", "link/", "link/within"} {
+		run(t, 1, args("run"+brief+" --out", out), "link is a link to nowhere, which does not exist")
+	}
+}
