@@ -44,9 +44,9 @@ type Hop struct {
 
 	Source, Destination Address
 	Flits               int32
-	Created             Cycle
-	Message             bool // a protocol's, not traffic
-	Truncated           bool // it has been dropped behind its head, which goes on to the receiver
+	Created, Departed   Cycle // the latter is when this attempt left the sender
+	Message             bool  // a protocol's, not traffic
+	Truncated           bool  // it has been dropped behind its head, which goes on to the receiver
 }
 
 // datapath carries packets from buffer to buffer. It asks Network.steer where they go, and reports
@@ -257,7 +257,7 @@ func (n *Network) hop(p *packet, c int32, start Cycle, first, last bool) Hop {
 		Packet: p.serial, From: from, To: to, Leaves: start, Arrives: start + Cycle(n.channels[c].wire), Link: h.ports[c].Link,
 		Lane:  c - h.channelsOver(h.ports[c].Link, from).from,
 		First: first, Last: last, Tunnel: !first && third(from) || !last && third(to),
-		Source: Address(p.From), Destination: Address(p.To), Flits: p.flits, Created: p.created, Message: p.message,
+		Source: Address(p.From), Destination: Address(p.To), Flits: p.flits, Created: p.created, Departed: p.departed, Message: p.message,
 		Truncated: p.state&dropped != 0,
 	}
 }

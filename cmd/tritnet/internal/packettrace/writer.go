@@ -1,7 +1,7 @@
 // Package packettrace writes the packets of a run in the Trace Event JSON format, which Perfetto opens.
 //
 // A node is a process, and each one-way channel that leaves one of its devices is a thread. A packet's passage
-// over a channel is a slice, and flow arrows join the slices of one packet. One cycle is one microsecond.
+// over a channel is a slice, and flow arrows join the slices of one attempt to send it. One cycle is one microsecond.
 package packettrace
 
 import (
@@ -123,9 +123,12 @@ func (t *Writer) Hop(h switchnet.Hop) {
 	}
 	t.printf(",\n"+`{"ph":"X","name":"%d→%d","cat":"%s","pid":%d,"tid":%d,"ts":%d,"dur":%d,"bind_id":"0x%x","flow_in":%t,"flow_out":%t,`+
 		`"args":{"packet":%d,"flits":%d,"created":%d,"tunnel":%t}}`,
-		t.number(h.Source), t.number(h.Destination), category, pid, tid, h.Leaves, cycles, uint64(h.Packet)+1, !h.First, !h.Last,
+		t.number(h.Source), t.number(h.Destination), category, pid, tid, h.Leaves, cycles, flowOf(h), !h.First, !h.Last,
 		h.Packet, h.Flits, h.Created, h.Tunnel)
 }
+
+// flowOf sets the attempts of a resent packet apart, since Perfetto refuses a flow that begins twice. It is not 0.
+func flowOf(h switchnet.Hop) uint64 { return uint64(h.Departed+1)<<32 | uint64(h.Packet) }
 
 func channelName(m *virtualnode.Machine, h switchnet.Hop) string {
 	name := m.Name(switchnet.Part(h.From)) + " → " + m.Name(switchnet.Part(h.To))

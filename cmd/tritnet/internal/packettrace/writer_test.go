@@ -77,7 +77,7 @@ func busy() faults.Experiment {
 	return e
 }
 
-// Perfetto sorts events by time, and wants slices that do not overlap on a thread, and flows that have begun.
+// Perfetto sorts events by time, and wants slices that do not overlap on a thread, and flows that begin once.
 func TestATraceIsWellFormedAndComplete(t *testing.T) {
 	for i, switching := range []switchnet.Switching{switchnet.CutThrough, switchnet.Wormhole, switchnet.StoreAndForward, switchnet.CutThrough} {
 		e := busy()
@@ -103,12 +103,12 @@ func TestATraceIsWellFormedAndComplete(t *testing.T) {
 			if e.Ph != "X" {
 				continue
 			}
-			if e.Ts < free[e.Tid] || e.Dur < 1 || e.In && !begun[e.Flow] || !e.In && !e.Out {
+			if e.Ts < free[e.Tid] || e.Dur < 1 || e.In != begun[e.Flow] || !e.In && !e.Out {
 				t.Fatalf("%s: %+v overlaps another slice, or has a broken flow", switching, e)
 			}
 			free[e.Tid], begun[e.Flow] = e.Ts+e.Dur, true
 			if !e.Out {
-				ended[e.Flow] = true
+				ended[e.Flow[len(e.Flow)-8:]] = true // by packet, since the head of a truncated attempt arrives too
 			}
 		}
 		all := r.Total.Traffic
