@@ -131,6 +131,7 @@ func (b *builder) nodeFields(p *faults.Plan, a switchnet.Address, healthy, servi
 		table.Servers.Of(p.Names(faults.Servers(service, a))),
 		table.PerformanceHealthy.Of(before),
 		table.PerformanceAtEnd.Of(after),
+		table.NodeSwitches.Of(int64(len(codes))),
 	)
 	return b.node
 }

@@ -76,14 +76,14 @@ func wiredHidden(d *declaration) { Hidden.in(WiringTable, LargestNodeTable, Desi
 // The columns that describe a node.
 var (
 	Node         = whole("node", "", "the node's number", Main.in(NodesTable, VNSTable, ProcessorsTable), wired, Hidden.in(ClocksTable))
-	Codes        = text("codes", "the names of its switches", Main.in(NodesTable))
+	Codes        = text("codes", "the names of its switches; in CSV each begins with `switch/`", Main.in(NodesTable))
 	Servers      = text("servers", "the processors that serve it; empty if it is lost", Main.in(NodesTable))
 	NodeSent     = whole("sent", UnitPackets, "`run` only: those that arrived in the measured cycles", Main.in(NodesTable))
 	NodeReceived = whole("received", UnitPackets, NodeSent.Meaning, Main.in(NodesTable))
 
 	Layout             = text("layout", "the node's own", Main.in(WiringTable), Hidden.in(LargestNodeTable, DesignsTable))
 	NodeProcessors     = whole("N", "", "its processors, switches and VNS units", wired)
-	NodeSwitches       = whole("K", "", NodeProcessors.Meaning, wired)
+	NodeSwitches       = whole("K", "", NodeProcessors.Meaning, wired, Hidden.in(NodesTable))
 	NodeVNSUnits       = whole("M", "", NodeProcessors.Meaning, wired)
 	ProcSwitchLinks    = whole("proc_switch_links", UnitLinks, "row 1", short("proc~sw"), wired)
 	VNSMin             = whole("vns_min", "", "row 2", short("min M"), wired)

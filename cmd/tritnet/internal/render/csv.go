@@ -26,9 +26,16 @@ func writeCSV(w *bufio.Writer, aside io.Writer, r Result) error {
 	if r.Partial != "" {
 		record[len(t.Columns)] = csvText(r.ShortWarning())
 	}
-	for _, row := range t.Rows {
+	codes := -1
+	if t.Name == table.NodesTable.Name {
+		codes = t.Index(table.Codes.Name)
+	}
+	for r, row := range t.Rows {
 		for i, cell := range row {
 			record[i] = cell.String()
+			if i == codes {
+				record[i] = partNames(record[i], t.Cell(r, table.NodeSwitches.Name))
+			}
 			if cell.Kind() == table.KindText {
 				record[i] = csvText(record[i])
 			}
@@ -44,6 +51,16 @@ func writeCSV(w *bufio.Writer, aside io.Writer, r Result) error {
 		return err
 	}
 	return out.Error()
+}
+
+// partNames writes a node's codes as the names of parts, since a spreadsheet would take 000 for a number.
+// A name from a graph file may hold spaces. Folders of the first release do not have the count.
+func partNames(codes string, count table.Cell) string {
+	const prefix = "switch/"
+	if n, err := count.Int(); err != nil || int(n) == strings.Count(codes, " ")+1 {
+		codes = strings.ReplaceAll(codes, " ", " "+prefix)
+	}
+	return prefix + codes
 }
 
 // converted matches the text that a spreadsheet would turn into a number, date, time or truth value.
