@@ -2,6 +2,7 @@ package configs
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tritnet/tritnet/configs/internal/tree"
 	"github.com/tritnet/tritnet/faults"
@@ -130,7 +131,11 @@ func (d *document) keepCases(wanted []string) error {
 			return flag.Errorf("the experiment has no cases; leave out the flag")
 		}
 		if !slices.Contains(names, notation.Fold(name)) {
-			return flag.Errorf("there is no such case; did you mean %s?", notation.Quote(notation.Nearest(name, slices.Values(names))))
+			if near := notation.NearMiss(name, slices.Values(names)); near != "" {
+				return flag.Errorf("there is no such case; did you mean %s?", notation.Quote(near))
+			}
+			const shown = 8
+			return flag.Errorf("there is no such case; the experiment has %d, such as %s", len(names), strings.Join(lists.Map(names[:min(len(names), shown)], notation.Quote), ", "))
 		}
 	}
 	d.designs = slices.DeleteFunc(d.designs, func(des design) bool { return len(kept) > 0 && !kept[notation.Fold(des.name.Text)] })

@@ -1,6 +1,7 @@
 package configs
 
 import (
+	"cmp"
 	"embed"
 	"io/fs"
 	"path"
@@ -50,8 +51,8 @@ func FindExample(name string) (Example, bool) {
 	return Example{}, false
 }
 
-// NearestExample returns the name of the built-in example that is most like the given one.
-func NearestExample(name string) string {
+// ExampleAdvice ends a sentence that says that there is no built-in example of some name.
+func ExampleAdvice(name string) string {
 	names := lists.Map(Examples(), func(e Example) string { return e.Name })
-	return notation.Nearest(strings.TrimSpace(name), slices.Values(names))
+	return cmp.Or(notation.Suggest(strings.TrimSpace(name), slices.Values(names)), ";") + " `tritnet examples` lists them all"
 }

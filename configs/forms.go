@@ -25,7 +25,7 @@ func word(name string, n *tree.Node, other string, words ...string) (string, err
 	}
 	problem := n.Mismatch(strings.Join(words, ", ") + " or " + other)
 	if isWord(n) {
-		problem = fmt.Errorf("%w; did you mean %s?", problem, notation.Nearest(w, slices.Values(words)))
+		problem = fmt.Errorf("%w%s", problem, notation.Suggest(w, slices.Values(words)))
 	}
 	return "", mistake(name, n, problem)
 }

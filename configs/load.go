@@ -91,8 +91,7 @@ func Open(name string) (Source, error) {
 	}
 	place := tree.Place{Source: name}
 	if errors.Is(err, fs.ErrNotExist) {
-		return Source{}, place.Errorf("there is no such file or built-in example; check the path, or did you mean %s? `tritnet examples` lists them all",
-			NearestExample(name))
+		return Source{}, place.Errorf("there is no such file or built-in example%s", ExampleAdvice(name))
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err

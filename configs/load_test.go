@@ -72,6 +72,7 @@ faults: [{fail: [proc/-2]}]
 	}
 	swap := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
 	for name, text := range map[string]string{
+		"YAML 1.2":        "\ufeff# mine\r\n%YAML 1.2\r\n---\r\n" + clean,
 		"BOM":             "\ufeff" + clean,
 		"CRLF":            swap("\n", "\r\n"),
 		"spaces":          swap("\n", "  \n\n"),

@@ -62,6 +62,7 @@ func TestMistakesInAFile(t *testing.T) {
 		{1, "use `kind: mesh` or `kind: torus` or `kind: ring`", "topology: {size: [2, 2]}"},
 		{1, "use `kind: file`", "topology: {weights: ignore}"},
 		{2, "did you mean mesh?", "topology: {size: [2, 2],\n  kind: mehs}"},
+		{1, "remove the %YAML line", "%YAML 2.0\n---\nseed: 1"},
 		{1, "use `switching: wormhole`", "network: {router: ideal}"},
 		{1, "use `pattern: hotspot`", "traffic: {hotspots: [1]}"},
 		{1, "use `pattern: trace`", "traffic: {trace: t.csv}"},

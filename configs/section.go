@@ -168,7 +168,10 @@ func (s section) write() *tree.Node {
 func (s section) unknown(name string, written *tree.Node) error {
 	text := notation.Fold(written.Text)
 	names := lists.Map(s, func(k *key) string { return k.name })
-	remedy := fmt.Sprintf("did you mean %s? The keys here are %s", join(name, notation.Nearest(text, slices.Values(names))), strings.Join(names, ", "))
+	remedy := "the keys here are " + strings.Join(names, ", ")
+	if near := notation.NearMiss(text, slices.Values(names)); near != "" {
+		remedy = fmt.Sprintf("did you mean %s? The keys here are %s", join(name, near), strings.Join(names, ", "))
+	}
 	outer, inner, dotted := strings.Cut(text, ".")
 	switch homes := homesOf(text); {
 	case strings.ContainsAny(text, ":="):

@@ -17,3 +17,15 @@ func TestNearest(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyANearMissIsSuggested(t *testing.T) {
+	choices := slices.Values([]string{"mesh", "torus", "ring", "fat-tree", "debruijn", "hypercube", "run", "seed"})
+	for text, want := range map[string]string{
+		"mseh": "mesh", "MESH": "mesh", "toros": "torus", "fattree": "fat-tree", "de_brujin": "debruijn", "hyper": "hypercube", "rnu": "run", "sed": "seed",
+		"kautz": "", "tree": "", "xyz": "", "x": "", "": "", "star": "", "butterfly": "",
+	} {
+		if got := notation.NearMiss(text, choices); got != want {
+			t.Errorf("%q gets %q, want %q", text, got, want)
+		}
+	}
+}

@@ -19,14 +19,14 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Key + ": " + e.Problem }
 
-// CheckChoice returns an *Error that offers the nearest choice, unless value is one of them.
+// CheckChoice returns an *Error that lists the choices, unless value is one of them.
 func CheckChoice[T ~string](key string, value T, choices ...T) error {
 	if slices.Contains(choices, value) {
 		return nil
 	}
 	names := lists.Strings(choices)
-	return &Error{key, fmt.Sprintf("%q is not one of %s; did you mean %s?",
-		value, strings.Join(names, ", "), notation.Nearest(string(value), slices.Values(names)))}
+	return &Error{key, fmt.Sprintf("%q is not one of %s%s",
+		value, strings.Join(names, ", "), notation.Suggest(string(value), slices.Values(names)))}
 }
 
 // Word is a setting that is one of a few words. Its zero value can list them too.

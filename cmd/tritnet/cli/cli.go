@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -117,6 +118,5 @@ FILE is an experiment file or the name of a built-in example. Without it the def
 
 func unknownCommand(root *cobra.Command, name string) error {
 	names := lists.Map(root.Commands(), (*cobra.Command).Name)
-	return fmt.Errorf("unknown command %q; did you mean %s? `tritnet help` lists the commands",
-		name, notation.Nearest(name, slices.Values(names)))
+	return fmt.Errorf("unknown command %q%s `tritnet help` lists the commands", name, cmp.Or(notation.Suggest(name, slices.Values(names)), ";"))
 }

@@ -50,7 +50,7 @@ func (a *app) listExamples(o outputFlags) error {
 func (a *app) printExample(name string) error {
 	e, ok := configs.FindExample(name)
 	if !ok {
-		return fmt.Errorf("there is no example %q; did you mean %s? `tritnet examples` lists them all", name, configs.NearestExample(name))
+		return fmt.Errorf("there is no example %q%s", name, configs.ExampleAdvice(name))
 	}
 	_, err := a.stdout.Write(e.Text)
 	return err

@@ -30,6 +30,9 @@ func ParseFlag(flag Place, text string) (*Node, error) {
 	return parse([]byte(text), func(int) Place { return flag })
 }
 
+// version matches the directive of YAML 1.2, which the library refuses. Files read the same under both versions, since each key parses its own text.
+var version = regexp.MustCompile(`\A(\x{feff}?(?:[ \t]*(?:#.*|%TAG.*)?\r?\n)*%YAML[ \t]+1\.)2\b`)
+
 func parse(data []byte, at func(line int) Place) (*Node, error) {
 	if len(data) > MaxBytes {
 		return nil, at(1).Errorf("the file is larger than the limit of %d MiB; split the experiment", MaxBytes>>20)
@@ -37,6 +40,7 @@ func parse(data []byte, at func(line int) Place) (*Node, error) {
 	if marks(data) > MaxMarks {
 		return nil, at(1).Errorf("the file has more than the limit of %d commas, colons, brackets and dashes; split the experiment", MaxMarks)
 	}
+	data = version.ReplaceAll(data, []byte("${1}1"))
 	docs, err := documents(data)
 	switch {
 	case err != nil:

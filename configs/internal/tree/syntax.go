@@ -21,6 +21,7 @@ var remedies = [][2]string{
 	{"UTF-", "save the file as UTF-8 text"},
 	{"Unicode character", "save the file as UTF-8 text"},
 	{"control characters", "save the file as plain UTF-8 text"},
+	{"incompatible YAML", "remove the %YAML line"},
 	{"tab character", "indent with spaces, not tabs"},
 	{"cannot start any token", "indent with spaces, not tabs, and quote text that starts with @, % or `"},
 	{"',' or ']'", "separate the items with commas and close the list with ]"},
