@@ -18,10 +18,11 @@ type control struct {
 	portOf      []int32       // by link: that of its end A
 	cutAt       []Cycle       // by link: when it last failed
 
-	packets  []controlPacket
-	spare    []int32 // of those
-	arrivals wheel[int32]
-	greatest []recovery.Epoch // by device: of the Invites that have reached it
+	arrivals wheel[controlPacket]
+	underWay int               // of those
+	bodies   []recovery.Packet // of all but Invites, which are most of them; the first is unused
+	spare    []int32           // of those
+	greatest []recovery.Epoch  // by device: of the Invites that have reached it
 
 	timers    [][recovery.Timers]Cycle // by device: when they expire, or never
 	running   int                      // of those
@@ -34,15 +35,17 @@ type control struct {
 }
 
 type controlPort struct {
+	recovery.Port
 	channel int32
 	delay   Cycle
 }
 
-// controlPacket is one on its way.
+// controlPacket is one on its way. It holds all that its arrival needs, since a large machine has too many for the caches.
 type controlPacket struct {
-	recovery.Packet
-	port int32 // that it left by
-	sent Cycle
+	to    recovery.Port
+	epoch recovery.Epoch
+	sent  Cycle
+	body  int32 // 0 for an Invite
 }
 
 // deadPerFlit is how many dead links a flit of a control packet names. One more flit holds all else.
@@ -75,7 +78,7 @@ func newControl(n *Network) *control {
 		for i := w.First[d]; i < w.First[d+1]; i++ {
 			l := Link(w.Ports[i].Link)
 			channel := h.channelsOver(l, d).from
-			c.ports[i] = controlPort{channel, Cycle(n.channels[channel].delay)}
+			c.ports[i] = controlPort{w.Ports[i], channel, Cycle(n.channels[channel].delay)}
 			if h.Links[l].A == d {
 				c.portOf[l] = i
 			}
@@ -100,7 +103,8 @@ func (h *Hardware) Wiring() *recovery.Wiring {
 
 func (c *control) reset() {
 	n, h := c.n, c.n.hardware
-	c.packets, c.spare, c.running, c.nextTimer = c.packets[:0], c.spare[:0], 0, never
+	c.bodies, c.spare = append(c.bodies[:0], recovery.Packet{}), c.spare[:0]
+	c.underWay, c.running, c.nextTimer = 0, 0, never
 	c.arrivals.reset()
 	clear(c.greatest)
 	for d := range c.timers {
@@ -180,7 +184,7 @@ func (c *control) next() Cycle {
 		next = waiting[0].until
 	}
 	switch {
-	case len(c.spare) < len(c.packets):
+	case c.underWay > 0:
 		return c.n.now
 	case c.running > 0:
 		return min(next, c.nextTimer)
@@ -201,33 +205,48 @@ func (c *control) Send(port int32, p recovery.Packet) {
 		return
 	}
 	n.datapath.occupy(way.channel, flits)
-	id := int32(len(c.packets))
-	if last := len(c.spare) - 1; last >= 0 {
-		id, c.spare = c.spare[last], c.spare[:last]
-	} else {
-		c.packets = append(c.packets, controlPacket{})
+	sent := controlPacket{to: way.Port, epoch: p.Epoch, sent: n.now}
+	if p.Kind != recovery.Invite {
+		sent.body = c.store(p)
 	}
-	c.packets[id] = controlPacket{p, port, n.now}
-	c.arrivals.add(n.now, n.now+flits-1+way.delay, id)
+	c.underWay++
+	c.arrivals.add(n.now, n.now+flits-1+way.delay, sent)
+}
+
+func (c *control) store(p recovery.Packet) (body int32) {
+	last := len(c.spare) - 1
+	if last < 0 {
+		c.bodies = append(c.bodies, p)
+		return int32(len(c.bodies) - 1)
+	}
+	body, c.spare = c.spare[last], c.spare[:last]
+	c.bodies[body] = p
+	return body
 }
 
 func (c *control) deliver() {
-	due, ports := c.arrivals.take(c.n.now), c.machine.Wiring.Ports
-	arrives := func(p *controlPacket) bool {
-		to := ports[p.port]
-		return c.cutAt[to.Link] <= p.sent && c.machine.Ports[to.Far] != recovery.Down
-	}
+	due := c.arrivals.take(c.n.now)
+	c.underWay -= len(due)
 	// A device looks at all its ports at once, and does not answer an Invite that another overtakes.
-	for _, id := range due {
-		if p := &c.packets[id]; p.Kind == recovery.Invite && arrives(p) && p.Epoch.Compare(c.greatest[ports[p.port].Peer]) > 0 {
-			c.greatest[ports[p.port].Peer] = p.Epoch
+	heard := due[:0]
+	for _, p := range due {
+		switch order := p.epoch.Compare(c.greatest[p.to.Peer]); {
+		case order >= 0 && c.cutAt[p.to.Link] <= p.sent && c.machine.Ports[p.to.Far] != recovery.Down:
+			heard = append(heard, p)
+			if order > 0 && p.body == 0 {
+				c.greatest[p.to.Peer] = p.epoch
+			}
+		case p.body != 0:
+			c.spare = append(c.spare, p.body)
 		}
 	}
-	for _, id := range due {
-		p := c.packets[id]
-		c.spare = append(c.spare, id)
-		if to := ports[p.port]; arrives(&p) && p.Epoch.Compare(c.greatest[to.Peer]) >= 0 {
-			c.machine.Receive(to.Peer, to.Far, &p.Packet)
+	for _, p := range heard {
+		whole := recovery.Packet{Kind: recovery.Invite, Epoch: p.epoch}
+		if p.body != 0 {
+			whole, c.spare = c.bodies[p.body], append(c.spare, p.body)
+		}
+		if p.epoch.Compare(c.greatest[p.to.Peer]) >= 0 {
+			c.machine.Receive(p.to.Peer, p.to.Far, &whole)
 		}
 	}
 }

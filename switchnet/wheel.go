@@ -4,7 +4,7 @@ import "slices"
 
 // wheel holds events by cycle, and those of one cycle in the order in which they were added.
 // It grows to reach its farthest event.
-type wheel[T ~int32] struct {
+type wheel[T ~int32 | controlPacket] struct {
 	slots [][]T // a power of two; cycle c is at c mod len
 }
 

@@ -12,9 +12,10 @@ type Epoch struct {
 }
 
 // Compare orders epochs by which overtakes which.
-func (e Epoch) Compare(other Epoch) int {
-	return cmp.Or(cmp.Compare(e.Number, other.Number), cmp.Compare(e.Root, other.Root))
-}
+func (e Epoch) Compare(other Epoch) int { return cmp.Compare(e.rank(), other.rank()) }
+
+// rank joins the number and the root, which is never negative, so that one comparison orders both.
+func (e Epoch) rank() uint64 { return uint64(e.Number)<<32 | uint64(e.Root) }
 
 // Kind says what a packet is.
 type Kind uint8
