@@ -49,6 +49,10 @@ func TestTheEstimateCoversWhatARunHolds(t *testing.T) {
 			e.Network.Detours, e.Network.RouteCycles = false, 60_000
 			e.Script = []Event{{At: 100, Fail: []string{"switch/0T1", "switch/01T", "switch/T01", "switch/10T"}}}
 		},
+		"long routes": func(e *Experiment) {
+			e.Topology, e.Nodes.Layout = topology.Spec{Kind: topology.Ring, Size: []int{33_000}}, virtualnode.Direct
+			e.Run.Cycles, e.Traffic.Load = 10, 0.1
+		},
 		"bakery":    func(e *Experiment) { e.Topology, e.Protocols = torus, []protocol.Spec{ordering.NewBakery()} },
 		"broadcast": func(e *Experiment) { e.Topology, e.Protocols = torus, []protocol.Spec{ordering.NewBroadcast()} },
 	} {

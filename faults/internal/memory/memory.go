@@ -197,6 +197,7 @@ func (p Point) emulationUses() []use {
 		{passages, "network.routing", "the ways from processors to switches, which this routing stores", "use routing: tunnel, or smaller nodes"},
 		{routes + sharedRoutes, "topology", "the routes", "use a smaller machine"},
 		{perPort*ports + perBuffer*buffers, "network.virtual_channels", "the network", "use fewer, or a smaller machine"},
+		{p.carriedRouteBytes(buffers), "network.routing", "the long routes of the packets under way", "use routing: dimension-order, a lower load or a shorter run"},
 		{perPacket*p.mostPackets(buffers) + perTraced*float64(len(p.Traffic.Trace)+len(p.Traffic.Flows)),
 			"network.buffer_flits", "packets, should the buffers fill", "use smaller or fewer buffers, a shorter run or a smaller machine"},
 	}
@@ -214,18 +215,27 @@ func (p Point) mostPackets(buffers float64) float64 {
 
 // mostParked estimates the packets that meet a fault before the routes avoid it, as if none found a detour.
 func (p Point) mostParked() float64 {
-	const agreeing = 2000 // cycles, beside those of computing
-	x, n := p.Extent, p.Network
-	computing := float64(n.RouteCycles)
-	if n.RouteCycles == switchnet.Auto {
-		computing = float64(x.Links)
-	}
-	recovery, cycles := agreeing+max(computing, float64(n.LeaseCycles)), float64(p.Cycles)
-	if p.RandomFaults { // a campaign's traffic runs on until the machine has recovered
-		cycles += recovery
-	}
+	x := p.Extent
 	passed := 4 * math.Log2(1+float64(x.Switches)) // parts on a packet's way, doubled since some carry more than others
-	return min(1, p.LateFaults*passed/float64(x.Devices+x.Links)) * p.offered(min(cycles, p.LateFaults*recovery))
+	return min(1, p.LateFaults*passed/float64(x.Devices+x.Links)) * p.offered(min(p.trafficCycles(), p.LateFaults*p.recoveryCycles()))
+}
+
+// recoveryCycles estimates how long devices need to recover by themselves.
+func (p Point) recoveryCycles() float64 {
+	const agreeing = 2000 // cycles, beside those of computing
+	computing := float64(p.Network.RouteCycles)
+	if p.Network.RouteCycles == switchnet.Auto {
+		computing = float64(p.Extent.Links)
+	}
+	return agreeing + max(computing, float64(p.Network.LeaseCycles))
+}
+
+// trafficCycles estimates those in which traffic is offered. A campaign's runs on until the machine has recovered.
+func (p Point) trafficCycles() float64 {
+	if p.RandomFaults && p.LateFaults > 0 && p.Network.Recovery == switchnet.Distributed {
+		return float64(p.Cycles) + p.recoveryCycles()
+	}
+	return float64(p.Cycles)
 }
 
 // offered bounds the packets that are created in some cycles.

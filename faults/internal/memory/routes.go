@@ -2,6 +2,7 @@ package memory
 
 import (
 	"github.com/tritnet/tritnet/switchnet"
+	"github.com/tritnet/tritnet/topology"
 )
 
 // Bytes of the routes of one view, rounded up from measurements.
@@ -39,6 +40,21 @@ func (p Point) routeBytes() (each, shared float64) {
 		each += p.tableBytes()
 	}
 	return each, shared
+}
+
+// carriedRouteBytes estimates the routes that packets hold where there is no table. Of the built-in graphs, only grids have long ones.
+func (p Point) carriedRouteBytes(buffers float64) float64 {
+	const perHop = 4
+	x, kind := p.Extent, p.Graph.Kind
+	isGrid := kind == topology.Ring || kind == topology.Torus || kind == topology.Mesh
+	if !isGrid || p.Network.Routing.FollowsRule() || p.Network.TableBytes(x.Processors, 2*x.Links) > 0 {
+		return 0
+	}
+	hops := 0.0 // of the longest route of a torus, which is also more than the mean of a mesh
+	for _, side := range p.Graph.Size {
+		hops += float64(side) / 2
+	}
+	return perHop * hops * min(p.mostPackets(buffers), p.offered(p.trafficCycles()))
 }
 
 // tableBytes bounds a table. It has a row for each pair of a server and a switch that it is reached by, and a bit for each port and exit.
