@@ -87,6 +87,7 @@ type Hardware struct {
 	first   []int32
 	ports   []Port
 	reverse []int32 // the channel in the other direction
+	fromA   []int32 // by link: the first channel that leaves its end A
 }
 
 // NewHardware indexes a wiring. It must list the graph's switches first, give addresses to the
@@ -103,7 +104,9 @@ func NewHardware(g *topology.Graph, devices []DeviceSpec, links []LinkSpec) *Har
 	}
 	h.ports, h.reverse = make([]Port, h.first[len(devices)]), make([]int32, h.first[len(devices)])
 	next := slices.Clone(h.first)
+	h.fromA = make([]int32, len(links))
 	for i, l := range links {
+		h.fromA[i] = next[l.A]
 		for range l.Channels() {
 			a, b := next[l.A], next[l.B]
 			h.ports[a], h.ports[b] = Port{l.B, Link(i)}, Port{l.A, Link(i)}
@@ -177,8 +180,10 @@ func (h *Hardware) PartLink(p Part) (Link, bool) {
 
 // channelsOver returns the channels that leave a device over one of its links.
 func (h *Hardware) channelsOver(l Link, from Device) span {
-	i, _ := slices.BinarySearchFunc(h.Ports(from), l, func(p Port, l Link) int { return cmp.Compare(p.Link, l) })
-	first := h.first[from] + int32(i)
+	first := h.fromA[l]
+	if from != h.Links[l].A {
+		first = h.reverse[first]
+	}
 	return span{first, first + h.Links[l].Channels()}
 }
 

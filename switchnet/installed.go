@@ -165,10 +165,10 @@ func (n *Network) unmix() {
 func (n *Network) Reroute(v View, cause Incident) {
 	n.updateRoutes(n.routes, v)
 	n.mixed, n.latest, n.nextRecovery = true, cause, n.now
-	// Channels are avoided as soon as they are noticed, so only the devices with packets have anything to do.
+	// Channels are avoided as soon as they are noticed, so only the devices with packets that have yet to get a channel have anything to do.
 	holders := n.hardware.NewPartSet()
 	for id := range n.packets {
-		if p := &n.packets[id]; p.state&unused == 0 && !p.isArriving() {
+		if p := &n.packets[id]; p.state&unused == 0 && (p.out != p.in || p.state&atSource != 0) {
 			holders.Put(Part(p.At), true)
 		}
 	}

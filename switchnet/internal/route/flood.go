@@ -7,15 +7,23 @@ type Flood struct {
 	*Graph
 	works   []bool   // by channel
 	passes  []bool   // by device: it passes on what it has not begun itself
+	coming  []coming // by device
 	reached []uint64 // by device: the notices
 	fresh   []uint64 // those of the present cycle
 	touched []Device
 	levels  levels[reach] // whose arcs are one device
 }
 
+// coming is some notices that have been sent to a device, and a cycle by which they all arrive.
+type coming struct {
+	notices uint64
+	by      cost
+}
+
 // NewFlood returns a flood that goes through relaying processors only if routes may. All channels work.
 func NewFlood(g *Graph, tunnels Tunnels) *Flood {
 	f := &Flood{Graph: g, works: slices.Repeat([]bool{true}, len(g.Channels)), reached: make([]uint64, len(g.Devices)), fresh: make([]uint64, len(g.Devices))}
+	f.coming = make([]coming, len(g.Devices))
 	for _, spec := range g.Devices {
 		f.passes = append(f.passes, spec.forwards() && (spec.Kind != Processor || tunnels != NoTunnels))
 	}
@@ -29,6 +37,7 @@ func (f *Flood) Set(channel int32, works bool) { f.works[channel] = works }
 func (f *Flood) Spread(notices [][]Device) (cycles int64) {
 	for some := range slices.Chunk(notices, 64) {
 		clear(f.reached)
+		clear(f.coming)
 		for i, from := range some {
 			for _, d := range from {
 				f.reached[d] |= 1 << i
@@ -69,8 +78,11 @@ func (f *Flood) run() (last int64) {
 
 func (f *Flood) passOn(d Device, notices uint64, leaves cost) {
 	for c := f.First[d]; c < f.First[d+1]; c++ {
-		if ch := &f.Channels[c]; notices&^f.reached[ch.To] != 0 && f.works[c] {
-			f.levels.add(leaves+cost(ch.Wire), reach{span{from: int32(ch.To)}, notices})
+		ch := &f.Channels[c]
+		sent, arrives := &f.coming[ch.To], leaves+cost(ch.Wire)
+		if (notices&^sent.notices != 0 || arrives < sent.by) && notices&^f.reached[ch.To] != 0 && f.works[c] {
+			*sent = coming{sent.notices | notices, max(sent.by, arrives)}
+			f.levels.add(arrives, reach{span{from: int32(ch.To)}, notices})
 		}
 	}
 }
