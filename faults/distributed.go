@@ -71,7 +71,7 @@ func (s supervisor) Suspend(processor switchnet.Device, why switchnet.Suspension
 	if why == switchnet.NoQuorum {
 		kind, reason = NoQuorum, "its island has no quorum"
 	}
-	s.log(s.net.Now(), kind, "%s stops serving, since %s", s.plan.Machine.Name(switchnet.Part(processor)), reason)
+	s.log(s.net.Now(), kind, "%s stops serving, since %s", s.plan.Machine.Name(switchnet.Part(processor)), reason).Parts = []switchnet.Part{switchnet.Part(processor)}
 }
 
 // checkServers is the observer of the rule that no node runs twice: all who serve it must do so in the latest view.

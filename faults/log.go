@@ -8,6 +8,7 @@ import (
 
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode"
+	"github.com/tritnet/tritnet/virtualnode/host"
 )
 
 // Entry is one line of a trial's log.
@@ -15,6 +16,9 @@ type Entry struct {
 	Cycle switchnet.Cycle
 	Kind  EntryKind
 	Text  string
+	// What the entry is about, where that is known.
+	Parts []switchnet.Part
+	Nodes []switchnet.Address
 }
 
 // EntryKind says what an entry tells of: one of the constants below, or a host.EventKind.
@@ -36,8 +40,17 @@ const (
 	End         EntryKind = "end"
 )
 
-func (t *trial) log(at switchnet.Cycle, kind EntryKind, format string, args ...any) {
-	t.result.Log = append(t.result.Log, Entry{at, kind, fmt.Sprintf(format, args...)})
+// log returns the new entry, which is valid until the next.
+func (t *trial) log(at switchnet.Cycle, kind EntryKind, format string, args ...any) *Entry {
+	t.result.Log = append(t.result.Log, Entry{Cycle: at, Kind: kind, Text: fmt.Sprintf(format, args...)})
+	return &t.result.Log[len(t.result.Log)-1]
+}
+
+func (t *trial) logHosted(e host.Event) {
+	entry := t.log(e.Cycle, EntryKind(e.Kind), "%s", e.Describe(t.plan.Machine))
+	if e.Kind != host.Stabilized && e.Kind != host.Halt {
+		entry.Nodes = []switchnet.Address{e.Node}
+	}
 }
 
 // Names lists parts by name, with spaces between them.
@@ -62,10 +75,10 @@ func (t *trial) logChange(d Disturbance) {
 		return
 	}
 	for _, part := range d.Fail {
-		t.log(d.At, Fault, "%s fails", t.plan.Machine.Name(part))
+		t.log(d.At, Fault, "%s fails", t.plan.Machine.Name(part)).Parts = []switchnet.Part{part}
 	}
 	for _, part := range d.Repair {
-		t.log(d.At, Repair, "%s works again", t.plan.Machine.Name(part))
+		t.log(d.At, Repair, "%s works again", t.plan.Machine.Name(part)).Parts = []switchnet.Part{part}
 	}
 }
 
@@ -77,7 +90,7 @@ func (t *trial) logCorruption(d Disturbance) {
 		t.log(d.At, Corruption, "the protocol state of every node is scrambled")
 	}
 	for _, a := range d.Corrupt {
-		t.log(d.At, Corruption, "the protocol state of node %d is scrambled", t.plan.Machine.Nodes()[a].Number)
+		t.log(d.At, Corruption, "the protocol state of node %d is scrambled", t.plan.Machine.Nodes()[a].Number).Nodes = []switchnet.Address{a}
 	}
 }
 
@@ -94,7 +107,7 @@ func (t *trial) logEvent(r *Recovery, at switchnet.Cycle, kind EntryKind, format
 	default:
 		subject = "the repair of " + t.plan.Names(r.Repair)
 	}
-	t.log(at, kind, format, append([]any{subject}, args...)...)
+	t.log(at, kind, format, append([]any{subject}, args...)...).Parts = slices.Concat(r.Fail, r.Repair)
 }
 
 // logRoles logs each node whose servers have changed.
@@ -107,6 +120,7 @@ func (t *trial) logRoles(at switchnet.Cycle, before virtualnode.Service) {
 		gone, added := t.plan.Names(without(old, now)), t.plan.Names(without(now, old))
 		switch {
 		case gone == "" && added == "":
+			continue
 		case len(now) == 0:
 			t.log(at, NodeLost, "node %d loses %s and has no replacement", node.Number, gone)
 		case gone == "":
@@ -116,6 +130,7 @@ func (t *trial) logRoles(at switchnet.Cycle, before virtualnode.Service) {
 		default:
 			t.log(at, Replacement, "%s replaces %s in node %d", added, gone, node.Number)
 		}
+		t.result.Log[len(t.result.Log)-1].Nodes = []switchnet.Address{switchnet.Address(i)}
 	}
 }
 

@@ -78,7 +78,7 @@ func (t *trial) start(seed uint64) error {
 	t.result.Spans.Settle = t.allowance
 	hosted := host.Setup{Network: t.net, Seed: seed, Service: t.roles, Guest: guests{t}, Settle: t.allowance}
 	if t.record.Log {
-		hosted.Log = func(e host.Event) { t.log(e.Cycle, EntryKind(e.Kind), "%s", e.Describe(t.plan.Machine)) }
+		hosted.Log = t.logHosted
 	}
 	t.host.Start(hosted)
 	if t.job != nil {

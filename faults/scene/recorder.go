@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/tritnet/tritnet/faults"
@@ -13,7 +12,7 @@ import (
 
 // The limits of a recording.
 const (
-	MostFrames = plainFrames + waveFrames
+	MostFrames = plainFrames - eventFrames + mostEventFrames + waveFrames
 	MostEvents = 400
 
 	plainFrames    = evenFrames + eventFrames + detailFrames + settlingFrames + 1
@@ -26,6 +25,9 @@ const (
 	// Further frames show recoveries as they spread, from the first on. Any scene can afford about one recovery.
 	waveFrames, fewestWaveFrames = 200, 30
 	maxWaveCounts                = 60_000
+
+	// A scene with few parts can afford a frame at more of its events.
+	mostEventFrames, maxEventCounts = 240, 60_000
 
 	shortest = 40 // cycles in a frame that no event cuts short; fewer would show single packets, and no load
 )
@@ -52,8 +54,9 @@ type Recorder struct {
 // Record starts to record a run of the builder's machine, which must show all of its hardware.
 func (s *Builder) Record() *Recorder {
 	return &Recorder{
-		builder: s,
-		events:  s.afford(eventFrames), detailFrames: s.afford(detailFrames), settling: s.afford(settlingFrames), changed: true, event: None,
+		builder:      s,
+		events:       max(s.afford(eventFrames), min(mostEventFrames, maxEventCounts/len(s.Parts))),
+		detailFrames: s.afford(detailFrames), settling: s.afford(settlingFrames), changed: true, event: None,
 		wave: wave{
 			frames: max(fewestWaveFrames, min(waveFrames, maxWaveCounts/len(s.Parts))),
 			shown:  make([]switchnet.Progress, len(s.machine.Hardware().Devices)),
@@ -236,18 +239,10 @@ func (r *Recorder) clocks(h *host.Host) (clocks []Clock) {
 	return clocks
 }
 
-// End takes the links' utilization, and the start and the last line of the run's log.
+// End takes the links' utilization and the run's log.
 func (r *Recorder) End(result *faults.Result) {
-	s, log := r.builder, result.Log
 	if result.Usage != nil {
-		s.measure(result.Usage.Links, result.MeasuredCycles)
+		r.builder.measure(result.Usage.Links, result.MeasuredCycles)
 	}
-	for i, e := range log {
-		switch left := len(log) - MostEvents + 1; {
-		case len(log) <= MostEvents || i < MostEvents-2 || i == len(log)-1:
-			s.Events = append(s.Events, Event{e.Cycle, string(e.Kind), e.Text})
-		case i == MostEvents-2:
-			s.Events = append(s.Events, Event{e.Cycle, "more", fmt.Sprintf("%d more events are left out", left)})
-		}
-	}
+	r.builder.addEvents(result.Log)
 }

@@ -129,13 +129,14 @@ type Clock struct {
 	Advances int // changes of phase so far
 }
 
-// None stands for a parent or a phase that a node does not have.
+// None stands for a parent or a phase that a node does not have, and for the part of an event that has no single one.
 const None = -1
 
 // Event is a line of a run's log.
 type Event struct {
 	Cycle      switchnet.Cycle
 	Kind, Text string
+	Part       int // that shows what it is about, or None
 }
 
 // Nodes counts the parts that are nodes.

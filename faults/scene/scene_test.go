@@ -284,7 +284,7 @@ func TestPicturesChangeNoOtherTable(t *testing.T) {
 		},
 	} {
 		pictured := must(compute(study.Options{Pictures: true}))
-		if scenes := must(scene.Read(pictured)); len(scenes) != scene.MostPoints || scenes[5].Labels != "seed=5" {
+		if scenes := must(scene.Read(pictured)); len(scenes) != scene.MostPoints || scenes[5].Labels != "seed=6" {
 			t.Errorf("%s gives %d scenes", name, len(scenes))
 		} else if scenes[0].HasRun() && (pictured.Find("timeline") == nil || pictured.Find("phases") == nil) {
 			t.Errorf("%s gives only %v", name, pictured.Names())

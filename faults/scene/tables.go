@@ -117,6 +117,7 @@ func (e *Event) columns(c codec) {
 	whole(c, "cycle", &e.Cycle)
 	c.text("event", &e.Kind)
 	c.text("detail", &e.Text)
+	optional(c, "part", &e.Part)
 }
 
 // list keeps whole numbers in one cell, with spaces between them. A row for each would make the tables large.
@@ -209,13 +210,13 @@ func within(i, count int) bool { return i >= 0 && i < count }
 // Read returns the scenes that some tables hold, which may be none. Every index in them is in range.
 func Read(tables table.Set) (scenes []*Scene, err error) {
 	r := &reader{}
-	var byPoint [MostPoints]*Scene // a partial result lacks some
+	byPoint := map[int]*Scene{}
 	each := func(name string, read func(point int)) {
 		r.table = tables.Find(name)
 		for r.row = 0; r.table != nil && r.row < len(r.table.Rows) && r.err == nil; r.row++ {
 			var point int
 			whole(r, "point", &point)
-			if r.require(within(point, MostPoints) && (byPoint[point] != nil || name == sceneTable), "point") {
+			if r.require(byPoint[point] != nil || name == sceneTable, "point") {
 				read(point)
 			}
 		}
@@ -223,7 +224,7 @@ func Read(tables table.Set) (scenes []*Scene, err error) {
 	each(sceneTable, func(point int) {
 		s := &Scene{Point: point}
 		s.columns(r)
-		r.require(byPoint[point] == nil, "point")
+		r.require(byPoint[point] == nil && within(point, s.Points) && len(scenes) < MostPoints, "point")
 		scenes, byPoint[point] = append(scenes, s), s
 	})
 	each(partTable, func(point int) { r.readPart(byPoint[point]) })
@@ -236,8 +237,9 @@ func Read(tables table.Set) (scenes []*Scene, err error) {
 		}
 	})
 	each(eventTable, func(point int) {
-		var e Event
+		e := Event{Part: None}
 		e.columns(r)
+		r.require(e.Part == None || within(e.Part, len(byPoint[point].Parts)), "part")
 		byPoint[point].Events = append(byPoint[point].Events, e)
 	})
 	each(sceneTable, func(point int) {

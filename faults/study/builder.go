@@ -15,6 +15,7 @@ type builder struct {
 	options Options
 	points  []Point
 	plans   []*faults.Plan
+	shown   []int // the points that get a scene
 	tables  table.Set
 	notes   table.Table
 	extras  table.Set    // for pictures
@@ -40,6 +41,9 @@ func newBuilder(command string, points []Point, o Options, checks ...func(*fault
 			}
 		}
 		b.notes.Declare(b.labelled(i, table.Note("", ""))...)
+	}
+	if o.Pictures {
+		b.shown = pointsToShow(points)
 	}
 	b.options.fitWorkers(plans)
 	return b, nil

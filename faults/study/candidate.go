@@ -2,12 +2,16 @@ package study
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/faults/internal/weakness"
 	"github.com/tritnet/tritnet/faults/study/internal/compare"
 	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/internal/lists"
+	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
 )
@@ -127,5 +131,27 @@ func (b *builder) addCandidate(c *candidate, file string) {
 	b.add(c.table, c.Point, row)
 	for _, n := range slices.Concat(c.notes, c.TrafficNotes, c.SearchNotes) {
 		b.note(c.Point, virtualnode.Note{Key: n.Key, Text: c.Name + ": " + n.Text})
+	}
+}
+
+// addWinner lists the nodes of a point's best design, and draws it.
+func (b *builder) addWinner(c *candidate) {
+	m := c.Plan.Machine
+	for _, n := range m.Nodes() {
+		partners := lists.Map(n.Partners, func(a switchnet.Address) string { return fmt.Sprint(m.Nodes()[a].Number) })
+		backups := lists.Map(n.Backups, func(d switchnet.Device) switchnet.Part { return switchnet.Part(d) })
+		b.add(table.WinnerTable, c.Point,
+			table.WinnerNode.Of(int64(n.Number)),
+			table.WinnerLayout.Of(string(n.Layout)),
+			table.WinnerProcessors.Of(int64(len(n.Processors))),
+			table.WinnerVNS.Of(int64(len(n.VNS))),
+			table.TunnelsTo.Of(strings.Join(partners, " ")),
+			table.BackedBy.Of(c.Plan.Names(backups)),
+		)
+	}
+	if b.pictured(b.plans[c.Point]) {
+		drawn := still(c.Plan, virtualnode.WholeHardware).Scene
+		drawn.Machine = c.Name + ", " + drawn.Machine
+		b.addScene(c.Point, drawn)
 	}
 }

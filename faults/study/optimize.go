@@ -45,6 +45,7 @@ func Optimize(ctx context.Context, points []Point, o Options) (table.Set, []Desi
 			return nil, nil, &PointError{i, points[i].Labels, err}
 		}
 	}
+	b.reserve(table.Optimize)
 	var designs []Design
 	for point, s := range searchers {
 		o.announce("searching for up to %d million steps%s; optimize.effort scales that", (s.Steps()+999_999)/1e6, points[point].Which())
@@ -132,6 +133,9 @@ func (b *builder) addDesigns(point int, candidates []*candidate) []Design {
 			designs[i].File = fmt.Sprintf("designs/point-%d-%s.yaml", point+1, c.Name)
 		}
 		b.addCandidate(c, designs[i].File)
+		if i == 0 && c.table == table.FoundTable {
+			b.addWinner(c)
+		}
 	}
 	return designs
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/faults/scene"
 	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/internal/lists"
 	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
 )
@@ -52,7 +53,28 @@ func still(p *faults.Plan, scope virtualnode.Scope) *scene.Builder {
 
 // pictured reports whether a plan's point gets a scene.
 func (b *builder) pictured(p *faults.Plan) bool {
-	return b.options.Pictures && slices.Contains(b.plans[:min(len(b.plans), scene.MostPoints)], p)
+	return slices.ContainsFunc(b.shown, func(point int) bool { return b.plans[point] == p })
+}
+
+// pointsToShow shares the scenes equally among the designs, so that each is seen under the same conditions.
+func pointsToShow(points []Point) (shown []int) {
+	var designs [][]int
+	at := map[string]int{}
+	for i, p := range points {
+		name := spellLabels(lists.Filter(p.Labels, func(l Label) bool { return table.ChoosesDesign(l.Name) }))
+		if _, seen := at[name]; !seen {
+			at[name], designs = len(designs), append(designs, nil)
+		}
+		designs[at[name]] = append(designs[at[name]], i)
+	}
+	designs = lists.Spread(designs, scene.MostPoints)
+	for _, own := range designs {
+		if len(points) > scene.MostPoints {
+			own = lists.Spread(own, scene.MostPoints/len(designs))
+		}
+		shown = append(shown, own...)
+	}
+	return shown
 }
 
 func (b *builder) addScene(point int, s *scene.Scene) {

@@ -61,6 +61,7 @@ var (
 
 	FoundTable    = &Schema{Name: DesignsTable.Name, Meaning: "The designs found, measured afresh by a structural campaign and one run."}
 	StandardTable = &Schema{Name: "standard", Meaning: "The standard layouts, measured as the designs found."}
+	WinnerTable   = &Schema{Name: "winner", Listing: OnRequest, Meaning: "Each node of the first design in `designs`."}
 
 	VerifyTable         = &Schema{Name: "verify"}
 	CounterexampleTable = &Schema{Name: "counterexample"}
@@ -91,7 +92,7 @@ var (
 	Compare = Command{"compare", []*Schema{
 		DesignsTable, JobRankingTable, CompletionTable, LargestNodeTable, DifferencesTable, MechanismsTable, RankingTable, ChoiceTable, SensitivityTable, SizingTable,
 	}}
-	Optimize = Command{"optimize", []*Schema{FoundTable, StandardTable}}
+	Optimize = Command{"optimize", []*Schema{FoundTable, StandardTable, WinnerTable}}
 	Verify   = Command{"verify", []*Schema{VerifyTable, CounterexampleTable, SizingTable}}
 	Status   = Command{"status", []*Schema{StatusTable, PointsTable}}
 	Examples = Command{"examples", []*Schema{ExamplesTable}}

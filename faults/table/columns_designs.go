@@ -81,4 +81,11 @@ var (
 	BackupCount  = whole("backups", "", SpareCount.Meaning, Hidden.in(FoundTable, StandardTable))
 	TunnelCount  = whole("tunnels", "", SpareCount.Meaning, Hidden.in(FoundTable, StandardTable))
 	WithinLimits = yesNo("within_limits", "it keeps to the budget, the degrees and the distance", Hidden.in(FoundTable, StandardTable))
+
+	WinnerNode       = Node.again(Node.Meaning, Main.in(WinnerTable))
+	WinnerLayout     = Layout.again(Layout.Meaning, Main.in(WinnerTable))
+	WinnerProcessors = Processors.again("its own, spares included", Main.in(WinnerTable))
+	WinnerVNS        = VNSUnits.again(WinnerProcessors.Meaning, Main.in(WinnerTable))
+	TunnelsTo        = text("tunnels_to", "the nodes at the far ends of its artificial tunnels", Main.in(WinnerTable))
+	BackedBy         = text("backed_by", "its backups, in order of preference", Main.in(WinnerTable))
 )

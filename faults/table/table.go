@@ -3,6 +3,7 @@ package table
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // The bounds of the 95% interval of a sampled figure X are the columns X_low and X_high.
@@ -19,6 +20,12 @@ type Column struct {
 	Heading string
 	// Label marks `case` and the swept keys, which say what a row is about.
 	Label bool
+}
+
+// ChoosesDesign reports whether a label chooses a machine, and not what that is put through.
+func ChoosesDesign(label string) bool {
+	section, _, _ := strings.Cut(label, ".")
+	return slices.Contains([]string{"case", "topology", "nodes", "network"}, section)
 }
 
 // Terminal reports whether the terminal shows the column.

@@ -24,3 +24,15 @@ func Filter[S ~[]T, T any](items S, keep func(T) bool) (kept S) {
 func Strings[T ~string](words []T) []string {
 	return Map(words, func(word T) string { return string(word) })
 }
+
+// Spread returns at most n items, evenly spaced from the first to the last.
+func Spread[S ~[]T, T any](items S, n int) S {
+	if len(items) <= n {
+		return items
+	}
+	picked := make(S, n)
+	for i := range picked {
+		picked[i] = items[(i*(len(items)-1)+(n-1)/2)/max(n-1, 1)]
+	}
+	return picked
+}

@@ -188,7 +188,7 @@ func checkFits(t *testing.T, command, out string) {
 		t.Errorf("%s does not print just the note on fewer nodes", command)
 	}
 	// A search for designs states what its effort did not reach, and no more.
-	out = regexp.MustCompile(`\nnotes\n.*\n-+\n( +(\S+ +)?optimize\.effort .*\n( {10,}.*\n)*)+$`).ReplaceAllString(out, "")
+	out = regexp.MustCompile(`\nnotes\n.*\n-+\n( +(\S+ +)?optimize\.effort .*\n( {10,}.*\n)*)+\nAlso available with --table: winner\n$`).ReplaceAllString(out, "")
 	for line := range strings.SplitSeq(out, "\n") {
 		noted := strings.HasPrefix(line, "notes") && !unequal && !strings.HasPrefix(command, "tritnet verify") // a search states its bounds
 		if utf8.RuneCountInString(line) > 120 || noted || strings.Contains(line, "(continued)") {

@@ -1,5 +1,6 @@
 // Package browsertest opens pages in headless Chromium, and fails the test
 // if a page logs an error or a warning, or asks for anything beyond its own file.
+// [InEach] repeats the checks that depend on the browser in Firefox.
 package browsertest
 
 import (
@@ -37,16 +38,29 @@ type Page struct {
 // Open starts a browser, which ends with the test, and loads a page from a file at the width of a laptop.
 func Open(t testing.TB, html []byte) *Page {
 	t.Helper()
+	return openChromium(t, save(t, "page.html", html), nil)
+}
+
+// save returns the path of a new file.
+func save(t testing.TB, name string, data []byte) string {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(file, data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+func addressOf(file string) string { return (&url.URL{Scheme: "file", Path: file}).String() }
+
+func openChromium(t testing.TB, file string, environment []string) *Page {
+	t.Helper()
 	// chromedp passes --no-sandbox for root alone.
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(tooltest.Need(t, "chromium")), chromedp.StartTimeout(timeout), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))
-	file := filepath.Join(t.TempDir(), "page.html")
-	if err := os.WriteFile(file, html, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	address := (&url.URL{Scheme: "file", Path: file}).String()
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"), chromedp.Env(environment...))
+	address := addressOf(file)
 
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	t.Cleanup(cancel)
@@ -125,12 +139,35 @@ func (p *Page) Resize(width int64) {
 	p.Do(chromedp.EmulateViewport(width, 800))
 }
 
+// Script returns the value of a JavaScript expression as text.
+func (p *Page) Script(expression string) string {
+	p.t.Helper()
+	return Eval[string](p, "String("+expression+")")
+}
+
+// LeaveAndReturn goes to a blank page and back.
+func (p *Page) LeaveAndReturn() {
+	p.t.Helper()
+	p.Do(chromedp.Navigate("about:blank"), chromedp.NavigateBack())
+}
+
+// Print returns the page as a PDF on A4 paper.
+func (p *Page) Print() []byte {
+	p.t.Helper()
+	return Run(p, chromedp.PrintToPDF(chromedp.PDFPaper(chromedp.PaperA4)))
+}
+
 // Screenshot saves the whole page as NAME.png in the folder that TRITNET_SCREENSHOTS names, if it is set.
 func (p *Page) Screenshot(name string) {
 	p.t.Helper()
+	keepScreenshot(p.t, name, func() []byte { return Run(p, chromedp.FullScreenshot(100)) })
+}
+
+func keepScreenshot(t testing.TB, name string, take func() []byte) {
+	t.Helper()
 	if dir := os.Getenv("TRITNET_SCREENSHOTS"); dir != "" {
-		if err := os.WriteFile(filepath.Join(dir, name+".png"), Run(p, chromedp.FullScreenshot(100)), 0o600); err != nil {
-			p.t.Fatal(err)
+		if err := os.WriteFile(filepath.Join(dir, name+".png"), take(), 0o600); err != nil {
+			t.Fatal(err)
 		}
 	}
 }

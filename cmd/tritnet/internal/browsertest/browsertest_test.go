@@ -9,7 +9,7 @@ import (
 	"github.com/tritnet/tritnet/cmd/tritnet/internal/tooltest"
 )
 
-func TestMain(m *testing.M) { tooltest.Main(m, "the browser tests", "chromium") }
+func TestMain(m *testing.M) { tooltest.Main(m, "the browser tests", "chromium", "firefox-esr") }
 
 // witness takes the complaints that would fail a test.
 type witness struct {

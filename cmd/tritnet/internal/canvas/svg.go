@@ -7,6 +7,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tritnet/tritnet/cmd/tritnet/internal/render"
 	"github.com/tritnet/tritnet/internal/lists"
@@ -100,6 +101,9 @@ func (m mark) svgText(b *bytes.Buffer) {
 		b.WriteString(` text-anchor="end"`)
 	} else if l.anchor > 0.25 {
 		b.WriteString(` text-anchor="middle"`)
+	}
+	if utf8.RuneCountInString(l.text+l.exponent) > 1 { // so that it takes the same room in any font
+		fmt.Fprintf(b, ` textLength="%s" lengthAdjust="spacingAndGlyphs"`, number(l.width))
 	}
 	if l.bold {
 		b.WriteString(` font-weight="bold"`)

@@ -51,14 +51,29 @@ type label struct {
 	degrees        float64 // clockwise
 	anchor         float64 // the share of its width that lies before `at`
 	bold           bool
+	width          float64 // with the exponent
 }
 
 func (r *recorder) write(f font.Font, at vg.Point, anchor float64, s string) {
 	s, exponent, _ := strings.Cut(s, Raised)
+	s, exponent = render.Printable(s), render.Printable(exponent)
 	r.add(mark{pen: pen{colour: r.colour}, label: &label{
-		text: render.Printable(s), exponent: render.Printable(exponent), at: r.place(at), size: f.Size.Points() * r.zoom(),
+		width: (widthOf(s, f) + raisedSize*widthOf(exponent, f)).Points() * r.zoom(),
+		text:  s, exponent: exponent, at: r.place(at), size: f.Size.Points() * r.zoom(),
 		degrees: math.Atan2(r.x.y, r.x.x) * 180 / math.Pi, anchor: anchor, bold: f.Weight >= stdfont.WeightBold,
 	}})
+}
+
+// widthOf measures text as an SVG shows it. A character that the font lacks gets a square.
+func widthOf(s string, f font.Font) vg.Length {
+	known := strings.Map(func(r rune) rune {
+		if lacks(r) {
+			return '—'
+		}
+		return r
+	}, s)
+	measure := plot.DefaultTextHandler.Cache().Lookup(f, f.Size)
+	return measure.Width(known)
 }
 
 // typesetter keeps the alignment of text, so that an SVG stays aligned in whatever font its viewer has.
@@ -108,13 +123,19 @@ func face(style text.Style) font.Face {
 func spell(s string) string {
 	var b strings.Builder
 	for _, r := range s {
-		if r > '~' {
-			if glyph, err := face(Font(1)).Face.GlyphIndex(nil, r); err != nil || glyph == 0 || r > math.MaxUint16 {
-				fmt.Fprintf(&b, "[%U]", r)
-				continue
-			}
+		if lacks(r) {
+			fmt.Fprintf(&b, "[%U]", r)
+		} else {
+			b.WriteRune(r)
 		}
-		b.WriteRune(r)
 	}
 	return b.String()
+}
+
+func lacks(r rune) bool {
+	if r <= '~' {
+		return false
+	}
+	glyph, err := face(Font(1)).Face.GlyphIndex(nil, r)
+	return err != nil || glyph == 0 || r > math.MaxUint16
 }

@@ -49,7 +49,7 @@ func All(tables table.Set) ([]Picture, error) {
 func which(s *scene.Scene) string {
 	switch {
 	case s.Points > scene.MostPoints:
-		return fmt.Sprintf(" With %s; only the first %d of %d points are drawn.", s.Labels, scene.MostPoints, s.Points)
+		return fmt.Sprintf(" With %s; not all of the %d points are drawn.", s.Labels, s.Points)
 	case s.Labels != "":
 		return " With " + s.Labels + "."
 	}

@@ -35,7 +35,10 @@ const mostBytes = 2 << 20
 // HTML returns a replay for each run that some tables hold, or nothing if there is none.
 func HTML(tables table.Set) (template.HTML, error) { return within(tables, mostBytes) }
 
-// within keeps the replays under a size. It halves the frames of the first until it fits, and drops later ones that do not fit.
+// enoughFrames is how many a replay keeps, if it can, when it makes room for others.
+const enoughFrames = 120
+
+// within keeps the replays under a size. It halves the frames of those that exceed their share, and drops later ones that still do not fit.
 func within(tables table.Set, budget int) (template.HTML, error) {
 	scenes, err := scene.Read(tables)
 	if err != nil {
@@ -46,9 +49,10 @@ func within(tables table.Set, budget int) (template.HTML, error) {
 	shown := 0
 	for i, s := range scenes {
 		one, err := write(s, i == 0)
-		for i == 0 && err == nil && len(one) > budget && len(s.Frames) > 2 {
+		share := (budget - all.Len()) / (len(scenes) - i)
+		for err == nil && (len(one) > share && len(s.Frames) > enoughFrames || i == 0 && len(one) > budget && len(s.Frames) > 2) {
 			s.Frames = halve(s.Frames)
-			one, err = write(s, true)
+			one, err = write(s, i == 0)
 		}
 		if err != nil {
 			return "", err

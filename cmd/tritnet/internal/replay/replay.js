@@ -47,8 +47,13 @@ for (const root of document.querySelectorAll(".replay")) {
 
   const events = [...root.querySelectorAll("[data-cycle]")];
   // A frame shows the machine as its first cycle begins, so it shows what devices did in the cycle before.
-  const byDevices = ["detection", "new routes", "lease ends", "no quorum", "replacement", "node lost"];
-  const shownFrom = ({ dataset: { cycle, kind } }) => Number(cycle) + (recovers && cycle > 0 && byDevices.includes(kind) ? 1 : 0);
+  const disturbances = ["fault", "repair", "corruption"];
+  const shownFrom = ({ dataset: { cycle, kind } }) => Number(cycle) + (recovers && cycle > 0 && !disturbances.includes(kind) ? 1 : 0);
+  // An event belongs to the first frame that shows the machine after it.
+  const frameAfter = new Map(events.map(event => {
+    const cycle = shownFrom(event), index = frames.findIndex(frame => frame.start >= cycle);
+    return [event, index < 0 ? last : index];
+  }));
   const rate = frame => frame.delivered / (frame.cycles || 1), peak = highest(rate), x = cycle => 1000 * cycle / (end || 1);
   // The frames of a recovery are too short for a rate, so the strip joins them.
   const spans = [];
@@ -61,7 +66,7 @@ for (const root of document.querySelectorAll(".replay")) {
   add(find("strip"), "path", { class: "replay-rate", d: `M0 40${steps.join("")}V40z` });
   const complete = events.every(e => e.dataset.kind !== "more"); // to mark only the first would show a calm that never came
   for (const { dataset: { cycle, kind } } of complete ? events : []) {
-    if (["fault", "repair", "corruption"].includes(kind)) add(find("strip"), "path", { class: "replay-" + kind, d: `M${x(cycle)} 0V40` });
+    if (disturbances.includes(kind)) add(find("strip"), "path", { class: "replay-" + kind, d: `M${x(cycle)} 0V40` });
   }
   find("peak").textContent = (peak ? `traffic's packets delivered per cycle, from 0 to ${figure(peak)}` : "no traffic was delivered") +
     (find("strip").children.length > 1 ? "; upright lines mark faults and repairs" : "");
@@ -208,9 +213,8 @@ for (const root of document.querySelectorAll(".replay")) {
     find("cycle").setAttribute("aria-valuetext", span);
     let latest = null;
     for (const event of events) {
-      const cycle = shownFrom(event);
-      if (event.classList.toggle("replay-past", cycle < until)) latest = event;
-      if (cycle >= frame.start && cycle < until) event.setAttribute("aria-current", "true");
+      if (event.classList.toggle("replay-past", frameAfter.get(event) <= at)) latest = event;
+      if (frameAfter.get(event) === at) event.setAttribute("aria-current", "true");
       else event.removeAttribute("aria-current");
     }
     const list = find("events");
@@ -249,7 +253,12 @@ for (const root of document.querySelectorAll(".replay")) {
     else return;
     e.preventDefault();
   });
-  for (const event of events) event.addEventListener("click", () => jump(frameOf(shownFrom(event))));
+  for (const event of events) {
+    event.addEventListener("click", () => {
+      find("part").value = event.dataset.about ?? "";
+      jump(frameAfter.get(event));
+    });
+  }
   find("part").addEventListener("change", showPart);
   find("machine").addEventListener("click", e => {
     find("part").value = e.target.closest("[data-part]")?.dataset.part ?? "";

@@ -102,6 +102,8 @@ func TestAReaderFollowsAFaultAndTheRecovery(t *testing.T) {
 	// Roles trail the fault.
 	p.Click(`[data-kind="fault"]`)
 	expect(".replay-now", "Cycles 2,050 to")
+	expect(".replay-facts", "failed")
+	click("proc/1(0)")
 	expect(".replay-facts", "serves its own node")
 	click("proc/3(0)")
 	expect(".replay-facts", "failed")

@@ -165,35 +165,6 @@ func (s *subject) campaignAnswer() []string {
 	return slices.Concat(answer, s.worstAnswer(), s.protocolAnswers())
 }
 
-func (s *subject) compareAnswer() []string {
-	designs := s.rows(table.DesignsTable)
-	keys := designs.labels()
-	answer := append(s.jobsAnswer(), designs.ranking(table.FailureProbability.Name)...)
-	answer = slices.Concat(answer, designs.level(), []string{designs.extent(table.HalfSpeedFailure.Name), onPaper})
-	for _, r := range s.rows(table.ChoiceTable).with(table.FewerNodes.Name) {
-		answer = append(answer, fmt.Sprintf("The terms are not equal: %s has fewer nodes to keep served (%s), so a lead in failure probability or cost need not come from its switch graph.",
-			r.name(keys...), r.text(table.FewerNodes.Name)))
-	}
-	if n := len(designs); n > 1 && len(s.rows(table.DifferencesTable)) == n*(n-1)/2 { // they are all rivals of each other
-		var uses []string
-		for _, r := range s.rows(table.ChoiceTable).with(table.BestIn.Name) {
-			if leads, _, _ := strings.Cut(r.text(table.BestIn.Name), ";"); !strings.HasPrefix(leads, "tied") {
-				uses = append(uses, r.name(keys...)+" in "+list(strings.Split(leads, ", ")))
-			}
-		}
-		if uses != nil {
-			answer = append(answer, "Ahead of every rival: "+strings.Join(uses, "; ")+".")
-		}
-		if beaten := designs.equal(table.Pareto.Name, "false"); beaten != nil {
-			answer = append(answer, "Do not build "+list(beaten.names(keys...))+": a rival is no worse on every count, and better on one.")
-		} else {
-			answer = append(answer, "No design is shown to beat another on all counts together.")
-		}
-		answer = append(answer, s.fragileAnswer(keys)...)
-	}
-	return append(answer, designs.extent(designs.costColumn()), "The differences table compares pairs on the same faults, which can tell closer designs apart.")
-}
-
 func (s *subject) verifyAnswer() []string {
 	searches := s.rows(table.VerifyTable)
 	var answer []string
@@ -217,39 +188,6 @@ func (s *subject) verifyAnswer() []string {
 		default:
 			answer = append(answer, fmt.Sprintf("%s showed no fault in %s, but the search is incomplete, so that proves nothing.", subject, states))
 		}
-	}
-	return answer
-}
-
-func (s *subject) optimizeAnswer() []string {
-	found, standard := s.rows(table.FoundTable), s.rows(table.StandardTable)
-	keys := standard.labels()
-	answer := []string{"The search kept " + count(len(found), "design") + "."}
-	searches := standard.split(keys...)
-	for _, layouts := range searches[:min(len(searches), 2)] {
-		own := found.of(layouts[0], keys)
-		if own == nil {
-			continue
-		}
-		column, better := s.objective(layouts[0]), estimate.below
-		if column == table.PerformanceMean.Name {
-			better = func(a, b estimate) bool { return b.below(a) }
-		}
-		answer = append(answer, fmt.Sprintf("The best%s costs %s, and its %s is %s.", layouts[0].aside(), amount(own[0].number(table.Cost.Name)), own.noun(column), own[0].say(column)))
-		beaten := func(layout row) bool {
-			return slices.ContainsFunc(own, func(r row) bool {
-				return r.number(table.Cost.Name) <= layout.number(table.Cost.Name) && better(r.estimate(column), layout.estimate(column))
-			})
-		}
-		if names := layouts.where(beaten).names(table.DesignName.Name); len(names) > 0 {
-			answer = append(answer, "Designs were found that cost no more than "+list(names)+", and are clearly better in "+own.noun(column)+".")
-		}
-		if names := layouts.where(func(r row) bool { return !beaten(r) }).names(table.DesignName.Name); len(names) > 0 {
-			answer = append(answer, "None is shown to improve on "+list(names)+" at no more cost.")
-		}
-	}
-	if len(searches) > 2 {
-		answer = append(answer, "The tables hold all "+amount(float64(len(searches)))+" searches.")
 	}
 	return answer
 }

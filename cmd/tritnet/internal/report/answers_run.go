@@ -5,13 +5,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tritnet/tritnet/cmd/tritnet/internal/render"
+	"github.com/tritnet/tritnet/faults"
+	"github.com/tritnet/tritnet/faults/scene"
 	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/internal/lists"
 )
+
+// mostLost is how many lost nodes an answer names.
+const mostLost = 16
 
 func (s *subject) runAnswer() []string {
 	summary := s.rows(table.SummaryTable)
 	if len(summary) == 1 {
-		return slices.Concat(s.jobAnswer(), oneRun(summary[0]), s.recoveryAnswer(), s.protocolAnswers())
+		return slices.Concat(s.jobAnswer(), oneRun(summary[0], s.rows(table.NodesTable)), s.lostNodes(), s.recoveryAnswer(), s.protocolAnswers())
 	}
 	var answer []string
 	steady := summary.where(func(r row) bool { return !r.overloaded() })
@@ -33,6 +40,9 @@ func (s *subject) runAnswer() []string {
 	}
 	if faulty := summary.where(func(r row) bool { return struck[r.identity(r.labels)] }); faulty != nil {
 		answer = append(answer, "The machine recovered in "+faulty.howMany(table.Recovered.Name, "run")+" with faults.")
+		if lossy := faulty.equal(table.Survives.Name, "false"); lossy != nil {
+			answer = append(answer, "It did not survive in "+list(lossy.names(summary.labels()...))+"; the table nodes shows which have no server.")
+		}
 	}
 	return slices.Concat(s.jobAnswer(), answer, s.protocolAnswers())
 }
@@ -60,7 +70,7 @@ func saturationOnsets(summary rows) string {
 	return "The lowest load that was tried and not sustained is " + list(onsets) + "."
 }
 
-func oneRun(r row) []string {
+func oneRun(r row, nodes rows) []string {
 	var answer []string
 	if r.has(table.SaturationLoad.Name) {
 		answer = append(answer, "The highest load that the network sustains is "+r.say(table.SaturationLoad.Name)+"; these brackets are the bounds of the search.")
@@ -83,10 +93,14 @@ func oneRun(r row) []string {
 		answer = append(answer, fmt.Sprintf("In the whole run, it delivered %s of %s, lost %s and left %s pending.",
 			amount(r.number(table.Delivered.Name)), count(generated, "packet"), amount(r.number(table.Lost.Name)), amount(r.number(table.Pending.Name))))
 	}
-	service := fmt.Sprintf("At the end, every node is served, with a performance of %s", r.say(table.PerformanceAtEnd.Name))
+	speed := r.say(table.PerformanceAtEnd.Name)
+	if len(nodes.with(table.PerformanceHealthy.Name)) > 0 {
+		speed += " against " + amount(nodes.sum(table.PerformanceHealthy.Name)) + "P when healthy"
+	}
+	service := "At the end, every node is served, with a performance of " + speed
 	switch {
 	case r.has(table.Survives.Name) && !r.yes(table.Survives.Name):
-		service = fmt.Sprintf("The machine did not survive: it ends with %s served and a performance of %s", count(r.number(table.NodesServed.Name), "node"), r.say(table.PerformanceAtEnd.Name))
+		service = fmt.Sprintf("The machine did not survive: it ends with %s served and a performance of %s", count(r.number(table.NodesServed.Name), "node"), speed)
 	case strings.Contains(r.text(table.Shortfall.Name), "no quorum"):
 		service = "It ends with " + count(r.number(table.NodesServed.Name), "node") + " served: " + r.text(table.Shortfall.Name)
 	case !r.yes(table.Recovered.Name):
@@ -95,12 +109,54 @@ func oneRun(r row) []string {
 	return append(answer, service+".")
 }
 
+// lostNodes names the nodes of a single run that end without a server, and those that had none for a time.
+func (s *subject) lostNodes() (answer []string) {
+	nodes := s.rows(table.NodesTable)
+	lost := lists.Map(nodes.equal(table.Servers.Name, ""), func(r row) string { return "node " + r.text(table.Node.Name) })
+	if len(lost) > 0 {
+		answer = append(answer, "Lost at the end: "+listUpTo(lost, mostLost)+".")
+	}
+	var regained []string
+	for _, recording := range s.scenes {
+		for _, e := range recording.Events {
+			if e.Kind != string(faults.NodeLost) || e.Part == scene.None || nodes == nil {
+				continue
+			}
+			if p := recording.Parts[e.Part]; p.Size == 1 && !slices.Contains(lost, p.Name) && !slices.Contains(regained, p.Name) {
+				regained = append(regained, p.Name)
+			}
+		}
+	}
+	if regained != nil {
+		answer = append(answer, "Lost for a time, and served again: "+render.Printable(listUpTo(regained, mostLost))+".")
+	}
+	return answer
+}
+
+// distinct counts the different names in a column of lists.
+func (rs rows) distinct(column string) int {
+	names := map[string]bool{}
+	for _, r := range rs {
+		for name := range strings.FieldsSeq(r.text(column)) {
+			names[name] = true
+		}
+	}
+	return len(names)
+}
+
 func (s *subject) recoveryAnswer() []string {
 	events := s.rows(table.RecoveryTable)
 	if len(events) == 0 {
 		return nil
 	}
-	text, settled := "Parts failed or were repaired in "+count(len(events), "event"), "the routes had changed"
+	text, settled := count(events.distinct(table.FailedParts.Name), "part")+" failed", "the routes had changed"
+	switch n := events.distinct(table.RepairedParts.Name); {
+	case n == 1:
+		text += " and 1 was repaired"
+	case n > 1:
+		text += " and " + amount(float64(n)) + " were repaired"
+	}
+	text += ", in " + count(len(events), "event")
 	if dropped := events.sum(table.Dropped.Name); dropped > 0 {
 		text += fmt.Sprintf(", which dropped %s (%s sent again)", count(dropped, "packet"), amount(events.sum(table.Resent.Name)))
 		settled += " and the affected packets had arrived or were lost"

@@ -64,6 +64,9 @@ func (rs rows) leader(column string) (best row, near rows) {
 	return rs[0], rs[1:].where(func(r row) bool { return !rs[0].estimate(column).below(r.estimate(column)) })
 }
 
+// mostNamed is how many of the settings at which a design leads are named.
+const mostNamed = 4
+
 // ranking says which of some named designs has the lowest figure, among those under the same conditions.
 // It names a winner only if its interval is clear of every rival's. Without rivals it gives the extent.
 func (rs rows) ranking(column string) []string {
@@ -113,7 +116,12 @@ func (rs rows) ranking(column string) []string {
 	if winners == nil {
 		return []string{extent, fmt.Sprintf("In none of %s is a single %s shown to have the %s.", where, thing, title)}
 	}
-	tally := lists.Map(winners.split(named...), func(wins rows) string { return wins[0].name(named...) + " in " + amount(float64(len(wins))) })
+	tally := lists.Map(winners.split(named...), func(wins rows) string {
+		if len(wins) > mostNamed {
+			return wins[0].name(named...) + " in " + amount(float64(len(wins)))
+		}
+		return wins[0].name(named...) + " (at " + strings.Join(lists.Map(wins, func(r row) string { return r.shortName(conditions...) }), "; ") + ")"
+	})
 	rest := "."
 	if open := len(groups) - len(winners); open > 0 {
 		rest = fmt.Sprintf("; in %s, no single %s is shown to lead.", amount(float64(open)), thing)

@@ -2,11 +2,13 @@ package report_test
 
 import (
 	"bytes"
+	"encoding/csv"
 	"flag"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -50,12 +52,17 @@ func TestEachCommandGetsItsAnswerAndPlots(t *testing.T) {
 		{"inspect paper-table2", "The damaged graph has diameter 3", ""},
 		{"inspect paper-fig6", "The damaged graph is in 2 pieces, and the machine in 1 island.", ""},
 		{"inspect --sweep topology.rank=2..3", "Healthy diameter ranges from 2 hops (topology.rank = 2) to 3 hops", "cost diameter"},
+		{"inspect --set sizing.terminals=64 --sweep topology.kind=excess,ring", "Cost ranges", "uniform-bound bisection-upper-bound"},
 		{"route paper-fig6 --from=-3 --to=2", "takes 28 cycles from proc/-3(0) to proc/2(0), and passes 1 tunnel.", ""},
 		{"run --set topology.kind=ring --set topology.size=16 --set run.cycles=1000 --sweep traffic.load=0.05,1", "not sustained is 1.", "latency accepted"},
 		{"run deadlock", "deadlocked in 1", "latency"},
-		{"run fail-and-repair --set topology.rank=3 --set traffic.load=0.02 --set run.window=500", "in 3 events", "throughput-over-time latency-over-time phases machine link-utilization"},
+		{"run fail-and-repair --set topology.rank=3 --set traffic.load=0.02 --set run.window=500", "3 parts failed and 3 were repaired, in 3 events", "recovery-steps latency-by-phase throughput-over-time latency-over-time phases machine link-utilization"},
 		{"run task-farm --set run.cycles=50001", "recovered in both runs with faults.", ""},
 		{"run --set nodes.layout=direct --set faults=[{\"at\":1500,\"fail\":[proc/0]}]", "did not get over 1 of the events", ""},
+		{"run --set nodes.layout=direct --set faults=[{\"at\":1500,\"fail\":[proc/3]}]", "8P against 9P when healthy.</li>\n<li>Lost at the end: node 3.", ""},
+		{"run --set nodes.layout=direct --set faults=[{\"at\":1500,\"fail\":[proc/3]},{\"at\":4000,\"repair\":[proc/3]}]", "Lost for a time, and served again: node 3.", ""},
+		{"run fail-and-repair --set traffic.load=0.01 --set topology.rank=3 --sweep seed=1,2", "recovered in both runs", "slowest-recovery"},
+		{"campaign checkpoints --set campaign.trials=20", "Useful share", "mission-losses"},
 		{"inspect --sweep nodes.layout=simple,hybrid --sweep topology.rank=2,3", "2 hops (simple, topology.rank = 2, and 1 other point)", ""},
 		{"run --set run.cycles=500 --sweep traffic.load=0,0.1,0.2", "That leaves out 1 point with no such figure.", ""},
 		{"run corrupted-sync --seed 1 --set traffic.load=0 --set protocols.phase-sync.phases=9", "Stabilization time is", "phase-changes"},
@@ -68,14 +75,16 @@ func TestEachCommandGetsItsAnswerAndPlots(t *testing.T) {
 		{"compare --set sizing.terminals=27 --sweep topology.kind=excess,torus --set traffic.load=0 --set campaign.trials=1000", "Cost per terminal ranges", "cost-performance"},
 		{"compare --set sizing.terminals=27 --set topology.rank=3 --sweep topology.kind=excess,debruijn --set traffic.load=0 --set campaign.trials=1000", "has fewer nodes to keep served (15 against 27)", ""},
 		{"compare --case simple --case switched --set traffic.load=0 --set campaign.trials=1000", "Among those left at 0: “simple” loses its lead in cost to “switched” once costs.proc_port is above", ""},
-		{"compare --case simple --case switched-advanced --set traffic.load=0", "to “simple” once campaign.probability.vns is above 0.01", ""},
-		{"optimize --budget 400 --effort 0.01 --set traffic.load=0", "The best costs", "front front-performance"},
+		{"compare --case simple --case switched-advanced --set traffic.load=0", "to “simple” once campaign.probability.vns is above 0.01", "sensitivity"},
+		{"compare --case simple --case switched-advanced --set traffic.load=0 --sweep topology.rank=2,3 --set campaign.trials=1000",
+			"At rank 2, the design “simple” is nearly as dependable as “switched-advanced” for 29% less", ""},
+		{"optimize --budget 400 --effort 0.01 --set traffic.load=0", "The best is design-1. It costs", "front front-performance machine"},
 		{"verify fifo-chain", "holds in all", ""},
 		{"verify fifo-chain --set protocols.fifo-chain.relation=swapped", "is broken", ""},
 	} {
 		t.Run(c.line, func(t *testing.T) {
 			dir := out(t, c.line)
-			answer, _, _ := strings.Cut(string(read(t, dir, report.Page)), "<h2>")
+			answer, _, _ := strings.Cut(string(read(t, dir, report.Page)), "<nav")
 			if _, answer, _ = strings.Cut(answer, "<body>"); !strings.Contains(answer, c.says) || strings.Contains(answer, "NaN") {
 				t.Errorf("no %q in\n%s", c.says, answer)
 			}
@@ -84,6 +93,41 @@ func TestEachCommandGetsItsAnswerAndPlots(t *testing.T) {
 				read(t, dir, "plots", name+".pdf")
 			}
 		})
+	}
+}
+
+func TestASearchShowsItsWinnerAsItsFileHasIt(t *testing.T) {
+	dir := out(t, "optimize --budget 400 --effort 0.01 --set traffic.load=0")
+	page, file := string(read(t, dir, report.Page)), string(read(t, dir, "designs", "design-1.yaml"))
+	if !strings.Contains(page, `href="designs/design-1.yaml"`) || !strings.Contains(page, "The machine: design-1, ") {
+		t.Error("the page does not link or draw the winner")
+	}
+	nodes, err := csv.NewReader(bytes.NewReader(read(t, dir, "winner.csv"))).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	backed := 0
+	for _, n := range nodes[1:] {
+		if backups := strings.Fields(n[len(n)-1]); len(backups) > 0 {
+			backed++
+			if want := n[0] + ": [" + strings.Join(backups, ", ") + "]"; !strings.Contains(file, want) {
+				t.Errorf("no %s in\n%s", want, file)
+			}
+		}
+	}
+	if backed == 0 {
+		t.Error("the winner has no backups")
+	}
+}
+
+func TestASweepReplaysEachDesignUnderTheSameLoads(t *testing.T) {
+	page := string(read(t, out(t, "run --set run.cycles=100 --set run.warmup=0 --sweep nodes.layout=simple,switched,hybrid --sweep traffic.load=0.01,0.02,0.03"), report.Page))
+	for _, layout := range []string{"simple", "switched", "hybrid"} {
+		for _, load := range []string{"0.01", "0.03"} {
+			if !regexp.MustCompile("<summary>nodes.layout=" + layout + ",? traffic.load=" + load).MatchString(page) {
+				t.Errorf("%s is not replayed at %s", layout, load)
+			}
+		}
 	}
 }
 

@@ -125,6 +125,9 @@ func (s *subject) fronts(name, y string, sign float64) []plot {
 			rest.Name, rest.Style = "designs found", 0
 		}
 		layouts.label(named, table.DesignName.Name)
+		if winner := found.of(layouts[0], keys); sought && len(front) > 0 && front[len(front)-1].text(table.DesignName.Name) == winner[0].text(table.DesignName.Name) {
+			line.Points[len(front)-1].Label = winner[0].text(table.DesignName.Name)
+		}
 		ch.Series = slices.DeleteFunc([]chart.Series{line, rest, named}, func(d chart.Series) bool { return len(d.Points) == 0 })
 		plots = append(plots, captioned(name, ch, layouts.column(y), cuts...))
 	}

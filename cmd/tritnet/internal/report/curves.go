@@ -159,7 +159,7 @@ func pick[T any](groups []T, most, some int, what string, cuts *[]string) []T {
 		return groups
 	}
 	*cuts = append(*cuts, fmt.Sprintf("Only %d of the %s %s are drawn, evenly spaced.", some, amount(float64(len(groups))), render.Printable(what)))
-	return spread(groups, some)
+	return lists.Spread(groups, some)
 }
 
 // series also returns how many of its computed points have no value.

@@ -3,8 +3,10 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
+	"github.com/tritnet/tritnet/cmd/tritnet/internal/report/chart"
 	"github.com/tritnet/tritnet/faults/table"
 	"github.com/tritnet/tritnet/internal/lists"
 )
@@ -48,4 +50,46 @@ func (r row) takeover(keys []string) string {
 		text += ", where " + amount(assumed) + " is assumed"
 	}
 	return text
+}
+
+// sensitivityPlots shows by what factor each assumption of one comparison must move for a named rival to change the choice.
+func (s *subject) sensitivityPlots() []plot {
+	const most = 10
+	contests := s.contests()
+	if len(contests) != 1 {
+		return nil
+	}
+	ch := &chart.Chart{
+		Title: "Where a lead changes hands", X: chart.Axis{Label: "Multiple of the assumed value", Log: true, Include: []float64{0.5, 2}},
+		Events: []chart.Event{{X: 1, Name: "assumed", Style: 2}},
+	}
+	ends := s.rows(table.SensitivityTable).where(func(r row) bool {
+		return r.number(table.Assumed.Name) > 0 && r.text(table.Criterion.Name) != table.ParetoCriterion &&
+			(r.has(table.RivalBelow.Name) || r.has(table.RivalAbove.Name))
+	})
+	remark := ""
+	if len(ends) > most {
+		ends, remark = ends[:most], fmt.Sprintf("Only the %d tightest of %d are drawn.", most, len(ends))
+	}
+	for style, lead := range ends.split(table.Criterion.Name) {
+		dots := chart.Series{Name: lead[0].shortName(contests[0].keys...) + " in " + lead[0].text(table.Criterion.Name), Style: style % chart.Styles, Shape: chart.Dots}
+		for _, r := range lead {
+			key, assumed := strings.TrimPrefix(r.text(table.AssumedKey.Name), "campaign."), r.number(table.Assumed.Name)
+			if !slices.Contains(ch.Y.Names, key) {
+				ch.Y.Names = append(ch.Y.Names, key)
+			}
+			for _, side := range [][2]string{{table.Lowest.Name, table.RivalBelow.Name}, {table.Highest.Name, table.RivalAbove.Name}} {
+				if e := r.estimate(side[0]); r.has(side[1]) && e.value > 0 {
+					dots.Points = append(dots.Points, chart.Point{X: e.value / assumed, Y: float64(slices.Index(ch.Y.Names, key)), Low: e.low / assumed, High: e.high / assumed})
+				}
+			}
+		}
+		if dots.Points != nil {
+			ch.Series = append(ch.Series, dots)
+		}
+	}
+	if ch.Series == nil {
+		return nil
+	}
+	return []plot{captioned("sensitivity", ch, table.Lowest.Definition, "Beyond a marker, the rival in the table sensitivity takes the lead.", remark)}
 }

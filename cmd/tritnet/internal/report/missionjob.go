@@ -1,6 +1,10 @@
 package report
 
-import "github.com/tritnet/tritnet/faults/table"
+import (
+	"slices"
+
+	"github.com/tritnet/tritnet/faults/table"
+)
 
 func (s *subject) missionJobAnswer() []string {
 	jobs := s.rows(table.MissionJobTable)
@@ -12,5 +16,10 @@ func (s *subject) missionJobPlots() []plot {
 		name: "useful-share-by-interval", rows: s.rows(table.IntervalsTable), x: table.IntervalHours.Name, y: table.UsefulShare.Name,
 		remark: "Short intervals lose time to checkpoints, and long ones lose work.",
 	}
-	return append(byInterval.plots(), changing(s.rows(table.MissionJobTable), nil, table.UsefulShare.Name)...)
+	jobs := s.rows(table.MissionJobTable)
+	share := table.UsefulShare.Definition
+	share.Title = "share of the mission"
+	losses := s.sideBySide("mission-losses", jobs, "loss", share, "With the useful share, they add up to 1.",
+		table.LostWorkShare.Name, table.CheckpointShare.Name, table.RestartShare.Name, table.OutageShare.Name, table.SlowdownShare.Name)
+	return slices.Concat(byInterval.plots(), changing(jobs, nil, table.UsefulShare.Name), losses)
 }

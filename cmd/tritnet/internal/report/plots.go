@@ -7,7 +7,6 @@ import (
 	"github.com/tritnet/tritnet/cmd/tritnet/internal/render"
 	"github.com/tritnet/tritnet/cmd/tritnet/internal/report/chart"
 	"github.com/tritnet/tritnet/faults/table"
-	"github.com/tritnet/tritnet/internal/lists"
 )
 
 var (
@@ -60,6 +59,7 @@ func (s *subject) runPlots() []plot {
 		probes := s.rows(table.SaturationTable).where(func(r row) bool { return r.overloaded() || r.text(table.ProbeVerdict.Name) == "sustained" })
 		plots = slices.Concat(
 			curves{name: "saturation-load", rows: searched, y: table.SaturationLoad.Name}.plots(),
+			changing(searched, nil, table.ThroughputBound.Name),
 			curves{
 				name: "saturation-search", rows: probes, x: table.ProbeLoad.Name, y: table.Latency.Mean.Name, traffic: true, apart: true,
 				remark: "Each point is a probe of the search that came to a verdict. The probes differ in length.",
@@ -70,7 +70,7 @@ func (s *subject) runPlots() []plot {
 	if len(s.rows(table.RecoveryTable)) > 0 {
 		plots = append(plots, changing(summary, nil, table.PerformanceAtEnd.Name)...)
 	}
-	return slices.Concat(changing(s.rows(table.WorkloadTable), nil, table.CompletionCycles.Name), plots, s.protocolPlots(), s.overTime())
+	return slices.Concat(changing(s.rows(table.WorkloadTable), nil, table.CompletionCycles.Name), plots, s.protocolPlots(), s.overTime(), s.recoveryPlots(), s.phasePlots(), s.sizingPlots())
 }
 
 func (s *subject) campaignPlots() []plot {
@@ -100,7 +100,7 @@ func (s *subject) campaignPlots() []plot {
 	if common {
 		plots = append(plots, curves{name: stem(table.Survival.Name), rows: campaign, y: table.Survival.Name, prefer: byFaults}.plots()...)
 	}
-	if len(campaign.with(table.Survival.Name)) < len(campaign.with(table.RecoveredShare.Name)) {
+	if len(campaign.with(table.Survival.Name)) < len(campaign.with(table.RecoveredShare.Name)) || campaign.sum(table.NoQuorum.Name) > 0 {
 		plots = append(plots, curves{name: "recovered-share", rows: campaign, y: table.RecoveredShare.Name, prefer: byFaults}.plots()...)
 	}
 	risky := campaign.sum(table.FailureProbability.Name) > 0 || len(campaign.with(table.Generated.Name)) == 0
@@ -113,24 +113,21 @@ func (s *subject) campaignPlots() []plot {
 	if risky && len(lifetime) == 0 {
 		plots = append(plots, changing(campaign, byFaults, table.PerformanceMean.Name)...)
 	}
-	plots = slices.Concat(plots, changing(campaign, nil, table.MTTFHours.Name, table.MTTFCycles.Name, table.UnavailabilityMean.Name), traffic(campaign))
+	plots = slices.Concat(plots, changing(campaign, nil, table.MTTFHours.Name, table.MTTFCycles.Name, table.UnavailabilityMean.Name, table.OutagesPerHour.Name), traffic(campaign))
 	if len(campaign.numbers(table.Latency.Mean.Name)) > 0 {
-		plots = append(plots, changing(campaign, byFaults, table.RecoveryCyclesMean.Name)...)
+		plots = append(plots, changing(campaign, byFaults, table.RecoveryCyclesMean.Name, table.WorstRecoveryCyclesMean.Name)...)
 	}
-	return slices.Concat(s.jobPlots(), s.missionJobPlots(), declinePlots(s.rows(table.DeclineTable)), plots, s.protocolPlots(), s.worstPlots(), weakestParts(s.rows(table.ImportanceTable)))
+	return slices.Concat(s.jobPlots(), s.missionJobPlots(), declinePlots(s.rows(table.DeclineTable)), plots, s.phasePlots(), s.protocolPlots(),
+		s.worstPlots(), weakestParts(s.rows(table.ImportanceTable)), s.sizingPlots())
 }
 
 // unreliability turns reliability into its complement, which a logarithmic axis can show.
 func unreliability(lifetime rows, time string) rows {
 	t := table.CampaignTable.New()
 	for _, r := range lifetime.where(func(r row) bool { return r.number(time) > 0 }) {
-		label := func(key string) table.Field {
-			return table.Field{Column: table.Column{Name: key, Label: true}, Cell: r.cell(key)}
-		}
-		fields := lists.Map(slices.Concat(r.labels, without(r.keys, r.labels...)), label)
 		e := r.estimate(table.Reliability.Name)
 		complement := table.FailureProbability.Of(table.Estimate{Value: 1 - e.value, Low: 1 - e.high, High: 1 - e.low})
-		t.Add(table.Join(append(fields, table.Keep(time, r.cell(time))), complement)...)
+		t.Add(table.Join(append(r.labelFields(), table.Keep(time, r.cell(time))), complement)...)
 	}
 	outages := rowsOf(t, nil)
 	if len(outages) > 0 {
@@ -181,11 +178,22 @@ func (s *subject) comparePlots() []plot {
 		curves{
 			name: table.MechanismsTable.Name, rows: s.rows(table.MechanismsTable), x: table.Mechanism.Name, y: table.FailureProbability.Name,
 			remark: table.MechanismsTable.Meaning,
-		}.plots())
+		}.plots(),
+		againstCost("cost-unavailability", designs, table.UnavailabilityMean.Name), s.sensitivityPlots(), s.sizingPlots())
 }
 
 func (s *subject) optimizePlots() []plot {
-	return slices.Concat(s.fronts("front", table.FailureProbability.Name, -1), s.fronts("front-performance", table.PerformanceMean.Name, 1))
+	plots := slices.Concat(s.fronts("front", table.FailureProbability.Name, -1), s.fronts("front-performance", table.PerformanceMean.Name, 1),
+		s.fronts("front-after-fault", table.ThroughputAfterFault.Name, 1))
+	if slices.Concat(s.rows(table.FoundTable), s.rows(table.StandardTable)).with(table.MeanDistance.Name).vary(table.MeanDistance.Name) {
+		plots = append(plots, s.fronts("front-distance", table.MeanDistance.Name, -1)...)
+	}
+	return plots
+}
+
+// sizingPlots shows how far machines of about one size differ in what their links could carry.
+func (s *subject) sizingPlots() []plot {
+	return changing(s.rows(table.SizingTable), nil, table.UniformBound.Name)
 }
 
 func (s *subject) inspectPlots() []plot {
@@ -196,7 +204,7 @@ func (s *subject) inspectPlots() []plot {
 	if len(s.rows(table.DamageTable)) > 0 {
 		figures = append(figures, table.MeanDistanceDamaged.Name, table.DiameterDamaged.Name)
 	}
-	return changing(s.rows(table.MachineTable), nil, figures...)
+	return append(changing(s.rows(table.MachineTable), nil, append(figures, table.Bisection.Name)...), s.sizingPlots()...)
 }
 
 func (s *subject) routePlots() []plot {

@@ -70,7 +70,7 @@ var kinds = []struct {
 	answer        func(*subject) []string
 	plots         func(*subject) []plot
 }{
-	{table.StandardTable, table.DesignName.Name, "A search for designs", new(table.Schema), "", (*subject).optimizeAnswer, (*subject).optimizePlots},
+	{table.FoundTable, table.DesignName.Name, "A search for designs", new(table.Schema), "", (*subject).optimizeAnswer, (*subject).optimizePlots},
 	{table.DesignsTable, table.Pareto.Name, "A comparison of designs", table.DesignsTable, "design", (*subject).compareAnswer, (*subject).comparePlots},
 	{table.CampaignTable, table.Trials.Name, "A fault campaign", table.CampaignTable, "campaign", (*subject).campaignAnswer, (*subject).campaignPlots},
 	{table.WorstTable, table.Exact.Name, "The worst faults", new(table.Schema), "", (*subject).worstAnswer, (*subject).worstPlots},
@@ -86,6 +86,7 @@ type findings struct {
 	title, scope string
 	answer       []string
 	plots        []plot
+	files        []string // of the best designs
 }
 
 // find gives only a title for a result of no known kind.
@@ -96,7 +97,7 @@ func find(r render.Result) findings {
 		if rs := s.rows(kind.table); len(rs) > 0 && rs[0].has(kind.column) {
 			points := s.rows(kind.main).withPending()
 			answer := slices.Insert(kind.answer(s), 0, points.pendingAnswer())
-			return findings{kind.title, points.scope(kind.thing), given(answer...), kind.plots(s)}
+			return findings{kind.title, points.scope(kind.thing), given(answer...), kind.plots(s), s.winnerFiles()}
 		}
 	}
 	return findings{title: "Results"}
@@ -106,6 +107,7 @@ func find(r render.Result) findings {
 type page struct {
 	Title, Version, Warning string
 	Settings, Answer        []string
+	Files                   []string
 	Brackets                bool // the answer has intervals
 	Notes                   string
 	Plots, Drawings         []figure
@@ -157,7 +159,7 @@ func Files(r render.Result) ([]File, error) {
 	p := page{
 		Title: render.Printable(cmp.Or(r.Title, found.title)), Settings: given(found.scope, render.Printable(strings.Join(r.Settings, ", "))),
 		Version: r.Version, Warning: render.Printable(r.Warning()), Answer: found.answer, Brackets: strings.Contains(strings.Join(found.answer, ""), "]"),
-		Command: shellescape.QuoteCommand(r.Command),
+		Files: found.files, Command: shellescape.QuoteCommand(r.Command),
 	}
 	g := gallery{warning: r.ShortWarning(), named: map[string]int{}}
 	for _, plot := range found.plots {

@@ -83,7 +83,7 @@ func TestDesignsAreComparedOnlyUnderTheSameConditions(t *testing.T) {
 	for i, failure := range []estimate{{0.1, 0.09, 0.11}, {0.2, 0.19, 0.21}, {0.5, 0.4, 0.6}, {0.6, 0.5, 0.7}} {
 		addCampaign(campaign, 1, failure, label("case", table.Text("ab"[i%2:][:1])), label("campaign.count", table.Int(i/2)))
 	}
-	const want = "Of the 2 settings of campaign.count, the lowest failure probability is clearly that of “a” in 1; in 1, no single case is shown to lead."
+	const want = "Of the 2 settings of campaign.count, the lowest failure probability is clearly that of “a” (at count 0); in 1, no single case is shown to lead."
 	if got := find(result(campaign)).answer[1]; got != want {
 		t.Errorf("got %s", got)
 	}

@@ -160,22 +160,10 @@ func without(keys []string, drop ...string) []string {
 	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return slices.Contains(drop, key) })
 }
 
-// spread returns at most n items, evenly spaced from the first to the last.
-func spread[S ~[]T, T any](items S, n int) S {
-	if len(items) <= n {
-		return items
-	}
-	picked := make(S, n)
-	for i := range picked {
-		picked[i] = items[(i*(len(items)-1)+(n-1)/2)/(n-1)]
-	}
-	return picked
-}
-
 // designsAndConditions parts keys into those that choose a machine and those that say what it is put through.
 func designsAndConditions(keys []string) (designs, conditions []string) {
 	for _, key := range keys {
-		if section, _, _ := strings.Cut(key, "."); slices.Contains([]string{"case", "topology", "nodes", "network"}, section) {
+		if table.ChoosesDesign(key) {
 			designs = append(designs, key)
 		} else {
 			conditions = append(conditions, key)

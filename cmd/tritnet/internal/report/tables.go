@@ -22,19 +22,22 @@ const (
 )
 
 type pageTable struct {
-	Name        string
-	Columns     []pageColumn
-	Body        template.HTML
-	Rows, Shown string // Shown is empty if all rows are
-	Hidden      int    // columns
-	Open        bool
+	Name, Meaning string
+	Glossary      []explanation
+	Columns       []pageColumn
+	Body          template.HTML
+	Rows, Shown   string // Shown is empty if all rows are
+	Hidden        int    // columns
+	Open          bool
 }
 
 type pageColumn struct {
-	Name  []string // in the pieces between which a line may break
-	Unit  table.Unit
-	Class string
-	Words bool // it holds no numbers, whatever its text looks like
+	Name    []string // in the pieces between which a line may break
+	Unit    table.Unit
+	Class   string
+	Words   bool // it holds no numbers, whatever its text looks like
+	Leads   bool // it says what a row is about
+	Meaning string
 }
 
 // pageTables sets the tables that have rows, and gives the meanings of the units that they use.
@@ -45,9 +48,13 @@ func pageTables(r render.Result) (set []pageTable, units map[string]string) {
 		if len(t.Rows) == 0 {
 			continue
 		}
-		p := pageTable{Name: render.Printable(t.Name), Rows: count(len(t.Rows), "row"), Open: i == 0 || !render.IsDetail(t) && len(t.Rows) <= openRows}
+		wanted := !render.IsDetail(t) || t.Name == table.WinnerTable.Name
+		p := pageTable{Name: render.Printable(t.Name), Rows: count(len(t.Rows), "row"), Open: i == 0 || wanted && len(t.Rows) <= openRows}
 		columns, known := render.Readables(t), definitionsOf(t, r.Protocols)
 		anyMain := slices.ContainsFunc(columns, func(c render.Readable) bool { return c.Main && !c.Label })
+		// Where a point has several rows, the first column after the labels tells them apart.
+		first := slices.IndexFunc(columns, func(c render.Readable) bool { return !c.Label })
+		p.Meaning = plainText(table.SchemaOf(t).Meaning)
 		for _, c := range columns {
 			column := pageColumn{Name: strings.SplitAfter(render.Printable(c.Name), "_"), Unit: known[c.Name].Unit, Words: !slices.ContainsFunc(t.Rows, func(row []table.Cell) bool {
 				return !slices.Contains([]table.Kind{table.KindNull, table.KindText, table.KindBool}, row[c.Index].Kind())
@@ -62,8 +69,10 @@ func pageTables(r render.Result) (set []pageTable, units map[string]string) {
 			if meaning := column.Unit.Meaning(); meaning != "" {
 				units[string(column.Unit)] = meaning
 			}
+			column.Leads = c.Label || len(p.Columns) == first && rowsOf(t, nil).onePerPoint() == nil
 			p.Columns = append(p.Columns, column)
 		}
+		p.explain(columns, known)
 		var body bytes.Buffer
 		shown := 0
 		for ; shown < min(len(t.Rows), mostRows) && body.Len() < max(min(room, mostTableBytes), reservedBytes); shown++ {

@@ -31,9 +31,9 @@ func (s *subject) overTime() []plot {
 		return nil
 	}
 	cut := ""
-	runs = runs[:min(len(runs), mostPanels)]
+	runs = lists.Spread(runs, mostPanels)
 	if len(runs) < len(points) {
-		cut = fmt.Sprintf("Only the first %d of %s are drawn over time.", len(runs), count(len(points), "run"))
+		cut = fmt.Sprintf("Only %d of the %s are drawn over time.", len(runs), count(len(points), "run"))
 	}
 	for _, run := range runs {
 		events, omitted := s.events(run[0], keys)
@@ -136,7 +136,7 @@ func advances(nodes []rows) *chart.Chart {
 		if started := slices.IndexFunc(node, func(r row) bool { return r.has(table.ClockPhase.Name) }); started < 0 || len(node.with(table.ClockPhase.Name)) < len(node)-started {
 			s = &down
 		}
-		s.Points = append(append(s.Points, spread(node, mostSamples).trace(table.ClockAdvances.Name, 0)...), chart.Point{Y: math.NaN()})
+		s.Points = append(append(s.Points, lists.Spread(node, mostSamples).trace(table.ClockAdvances.Name, 0)...), chart.Point{Y: math.NaN()})
 	}
 	ch.Series = slices.DeleteFunc([]chart.Series{up, down}, func(s chart.Series) bool { return s.Points == nil })
 	return ch

@@ -35,8 +35,9 @@ func count[N int | float64](n N, thing string) string {
 }
 
 // list joins at most five names, and counts the rest.
-func list(names []string) string {
-	const most = 5
+func list(names []string) string { return listUpTo(names, 5) }
+
+func listUpTo(names []string, most int) string {
 	if len(names) > most {
 		names = append(names[:most-1:most-1], amount(float64(len(names)-most+1))+" others")
 	}

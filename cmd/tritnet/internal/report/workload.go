@@ -33,5 +33,5 @@ func (s *subject) jobPlots() []plot {
 		name: "completion", rows: s.rows(table.CompletionTable), x: table.FinishedByCycle.Name, y: table.FinishedByShare.Name,
 		remark: "A curve ends below 1 if some jobs never finish.",
 	}
-	return append(distribution.plots(), changing(s.rows(table.JobsTable), byFaults, table.CompletionP50.Name, table.FinishedShare.Name)...)
+	return append(distribution.plots(), changing(s.rows(table.JobsTable), byFaults, table.CompletionP50.Name, table.CompletionP90.Name, table.FinishedShare.Name)...)
 }

@@ -1,6 +1,8 @@
 package chart
 
 import (
+	"strings"
+
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -99,12 +101,33 @@ func (ch *Chart) Draw() *canvas.Picture {
 	if n := len(ch.Y.Names); n > 0 {
 		body = min(max(vg.Length(n)*ch.rowHeight()+34, 90), 600)
 	}
+	across := vg.Length(width - 50)
+	if ch.Y.Names != nil {
+		across = width - 85
+	}
+	p.X.Label.Text, p.Y.Label.Text = fold(p.X.Label.Text, across), fold(p.Y.Label.Text, body-25)
 	head := ch.header()
 	return canvas.Draw(width, body+head.height+2*margin, ch.Title, func(c draw.Canvas) {
 		c = draw.Crop(c, margin, -margin, margin, -margin)
 		head.draw(c)
 		p.Draw(draw.Crop(c, 0, -2, 0, -head.height-2))
 	})
+}
+
+// fold breaks the label of an axis that is too short for it: before its unit, or else near its middle.
+func fold(label string, room vg.Length) string {
+	font := canvas.Font(textSize)
+	if font.Width(label) <= room {
+		return label
+	}
+	at := strings.LastIndex(label, " (")
+	if at < 0 || font.Width(label[:at]) > room {
+		at = strings.LastIndex(label[:len(label)*3/5], " ")
+	}
+	if at < 0 {
+		return label
+	}
+	return label[:at] + "\n" + label[at+1:]
 }
 
 func (ch *Chart) rowHeight() vg.Length {

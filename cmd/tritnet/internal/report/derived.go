@@ -1,0 +1,34 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/internal/lists"
+)
+
+// labelFields returns what a row is about, for a row of a table that is derived from it.
+func (r row) labelFields() table.Fields {
+	return lists.Map(slices.Concat(r.labels, without(r.keys, r.labels...)), func(key string) table.Field {
+		return table.Field{Column: table.Column{Name: key, Label: true}, Cell: r.cell(key)}
+	})
+}
+
+// sideBySide plots some columns of one unit together, with a line of the plot for each. X says what they differ in.
+func (s *subject) sideBySide(name string, rs rows, x string, y table.Definition, remark string, columns ...string) []plot {
+	t := &table.Table{}
+	for _, r := range rs {
+		for _, column := range columns {
+			if e := r.estimate(column); len(rs.with(column)) > 0 {
+				figure := table.Estimated{Definition: y}.Of(table.Estimate{Value: e.value, Low: e.low, High: e.high})
+				t.Add(table.Join(append(r.labelFields(), table.Keep(x, table.Text(rs.noun(column)))), figure)...)
+			}
+		}
+	}
+	long := rowsOf(t, nil)
+	if len(long) == 0 {
+		return nil
+	}
+	long[0].columns[y.Name] = y
+	return curves{name: name, rows: long.expect(s.planned), x: x, y: y.Name, remark: remark}.plots()
+}
