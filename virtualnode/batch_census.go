@@ -3,6 +3,8 @@ package virtualnode
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/tritnet/tritnet/internal/unionfind"
 )
 
 // census finds the main island of a lane that has too many islands to flood each. It works only on the
@@ -132,15 +134,8 @@ func (c *census) unite(joins []int32) {
 	for d := range parent {
 		parent[d] = int32(d)
 	}
-	root := func(d int32) int32 {
-		for parent[d] != d {
-			parent[d] = parent[parent[d]]
-			d = parent[d]
-		}
-		return d
-	}
 	for _, i := range joins {
-		a, b := root(c.joins[i].a), root(c.joins[i].b)
+		a, b := unionfind.Root(parent, c.joins[i].a), unionfind.Root(parent, c.joins[i].b)
 		parent[max(a, b)] = min(a, b)
 	}
 	for d, up := range parent {

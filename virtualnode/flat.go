@@ -29,7 +29,7 @@ type arc struct{ peer, link int32 }
 
 func flatten(m *Machine, tunnels bool) *flatMachine {
 	h, p := m.hardware, &flatMachine{machine: m, tunnels: tunnels, nodes: m.candidacy.ranges}
-	isMember := func(d switchnet.Device) bool { return int(d) < h.Switches || tunnels && h.Devices[d].Relay }
+	isMember := func(d switchnet.Device) bool { return m.passes(d, tunnels) }
 	order := m.breadthFirst(isMember)
 	place := make([]int32, len(h.Devices))
 	for i, d := range order {

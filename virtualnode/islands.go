@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/tritnet/tritnet/internal/unionfind"
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/topology"
 )
@@ -36,17 +37,10 @@ func (m *Machine) findIslands(failed switchnet.PartSet, tunnels bool) islands {
 			parent[d] = switchnet.Device(d)
 		}
 	}
-	root := func(d switchnet.Device) switchnet.Device {
-		for parent[d] != d {
-			parent[d] = parent[parent[d]]
-			d = parent[d]
-		}
-		return d
-	}
 	for l, ends := range h.Links {
 		a, b := parent[ends.A], parent[ends.B]
 		if a != b && a != switchnet.NoDevice && b != switchnet.NoDevice && !failed.Has(h.LinkPart(switchnet.Link(l))) {
-			a, b = root(ends.A), root(ends.B)
+			a, b = unionfind.Root(parent, ends.A), unionfind.Root(parent, ends.B)
 			parent[max(a, b)] = min(a, b)
 		}
 	}

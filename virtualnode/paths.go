@@ -164,9 +164,10 @@ func (l *PathFinder) enclosed(hub switchnet.Device) bool {
 }
 
 // passes reports whether a path may lead through a device.
-func (l *PathFinder) passes(d switchnet.Device) bool {
-	h := l.machine.hardware
-	return int(d) < h.Switches || l.tunnels && h.Devices[d].Relay
+func (l *PathFinder) passes(d switchnet.Device) bool { return l.machine.passes(d, l.tunnels) }
+
+func (m *Machine) passes(d switchnet.Device, tunnels bool) bool {
+	return int(d) < m.hardware.Switches || tunnels && m.hardware.Devices[d].Relay
 }
 
 // Hops returns those from a switch to a hub in the healthy machine.

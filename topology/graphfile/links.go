@@ -3,6 +3,8 @@ package graphfile
 import (
 	"cmp"
 	"slices"
+
+	"github.com/tritnet/tritnet/internal/unionfind"
 )
 
 // mergeEdges makes links of the edges between switches. Order lists the vertices that are switches.
@@ -145,22 +147,17 @@ func (d *draft) notePieces(n Network) {
 	for v := range parent {
 		parent[v] = int32(v)
 	}
-	root := func(v int32) int32 {
-		for parent[v] != v {
-			parent[v] = parent[parent[v]]
-			v = parent[v]
-		}
-		return v
-	}
 	for _, l := range n.Links {
-		if a, b := root(l.A), root(l.B); a != b {
+		if a, b := unionfind.Root(parent, l.A), unionfind.Root(parent, l.B); a != b {
 			parent[max(a, b)] = min(a, b)
 			size[min(a, b)] += size[max(a, b)]
 		}
 	}
-	largest := slices.MaxFunc(parent, func(a, b int32) int { return cmp.Compare(size[root(a)], size[root(b)]) })
+	largest := slices.MaxFunc(parent, func(a, b int32) int {
+		return cmp.Compare(size[unionfind.Root(parent, a)], size[unionfind.Root(parent, b)])
+	})
 	for v := range int32(len(parent)) {
-		if root(v) != root(largest) {
+		if unionfind.Root(parent, v) != unionfind.Root(parent, largest) {
 			d.notes.add("the switch graph is not connected; outside its largest piece are", func() string { return quote(n.Devices[v].Name) })
 		}
 	}

@@ -1,6 +1,10 @@
 package protocol
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tritnet/tritnet/internal/unionfind"
+)
 
 // Graph is the nodes of a healthy machine and who neighbours whom. It never changes.
 type Graph struct {
@@ -43,7 +47,7 @@ func (s *Survivors) Update(served []bool) {
 		for _, m := range neighbours {
 			if served[n] && served[m] {
 				s.Neighbours[n] = append(s.Neighbours[n], m)
-				s.leader[s.find(m)] = s.find(Node(n))
+				s.leader[unionfind.Root(s.leader, m)] = unionfind.Root(s.leader, Node(n))
 			}
 		}
 	}
@@ -87,19 +91,11 @@ func (s *Survivors) bridgeCluster(lost Node, served []bool) {
 
 // bridge makes neighbours of two nodes unless a path joins them already.
 func (s *Survivors) bridge(a, b Node) {
-	if la, lb := s.find(a), s.find(b); la != lb {
+	if la, lb := unionfind.Root(s.leader, a), unionfind.Root(s.leader, b); la != lb {
 		s.leader[lb] = la
 		s.Neighbours[a] = append(s.Neighbours[a], b)
 		s.Neighbours[b] = append(s.Neighbours[b], a)
 	}
-}
-
-func (s *Survivors) find(n Node) Node {
-	for s.leader[n] != n {
-		s.leader[n] = s.leader[s.leader[n]]
-		n = s.leader[n]
-	}
-	return n
 }
 
 // Around appends the neighbours of a served node in a shape, as of the last Update.
