@@ -10,10 +10,9 @@ import (
 type naiveWormhole struct {
 	vcAllocator
 	layout
-	buffers  []naiveWormBuffer
-	streams  []*naiveStream // in the order of their grants
-	wires    []naiveFlit
-	credits  []naiveCredit
+	buffers []naiveWormBuffer
+	streams []*naiveStream // in the order of their grants
+	naiveLinks
 	freeAt   map[int32]Cycle // by gate
 	accepted map[int32]int32 // by channel: the virtual channel that its input took last
 	relays   map[Device]relay
@@ -22,11 +21,10 @@ type naiveWormhole struct {
 }
 
 type naiveWormBuffer struct {
-	flits    []naiveFlit
+	naiveStore
 	packets  []packetID // that have been given this buffer, and whose tails have not left it
 	ready    []Cycle    // when the heads of packets may leave, for those that are on their way
 	asked    bool
-	credits  int
 	owned    bool
 	vacantAt Cycle // the cycle after its last flit left
 }
@@ -58,7 +56,7 @@ func (m *naiveWormhole) reset() {
 		freeAt: map[int32]Cycle{}, accepted: map[int32]int32{}, relays: map[Device]relay{},
 	}
 	for i := range m.buffers {
-		m.buffers[i] = naiveWormBuffer{credits: n.config.BufferFlits}
+		m.buffers[i] = naiveWormBuffer{naiveStore: naiveStore{credits: n.config.BufferFlits}}
 	}
 	for c := range n.channels {
 		n.channels[c].last, n.channels[c].carried, m.accepted[int32(c)] = uint8(m.vcs-1), 0, m.vcs-1
@@ -71,7 +69,7 @@ func (m *naiveWormhole) reset() {
 
 func (m *naiveWormhole) step() {
 	n := m.n
-	m.land()
+	m.land(n, func(b int) *naiveStore { return &m.buffers[b].naiveStore })
 	for c := range n.channels {
 		if n.channels[c].queued {
 			m.wake(int32(c), n.now)
@@ -89,35 +87,6 @@ func (m *naiveWormhole) step() {
 	for i := range m.buffers {
 		m.ask(int32(i))
 	}
-}
-
-func (m *naiveWormhole) land() {
-	n := m.n
-	var tails []packetID
-	m.wires = slices.DeleteFunc(m.wires, func(f naiveFlit) bool {
-		switch {
-		case f.arrives != n.now:
-			return false
-		case f.buffer >= 0:
-			b := &m.buffers[f.buffer]
-			if b.flits = append(b.flits, f); len(b.flits) > n.config.BufferFlits {
-				panic("buffer overflow")
-			}
-		case f.index == n.packets[f.id].flits-1:
-			tails = append(tails, f.id)
-		}
-		return true
-	})
-	slices.SortFunc(tails, func(a, b packetID) int { return cmp.Compare(n.packets[a].serial, n.packets[b].serial) })
-	for _, id := range tails {
-		n.arrive(id)
-	}
-	m.credits = slices.DeleteFunc(m.credits, func(c naiveCredit) bool {
-		if c.arrives == n.now {
-			m.buffers[c.buffer].credits++
-		}
-		return c.arrives == n.now
-	})
 }
 
 // ask makes the request of a buffer's front packet, if its head is on its way and it has not asked yet.
@@ -278,7 +247,7 @@ func (m *naiveWormhole) send(s *naiveStream) {
 	if f := b.flits[0]; f.id != s.id || f.index != s.sent {
 		panic("a stream's flit is not at the front of its buffer")
 	}
-	f := naiveFlit{id: s.id, index: s.sent, channel: s.out, buffer: int(s.to), arrives: n.now + 1}
+	f := naiveFlit{id: s.id, index: s.sent, channel: s.out, buffer: int(s.to), arrives: n.now + 1, ticket: int(p.serial)}
 	if s.out >= 0 {
 		f.arrives = m.putOnLink(s, p) + Cycle(n.channels[s.out].wire)
 	}
