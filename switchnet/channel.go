@@ -1,6 +1,7 @@
 package switchnet
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/tritnet/tritnet/switchnet/internal/route"
@@ -106,3 +107,9 @@ func newChannels(h *Hardware, g *route.Graph) []channel {
 
 // roundTrip returns the cycles from sending a head until its credit is back, if it does not wait.
 func (c *channel) roundTrip() Cycle { return Cycle(c.delay) + Cycle(c.back) }
+
+// nextVC returns the first of some virtual channels after the one that a channel has granted last.
+func (c *channel) nextVC(vcs uint32) uint32 {
+	first := uint32(c.last) + 1
+	return (first + uint32(bits.TrailingZeros32(bits.RotateLeft32(vcs, -int(first))))) % MaxVirtualChannels
+}

@@ -2,7 +2,6 @@ package switchnet
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/tritnet/tritnet/switchnet/internal/hugepages"
@@ -103,9 +102,8 @@ func (m *cutThrough) prefetch(batch []packetID) {
 
 func (m *cutThrough) choose(p *packet, c *channel, vcs uint32) (vc int32, at Cycle) {
 	at = never
-	from := int(c.last) + 1
-	for left := bits.RotateLeft32(vcs, -from); left != 0; left &= left - 1 {
-		vc = int32(from+bits.TrailingZeros32(left)) & 31
+	for ; vcs != 0; vcs &^= 1 << vc {
+		vc = int32(c.nextVC(vcs))
 		room := m.buffers[p.out*m.vcs+vc].roomAt(p.flits)
 		if room <= m.n.now {
 			return vc, 0

@@ -1,7 +1,5 @@
 package switchnet
 
-import "math/bits"
-
 // Most packets find nobody waiting, their turn near, and the next virtual channel empty. For those, pass does
 // what admit, choose and grant would, in a third of the instructions. It leaves everything else to them.
 
@@ -27,12 +25,6 @@ func (w *vcAllocator) passes() bool {
 // isOrdinary reports whether a packet has been steered, has none behind it, and is not late or in any other special state.
 func (n *Network) isOrdinary(p *packet) bool {
 	return uint(uint32(p.out)) < uint(len(n.channels)) && p.behind == 0 && (p.state == 0 || p.state&^atSource == entering && int(p.At) >= n.switches)
-}
-
-// nextVC returns the first of some virtual channels after the one that a channel has granted last.
-func (c *channel) nextVC(vcs uint32) uint32 {
-	first := uint32(c.last) + 1
-	return (first + uint32(bits.TrailingZeros32(bits.RotateLeft32(vcs, -int(first))))) % MaxVirtualChannels
 }
 
 func (m *cutThrough) pass(id packetID, p *packet) bool {

@@ -88,7 +88,8 @@ func (m *wormhole) replay(s *stream) {
 	if c.guarded {
 		start = m.guard(s, cycles)
 	}
-	g.freeAt, g.burst, s.replays = start+cycles, noBurst, 0
+	g.book(noBurst, start+cycles)
+	s.replays = 0
 }
 
 // replayShare returns a function that gives the mean cycles that a channel loses to damaged copies, for each flit of traffic.

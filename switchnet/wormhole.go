@@ -2,7 +2,6 @@ package switchnet
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 
 	"github.com/tritnet/tritnet/switchnet/internal/hugepages"
@@ -136,9 +135,9 @@ func (m *wormhole) choose(p *packet, c *channel, vcs uint32) (vc int32, at Cycle
 		most = need - 1
 	}
 	vc = -1
-	from := int(c.last) + 1
-	for left := bits.RotateLeft32(vcs, -from); left != 0; left &= left - 1 {
-		next := int32(from+bits.TrailingZeros32(left)) & 31
+	for vcs != 0 {
+		next := int32(c.nextVC(vcs))
+		vcs &^= 1 << next
 		b := &m.buffers[p.out*m.vcs+next]
 		if credits := b.creditsAt(now); credits > most && !b.owned && b.filled <= now {
 			if credits >= need {
@@ -208,7 +207,7 @@ func (m *wormhole) enqueue(id packetID) {
 func (m *wormhole) occupy(c int32, flits Cycle) {
 	g := &m.ports[m.n.channels[c].gate].gate
 	m.interruptGate(g)
-	g.freeAt, g.burst = max(g.freeAt, m.n.now)+flits, noBurst
+	g.book(noBurst, max(g.freeAt, m.n.now)+flits)
 }
 
 // expect notes that a packet ends in some cycle.

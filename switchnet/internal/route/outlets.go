@@ -13,7 +13,7 @@ type outlets struct {
 	spread *spread // nil if no packet needs one
 }
 
-// mayAssign is false for most targets that assignedExits has none for. It is small enough to be inlined.
+// mayAssign is false for most targets that assignedAccesses has none for. It is small enough to be inlined.
 func (p *View) mayAssign(r *role, target int32) bool {
 	o := &r.outlets
 	if o.spread == nil || o.tied {

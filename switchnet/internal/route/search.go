@@ -75,11 +75,11 @@ func (f *bidirectional) search(pk *Packet, tunnels bool, route []int32) []int32 
 		}
 		return int(from) >= h.Switches && h.Devices[from].Kind == Processor && p.Ends(pk.Target, h.Reverse[c])
 	})
+	if !f.parallel {
+		return route
+	}
 	// A search nearly always comes to the first of several parallel channels.
 	for i, c := range route {
-		if !f.parallel {
-			break
-		}
 		if to := h.Channels[c].To; int(c)+1 < len(h.Channels) && h.Channels[c+1].To == to || c > 0 && h.Channels[c-1].To == to {
 			route[i] = p.chooseBetween(h.origin(c), to, pk.Salt)
 		}
