@@ -212,9 +212,10 @@ func (job Job) point(e *Experiment, x virtualnode.Extent) memory.Point {
 	}
 	if p.RandomFaults {
 		c := &e.Campaign
-		p.Faults += c.mostFaults(x)
+		most := c.mostFaults(x)
+		p.Faults += most
 		if c.Model.Traits().Timed || c.Strike.During || c.Strike.At > 0 {
-			p.LateFaults += c.mostFaults(x)
+			p.LateFaults += most
 		}
 	}
 	p.Graph = e.Topology

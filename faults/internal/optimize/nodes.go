@@ -102,8 +102,9 @@ func (s *nodeSearch) findBaselines(l *scoreCache) {
 	s.ceiling = s.least.cost
 	for _, spec := range append(slices.Clip(s.Baselines), s.Nodes) {
 		if m, err := virtualnode.Build(s.Machine.Graph(), spec); err == nil {
-			s.ceiling = max(s.ceiling, m.Cost(s.Costs))
-			if d, ok := s.designOf(m, spec.ArtificialTunnels); ok && m.Cost(s.Costs) <= s.CostLimit()*(1+rounding) && l.fits(d) {
+			cost := m.Cost(s.Costs)
+			s.ceiling = max(s.ceiling, cost)
+			if d, ok := s.designOf(m, spec.ArtificialTunnels); ok && cost <= s.CostLimit()*(1+rounding) && l.fits(d) {
 				s.baselines = append(s.baselines, d)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/faults/internal/cuts"
 	"github.com/tritnet/tritnet/faults/internal/sample"
+	"github.com/tritnet/tritnet/faults/internal/stats"
 	"github.com/tritnet/tritnet/faults/table"
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode"
@@ -176,7 +177,7 @@ func (r *Response) Matters() bool { return len(r.sizes) > 0 }
 // If the usual trial would look quite unlike those of the sample, it allows for any weight.
 func (r *Response) Factor(value float64) table.Estimate {
 	if !r.Matters() || value == r.assumption.Value {
-		return table.Estimate{Value: 1, Low: 1, High: 1}
+		return stats.Exactly(1)
 	}
 	campaign, rises := r.assumption.With(value), value > r.assumption.Value != r.assumption.Life
 	// These are logarithms. spread is that of the mean square of the weight over all trials.

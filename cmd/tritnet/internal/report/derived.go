@@ -17,12 +17,12 @@ func (r row) labelFields() table.Fields {
 // sideBySide plots some columns of one unit together, with a line of the plot for each. X says what they differ in.
 func (s *subject) sideBySide(name string, rs rows, x string, y table.Definition, remark string, columns ...string) []plot {
 	t := &table.Table{}
+	columns = lists.Filter(columns, func(column string) bool { return len(rs.with(column)) > 0 })
 	for _, r := range rs {
 		for _, column := range columns {
-			if e := r.estimate(column); len(rs.with(column)) > 0 {
-				figure := table.Estimated{Definition: y}.Of(table.Estimate{Value: e.value, Low: e.low, High: e.high})
-				t.Add(table.Join(append(r.labelFields(), table.Keep(x, table.Text(rs.noun(column)))), figure)...)
-			}
+			e := r.estimate(column)
+			figure := table.Estimated{Definition: y}.Of(table.Estimate{Value: e.value, Low: e.low, High: e.high})
+			t.Add(table.Join(append(r.labelFields(), table.Keep(x, table.Text(rs.noun(column)))), figure)...)
 		}
 	}
 	long := rowsOf(t, nil)

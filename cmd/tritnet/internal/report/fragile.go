@@ -16,7 +16,7 @@ import (
 func (s *subject) fragileAnswer(keys []string) []string {
 	const most = 2
 	ranges := s.rows(table.SensitivityTable).with(table.AssumedKey.Name)
-	ended := ranges.where(func(r row) bool { return r.has(table.RivalBelow.Name) || r.has(table.RivalAbove.Name) })
+	ended := ranges.where(row.hasRival)
 	if len(ended) == 0 && len(ranges) > 0 {
 		return []string{"No lead was found to change hands within the ranges of the sensitivity table."}
 	}
@@ -65,7 +65,7 @@ func (s *subject) sensitivityPlots() []plot {
 	}
 	ends := s.rows(table.SensitivityTable).where(func(r row) bool {
 		return r.number(table.Assumed.Name) > 0 && r.text(table.Criterion.Name) != table.ParetoCriterion &&
-			(r.has(table.RivalBelow.Name) || r.has(table.RivalAbove.Name))
+			r.hasRival()
 	})
 	remark := ""
 	if len(ends) > most {
@@ -93,3 +93,6 @@ func (s *subject) sensitivityPlots() []plot {
 	}
 	return []plot{captioned("sensitivity", ch, table.Lowest.Definition, "Beyond a marker, the rival in the table sensitivity takes the lead.", remark)}
 }
+
+// hasRival reports whether a row of the table sensitivity names a design that takes the lead at either end.
+func (r row) hasRival() bool { return r.has(table.RivalBelow.Name) || r.has(table.RivalAbove.Name) }

@@ -68,16 +68,13 @@ func (k delay) values(assumed switchnet.Cycle) (down, up []switchnet.Cycle) {
 	return down, up
 }
 
-// TriesDelays reports whether the group's latencies are measured with other delays too. They need steady traffic at a given load.
-func (g *Group) TriesDelays() bool {
-	return len(g.Designs) > 1 && !slices.ContainsFunc(g.Designs, func(d *Design) bool {
-		p := d.Plan
-		return !HasTraffic(p) || p.FindSaturation || p.HasWorkload() || p.Traffic.Pattern == switchnet.Traced
-	})
+// triesDelays reports whether the group's latencies are measured with other delays too. They need steady traffic at a given load.
+func (g *Group) triesDelays() bool {
+	return len(g.Designs) > 1 && !slices.ContainsFunc(g.Designs, func(d *Design) bool { return !atGivenLoad(d.Plan) })
 }
 
 func (g *Group) sharesDelay(k delay) bool {
-	return g.TriesDelays() && g.shared(func(d *Design) float64 { return float64(*k.field(&d.Plan.Network)) })
+	return g.triesDelays() && g.shared(func(d *Design) float64 { return float64(*k.field(&d.Plan.Network)) })
 }
 
 // delayJobs returns the jobs that fill in the design's slowed.

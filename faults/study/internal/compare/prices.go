@@ -14,7 +14,7 @@ import (
 
 // prices lists those that some design pays. Cost is linear in each, so its two limits are all that need be tried.
 func (g *Group) prices() (all []assumption) {
-	costs := lists.Map(g.Designs, func(d *Design) float64 { return g.judgedCost(d, d.Plan.Costs) })
+	costs := lists.Map(g.Designs, g.ownCost)
 	for k, price := range g.Designs[0].Plan.Costs.Prices() {
 		var unit virtualnode.Costs
 		*unit.Prices()[k].Value = 1
@@ -41,9 +41,12 @@ func (g *Group) paretoRanges(prices []assumption) (ranges []Range) {
 		var rivals []int
 		atSameCost := map[int]bool{}
 		for j := range g.Designs {
+			if j == i {
+				continue
+			}
 			orders := g.orders(g.trials[AsGiven], j, i)
 			orders[costCriterion] = better
-			if j != i && beats(orders) == yes {
+			if beats(orders) == yes {
 				orders[costCriterion] = same
 				rivals, atSameCost[j] = append(rivals, j), beats(orders) == yes
 			}

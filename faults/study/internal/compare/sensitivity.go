@@ -83,7 +83,7 @@ func (g *Group) Ranges() (all []Range) {
 	}
 	prices := g.prices()
 	all = slices.Concat(
-		g.leads(leastCost, Exact, prices, func(d *Design) float64 { return g.judgedCost(d, d.Plan.Costs) }),
+		g.leads(leastCost, Exact, prices, g.ownCost),
 		g.leads(leastLatency, Estimated, g.delays(), func(d *Design) float64 { return OrNaN(d.Latency).Value }),
 		g.dependabilityLeads(),
 		g.paretoRanges(prices),

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tritnet/tritnet/faults/internal/stats"
 	"github.com/tritnet/tritnet/faults/table"
 	"github.com/tritnet/tritnet/virtualnode"
 )
@@ -69,10 +70,11 @@ func (g *Group) judgedCost(d *Design, prices virtualnode.Costs) float64 {
 	return d.Plan.Machine.Cost(prices)
 }
 
+// ownCost is judgedCost at the design's own prices.
+func (g *Group) ownCost(d *Design) float64 { return g.judgedCost(d, d.Plan.Costs) }
+
 func (g *Group) costOrder(_ *pairedTrials, i, j int) order {
-	a, b := g.Designs[i], g.Designs[j]
-	gap := g.judgedCost(b, b.Plan.Costs) - g.judgedCost(a, a.Plan.Costs)
-	return sign(table.Estimate{Value: gap, Low: gap, High: gap})
+	return sign(stats.Exactly(g.ownCost(g.Designs[j]) - g.ownCost(g.Designs[i])))
 }
 
 func (g *Group) performanceOrder(t *pairedTrials, i, j int) order {

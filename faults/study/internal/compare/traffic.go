@@ -75,7 +75,7 @@ func (d *Design) TrafficJobs(c *checkpoint.Checkpoint) []schedule.Job {
 			return err
 		}}
 	}
-	if !HasTraffic(d.Plan) || d.Plan.FindSaturation || d.Plan.HasWorkload() || d.Plan.Traffic.Pattern == switchnet.Traced {
+	if !atGivenLoad(d.Plan) {
 		return []schedule.Job{emulate(d.Plan)}
 	}
 	search := *d.Plan
@@ -124,4 +124,9 @@ func trafficOf(p *faults.Plan, r *faults.Result) Traffic {
 func saturationOf(p *faults.Plan, s *faults.Saturation) Saturation {
 	load, kept := s.Load, s.Delivered()
 	return Saturation{&load, &table.Estimate{Value: kept * load.Value, Low: kept * load.Low, High: kept * load.High}, s.Notes(p)}
+}
+
+// atGivenLoad reports whether a plan has steady traffic, at a load that the experiment names.
+func atGivenLoad(p *faults.Plan) bool {
+	return HasTraffic(p) && !p.FindSaturation && !p.HasWorkload() && p.Traffic.Pattern != switchnet.Traced
 }
