@@ -168,10 +168,7 @@ func (w *vcAllocator) admit(id packetID, p *packet) {
 // bookable returns how many cycles ahead a new request can book its turn, if nobody is queued.
 // Queueing for every short wait would be slow. Booking further ahead would serve the inputs equally, and not the oldest packets.
 func (c *channel) bookable(p *packet) Cycle {
-	if c.gate != p.out {
-		return 0
-	}
-	return Cycle(p.flits)
+	return Cycle(p.flits) & -one[Cycle](c.gate == p.out)
 }
 
 // request grants a new request, or puts it in its queue.

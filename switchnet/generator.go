@@ -185,9 +185,7 @@ func (o *generator) draw(i int32, at *cursor, p *transfer) {
 			own = span{}
 		}
 		to := below(uint32(r>>32), int32(len(o.owners))-own.len())
-		if to >= own.from {
-			to += own.len()
-		}
+		to += own.len() & ((own.from - 1 - to) >> 31) // skips its own node, without a branch
 		p.To = route.Address(o.owners[to])
 	}
 	if !o.plain && o.traced == nil {

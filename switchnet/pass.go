@@ -6,11 +6,11 @@ package switchnet
 // nearCycles bounds the delay of a channel that pass handles, so that its events always fit the wheels.
 const nearCycles = 32
 
-// markPlain finds the channels that pass handles: those whose flits and credits take one cycle, and need no other gate or relay.
+// markPlain finds the channels that pass handles: those whose flits and credits take one cycle, and that need no relay.
 func (n *Network) markPlain() {
 	for i := range n.channels {
 		c := &n.channels[i]
-		c.plain = c.wire == 1 && c.back == 1 && c.delay <= nearCycles && c.gate == int32(i) && !c.guarded && !c.toRelay
+		c.plain = c.wire == 1 && c.back == 1 && c.delay <= nearCycles && !c.guarded && !c.toRelay
 	}
 }
 
@@ -34,8 +34,9 @@ func (m *cutThrough) pass(id packetID, p *packet) bool {
 	}
 	c, in := &n.channels[uint32(p.out)], &n.channels[uint32(p.in)]
 	now, flits := n.now, Cycle(p.flits)
-	start := max(now, c.freeAt)
-	if !c.plain || c.queued || in.queued || in.back != 1 || start-now > flits {
+	gate := &n.channels[uint32(c.gate)]
+	start := later(now, gate.freeAt)
+	if !c.plain || c.queued || gate.queued || in.queued || in.back != 1 || start-now > c.bookable(p) {
 		return false
 	}
 	from, events, at := &m.buffers[uint32(p.buffer)], &m.arrivals, start+flits
@@ -52,7 +53,7 @@ func (m *cutThrough) pass(id packetID, p *packet) bool {
 	}
 	from.free += int16(flits)
 	from.returning, from.drained, from.leaving, from.tail = int16(flits), start+flits, id, 0
-	c.freeAt = start + flits
+	c.freeAt, gate.freeAt = start+flits, start+flits
 	c.carried += p.flits * m.isMeasured
 	if p.state != 0 {
 		n.enter(p, c, start)
@@ -68,12 +69,13 @@ func (m *wormhole) pass(id packetID, p *packet) bool {
 	if !n.isOrdinary(p) {
 		return false
 	}
-	c, g := &n.channels[uint32(p.out)], &m.ports[uint32(p.out)].gate
+	c := &n.channels[uint32(p.out)]
+	g := &m.ports[uint32(c.gate)].gate
 	from, in := &m.buffers[uint32(p.buffer)], &m.ports[uint32(p.in)].input
 	now, flits := n.now, p.flits
 	// Each term is negative if the packet must wait or compete.
 	if int32(now-max(g.freeAt, in.burstEnds))|-g.streams|-int32(in.streams)|(from.flits-flits)|(int32(n.config.BufferFlits)-flits) < 0 ||
-		!c.plain || c.queued || n.channels[uint32(p.in)].queued {
+		!c.plain || c.queued || n.channels[uint32(c.gate)].queued || n.channels[uint32(p.in)].queued {
 		return false
 	}
 	i, end := p.buffer, now+Cycle(flits)
@@ -105,6 +107,9 @@ func (m *wormhole) pass(id packetID, p *packet) bool {
 	events.put(at, id)
 	return true
 }
+
+// later is max without a branch, which the compiler keeps where the result selects what to load.
+func later(a, b Cycle) Cycle { return b - (b-a)&((b-a)>>31) }
 
 // enter is advance for an ordinary packet that has yet to reach its first switch, and whose head leaves in some cycle.
 func (n *Network) enter(p *packet, c *channel, start Cycle) {
