@@ -130,7 +130,7 @@ func (w *vcAllocator) admitAll(batch []packetID) {
 	}
 	for _, id := range batch {
 		p := &n.packets[uint32(id)]
-		if !n.readsCredits && !n.aimsSimply(p) {
+		if p.state&unaimed != 0 {
 			n.aim(p)
 		}
 		if !passes || !w.owner.pass(id, p) {

@@ -24,6 +24,7 @@ const (
 	rerouted                    // has an entry in Network.reroutes
 	detouring                   // follows the channels of that entry
 	tentative                   // has a request that holds only if its head leaves in the cycle of its grant
+	unaimed                     // has been looked up, but its request is not complete
 )
 
 // These stand for the channel that a packet asks for.

@@ -22,13 +22,18 @@ func (n *Network) lookUp(batch []packetID) {
 		default:
 			p.out = route.NoChannel
 		}
+		if out := uint(uint32(p.out)); out < uint(len(n.channels)) && n.channels[out].class < intoRelay {
+			p.vcs = n.vcs[n.channels[out].class%8]
+		} else {
+			p.state |= unaimed
+		}
 	}
 }
 
 // aimAll aims a cycle's packets before any is granted, as routers that read credits need.
 func (n *Network) aimAll(batch []packetID) {
 	for _, id := range batch {
-		if p := &n.packets[uint32(id)]; !n.aimsSimply(p) {
+		if p := &n.packets[uint32(id)]; p.state&unaimed != 0 {
 			n.aim(p)
 		}
 	}
@@ -39,17 +44,9 @@ func (n *Network) aimAll(batch []packetID) {
 	}
 }
 
-// aimsSimply is the usual case of aim, and reports whether it applies. It is small enough to be inlined.
-func (n *Network) aimsSimply(p *packet) bool {
-	if out := uint(uint32(p.out)); out < uint(len(n.channels)) && n.channels[out].class < intoRelay {
-		p.vcs = n.vcs[n.channels[out].class%8]
-		return true
-	}
-	return false
-}
-
 // aim completes the request of a packet that has been looked up.
 func (n *Network) aim(p *packet) {
+	p.state &^= unaimed
 	if p.out == route.NoChannel {
 		n.steerAny(p)
 	} else {
