@@ -1,6 +1,10 @@
 package switchnet
 
-import "github.com/tritnet/tritnet/switchnet/internal/route"
+import (
+	"math"
+
+	"github.com/tritnet/tritnet/switchnet/internal/route"
+)
 
 // Steering asks the router where the packet at the front of a buffer goes next, and sets its out and vcs.
 // It has two steps, lookUp and aim. Each takes a cycle's packets together, so that their cache misses overlap.
@@ -13,14 +17,22 @@ func (n *Network) lookUp(batch []packetID) {
 		switch {
 		case table == nil || p.state&(escaping|dropped|detouring|tentative) != 0:
 			p.out = route.NoChannel
-		case p.Plain() && n.routes.adapts:
-			p.out = table.Adapt(&p.Packet, (*ports)(n))
-		case p.Plain():
-			p.out = table.Onward(&p.Packet)
-		case p.Hops == 0 && p.From != p.To && n.routes.choose == nil:
-			p.out = table.First(&p.Packet)
-		default:
+		case !p.Plain():
 			p.out = route.NoChannel
+			if p.Hops == 0 && p.From != p.To && n.routes.choose == nil {
+				p.out = table.First(&p.Packet)
+			}
+		case n.routes.adapts:
+			p.out = table.Adapt(&p.Packet, (*ports)(n))
+		default:
+			switch first, ways := table.Ways(&p.Packet); {
+			case ways&(1<<(p.Ahead%64)) != 0:
+				p.out = first + int32(p.Ahead)
+			case ways-1 < math.MaxUint8:
+				p.out = route.Among(uint8(ways), first, p.Salt)
+			default:
+				p.out = table.Onward(&p.Packet)
+			}
 		}
 		if out := uint(uint32(p.out)); out < uint(len(n.channels)) && n.channels[out].class < intoRelay {
 			p.vcs = n.vcs[n.channels[out].class%8]

@@ -22,8 +22,18 @@ var setBits = func() (t [256]struct {
 
 // window returns up to 64 bits of a target's row.
 func (t *table) window(target, from, to int32) uint64 {
-	i := uint(uint32(target))*uint(t.width) + uint(uint32(from)>>6)
-	return (t.words[i+1]<<1<<(^from&63) | t.words[i]>>(from&63)) & (^uint64(0) >> ((from - to) & 63))
+	return t.bitsFrom(uint32(target), uint32(from)) & (^uint64(0) >> ((from - to) & 63))
+}
+
+func (t *table) bitsFrom(target, from uint32) uint64 {
+	i := uint(target)*uint(t.width) + uint(from>>6)
+	return t.words[i+1]<<1<<(^from&63) | t.words[i]>>(from&63)
+}
+
+// Among returns first plus the place of one of the bits of a set that is not empty, each equally often.
+func Among(set uint8, first int32, salt uint32) int32 {
+	s := &setBits[set]
+	return first + int32(s.at[rule.Toss(salt, int(first), int(s.count))&7])
 }
 
 // pick returns one of the set bits in a range of a target's row, or -1: that of the port
@@ -40,8 +50,7 @@ func (t *table) pick(target, from, to int32, ahead uint8, salt uint32) int32 {
 			m >>= uint(low) & 63
 		}
 		if m-1 < 255 {
-			set := &setBits[uint8(m)]
-			return from + int32(low) + int32(set.at[rule.Toss(salt, int(from), int(set.count))&7])
+			return int32(low) + Among(uint8(m), from, salt)
 		}
 	}
 	return t.pickWide(target, from, to, salt)

@@ -19,13 +19,24 @@ func TableBytes(processors, channels int, shortcuts bool) int {
 type Table struct {
 	table
 	view       *View
-	first      []int32 // Graph.First, which every hop reads
+	first      []int32 // Graph.First
 	renumberer renumberer
+	ports      []portRange // by device
 }
+
+// portRange holds a device's first channel, and a bit for each of its channels unless they are over 32.
+type portRange struct{ first, all uint32 }
 
 // NewTable returns a table that computes its rows as packets need them.
 func NewTable(v *View, when Repair) *Table {
-	return &Table{view: v, first: v.First, renumberer: renumberer{when: when}}
+	ports := make([]portRange, len(v.First)-1)
+	for d := range ports {
+		ports[d].first = uint32(v.First[d])
+		if count := v.First[d+1] - v.First[d]; count <= 32 {
+			ports[d].all = 1<<count - 1
+		}
+	}
+	return &Table{view: v, first: v.First, ports: ports, renumberer: renumberer{when: when}}
 }
 
 // Fill computes all rows that are missing, and returns the table's bits and how many rows were ready.
@@ -79,6 +90,13 @@ func (t *Table) First(p *Packet) int32 {
 // Onward is Next for a packet that is InTransit. It is small enough to be inlined.
 func (t *Table) Onward(p *Packet) int32 {
 	return t.pick(p.Target, t.first[p.At], t.first[p.At+1], p.Ahead, p.Salt)
+}
+
+// Ways returns the first channel of a packet's device, and a bit for each channel among which Onward chooses.
+// It returns no bits for a device of over 32 channels. With Among, it lets a loop do the usual case of Onward without a call.
+func (t *Table) Ways(p *Packet) (first int32, ways uint64) {
+	r := t.ports[uint32(p.At)]
+	return int32(r.first), t.bitsFrom(uint32(p.Target), r.first) & uint64(r.all)
 }
 
 // Redirect implements Router.
@@ -160,7 +178,7 @@ func (t *Table) exitPath(p *Packet) int32 {
 }
 
 // WordOf returns the place of what Onward will read.
-func (t *Table) WordOf(p *Packet) int { return int(p.Target)*t.width + int(t.first[p.At]>>6) }
+func (t *Table) WordOf(p *Packet) int { return int(p.Target)*t.width + int(t.ports[p.At].first>>6) }
 
 // Touch loads some places, so that their cache misses overlap. The caller must use the result, or the compiler would drop the loads.
 func (t *Table) Touch(places []int) (sum uint64) {
