@@ -65,7 +65,8 @@ func (w *vcAllocator) resetQueues() {
 func (w *vcAllocator) wake(c int32, at Cycle) {
 	if l := &w.waiting[c]; at < l.wakeAt {
 		l.wakeAt = at
-		w.wakes.add(w.n.now, at, c)
+		w.wakes.cover(w.n.now, at)
+		w.wakes.put(at, c)
 	}
 }
 
@@ -253,7 +254,10 @@ func (w *vcAllocator) serve(queue int32) {
 	for place := &l.first; *place != 0; {
 		id := *place
 		p := &n.packets[id]
-		vc, at := w.pick(p, q, n.now)
+		vc, at := mustWait, q.freeAt
+		if at <= n.now { // most stand behind one that has just got the channel
+			vc, at = w.pick(p, q, n.now)
+		}
 		switch {
 		case vc >= toReceiver:
 			if vc > 0 {

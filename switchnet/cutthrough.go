@@ -37,13 +37,14 @@ type buffer struct {
 // roomAt returns the cycle from which the credits that are on their way suffice for a packet.
 func (b *buffer) roomAt(flits int32) Cycle {
 	spare := int32(b.free) - flits
-	switch {
-	case spare >= int32(b.returning):
-		return 0
-	case spare < 0:
-		return never
+	at := b.drained - Cycle(spare)
+	if spare >= int32(b.returning) {
+		at = 0
 	}
-	return b.drained - Cycle(spare)
+	if spare < 0 {
+		at = never
+	}
+	return at
 }
 
 func newCutThrough(n *Network) *cutThrough {
@@ -116,7 +117,7 @@ func (m *cutThrough) choose(p *packet, c *channel, vcs uint32) (vc int32, at Cyc
 func (m *cutThrough) grant(id packetID, p *packet, c *channel, vc int32) {
 	n := m.n
 	gate := &n.channels[c.gate]
-	turn, cycles := max(n.now, gate.freeAt), Cycle(p.flits)
+	turn, cycles := later(n.now, gate.freeAt), Cycle(p.flits)
 	if n.damageChances != nil {
 		cycles += c.replayCycles(n.drawReplays(p), p.flits)
 	}
@@ -180,7 +181,7 @@ func (m *cutThrough) enqueue(id packetID) {
 func (m *cutThrough) enter(id packetID, p *packet) {
 	b := &m.buffers[p.buffer]
 	if b.tail == 0 {
-		at := max(p.ready, b.drained)
+		at := later(p.ready, b.drained)
 		m.requests.cover(m.n.now, at)
 		m.requests.put(at, id)
 	} else {
