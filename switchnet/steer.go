@@ -2,14 +2,15 @@ package switchnet
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/tritnet/tritnet/switchnet/internal/route"
 )
 
 // Steering asks the router where the packet at the front of a buffer goes next, and sets its out and vcs.
-// It has two steps, lookUp and aim. Each takes a cycle's packets together, so that their cache misses overlap.
 
-// lookUp sets out where the table that all devices follow has it, as for most hops. The other packets get route.NoChannel.
+// lookUp steers the packets that the table of all devices leads to an ordinary channel, which is most of them.
+// It marks the others as unaimed. It takes a cycle's packets together, so that their cache misses overlap.
 func (n *Network) lookUp(batch []packetID) {
 	table := n.sharedTable()
 	for _, id := range batch {
@@ -22,16 +23,18 @@ func (n *Network) lookUp(batch []packetID) {
 			if p.Hops == 0 && p.From != p.To && n.routes.choose == nil {
 				p.out = table.First(&p.Packet)
 			}
-		case n.routes.adapts:
-			p.out = table.Adapt(&p.Packet, (*ports)(n))
 		default:
-			switch first, ways := table.Ways(&p.Packet); {
+			first, ways := table.Ways(&p.Packet)
+			switch {
 			case ways&(1<<(p.Ahead%64)) != 0:
 				p.out = first + int32(p.Ahead)
 			case ways-1 < math.MaxUint8:
 				p.out = route.Among(uint8(ways), first, p.Salt)
 			default:
 				p.out = table.Onward(&p.Packet)
+			}
+			if n.routes.adapts && bits.OnesCount64(ways) != 1 && p.out != route.NoChannel {
+				p.out = table.LeastOccupied(&p.Packet, p.out, (*ports)(n))
 			}
 		}
 		if out := uint(uint32(p.out)); out < uint(len(n.channels)) && n.channels[out].class < intoRelay {
@@ -56,7 +59,7 @@ func (n *Network) aimAll(batch []packetID) {
 	}
 }
 
-// aim completes the request of a packet that has been looked up.
+// aim steers a packet that lookUp has left unaimed. Its out is route.NoChannel unless the table had one.
 func (n *Network) aim(p *packet) {
 	p.state &^= unaimed
 	if p.out == route.NoChannel {

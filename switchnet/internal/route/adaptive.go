@@ -118,12 +118,3 @@ func (o *OnDemand) hops(p *Packet) int32 {
 	o.other = o.route(p, o.other)
 	return int32(len(o.other))
 }
-
-// Adapt is Onward for an Adaptive router.
-func (t *Table) Adapt(p *Packet, ports Ports) int32 {
-	c := t.Onward(p)
-	if c == NoChannel {
-		return c
-	}
-	return t.LeastOccupied(p, c, ports)
-}
