@@ -210,15 +210,40 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		trace, err := read(text)
 		if err != nil {
-			if e, ok := errors.AsType[*graphfile.Error](err); !ok || e.Line < 0 || e.Line > 1+strings.Count(text, "\n")+strings.Count(text, "\r") {
-				t.Fatalf("an error without a place: %v", err)
-			}
+			needPlace(t, text, err)
 			return
 		}
 		if again, err := read(write(trace.Packets)); err != nil || !slices.Equal(again.Packets, trace.Packets) {
 			t.Fatalf("%v reads back as %v, %v", trace.Packets, again, err)
 		}
 	})
+}
+
+func FuzzReadFlows(f *testing.F) {
+	for _, text := range []string{"0,1,0.5\n1,0,1e-3\n", "Demands\r\n\r\nrate;from;to;note\r\n\"0,25\";-3;2;x\r\n", "# flows\n0 1 .5\n2\t1\t1\n"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		table, err := tracefile.ReadFlows(strings.NewReader(text))
+		if err != nil {
+			needPlace(t, text, err)
+			return
+		}
+		var clean strings.Builder
+		for _, flow := range table.Flows {
+			fmt.Fprintf(&clean, "%v,%v,%v\n", flow.From, flow.To, flow.Rate)
+		}
+		if again, err := tracefile.ReadFlows(strings.NewReader(clean.String())); err != nil || !slices.Equal(again.Flows, table.Flows) {
+			t.Fatalf("%v reads back as %v, %v", table.Flows, again, err)
+		}
+	})
+}
+
+func needPlace(t *testing.T, text string, err error) {
+	t.Helper()
+	if e, ok := errors.AsType[*graphfile.Error](err); !ok || e.Line < 0 || e.Line > 1+strings.Count(text, "\n")+strings.Count(text, "\r") {
+		t.Fatalf("an error without a place: %v", err)
+	}
 }
 
 func BenchmarkRead(b *testing.B) {
