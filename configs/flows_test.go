@@ -28,6 +28,19 @@ func TestOnlyAGivenLoadScalesFlows(t *testing.T) {
 	}
 }
 
+func TestRatesWithADecimalComma(t *testing.T) {
+	for _, text := range []string{
+		"source;destination;rate\r\n-3;2;0,25\r\n1;0;0,125\r\n", "-3;2;0,25\n1;0;0,125\n", "-3\t2\t0,25\n1\t0\t1,25E-01\n",
+		"-3 2 0,25\n1 0 0,125\n", "-3,2,\"0,25\"\n1,0,\"0,125\"\n",
+	} {
+		inFolder(t, map[string]string{"f.csv": text})
+		got := load(t, "traffic: {pattern: flows, flows: f.csv}").Points[0].Experiment.Traffic.Flows
+		if !slices.Equal(got, []switchnet.Flow{{From: -3, To: 2, Rate: 0.25}, {From: 1, To: 0, Rate: 0.125}}) {
+			t.Errorf("%q gives %v", text, got)
+		}
+	}
+}
+
 func TestMistakesInFlows(t *testing.T) {
 	for _, c := range []struct{ pattern, text, want string }{
 		{"trace", "0 1 0.01\n1 2 0.02\n", "looks like a table of flows"},
@@ -35,6 +48,8 @@ func TestMistakesInFlows(t *testing.T) {
 		{"flows", "cycle,src,dst\n0,1,1\n", "looks like a trace"},
 		{"flows", "0 1 0.1\n0 2 -0.1\n", "rate: -0.1 is out of range"},
 		{"flows", "0 1 0.1 0.1 5 50\n", "more than three cells"},
+		{"flows", "src;dst;rate\n0;1;1,250\n", "could be a decimal comma or separate thousands"},
+		{"flows", "src,dst,rate\n0,1,0,25\n", "cells"},
 		{"flows", "0 1 0\n", "every rate is 0"},
 		{"flows", "# none\n", "holds no flows"},
 	} {

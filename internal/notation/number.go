@@ -77,6 +77,16 @@ func Real(text string) (float64, error) {
 	return f, nil
 }
 
+// RealCell is Real for a cell of a table, where a comma that cannot separate thousands is a decimal comma.
+func RealCell(text string) (float64, error) {
+	if strings.Contains(text, ",") && !grouped.MatchString(Fold(text)) {
+		if f, err := Real(strings.Replace(text, ",", ".", 1)); err == nil {
+			return f, nil
+		}
+	}
+	return Real(text)
+}
+
 // Whole reads a whole number exactly.
 func Whole(text string) (*big.Int, error) {
 	s, err := plain(text, AWhole)

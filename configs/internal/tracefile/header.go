@@ -42,7 +42,7 @@ func splitTop(line []byte) (l topLine) {
 func isBlank(cell string) bool { return strings.TrimSpace(cell) == "" }
 
 func isNumber(cell string) bool {
-	_, err := notation.Real(cell)
+	_, err := notation.RealCell(cell)
 	return err == nil
 }
 

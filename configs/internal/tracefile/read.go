@@ -135,7 +135,7 @@ func (y *layout) addRow(t *Trace, cells []string) (err error) {
 		}
 		cell := strings.TrimSpace(cells[i])
 		if r == rate {
-			flow.Rate, err = notation.Real(cell)
+			flow.Rate, err = notation.RealCell(cell)
 		} else {
 			values[r], err = notation.Int(cell)
 		}
