@@ -74,10 +74,14 @@ func (a *avoidance) resetAvoidance(flits int) {
 // what a whole buffer needs to drain, and to say so.
 func (a *avoidance) timeoutOf(c *channel) Cycle { return a.escapeTimeout + c.roundTrip() }
 
-// mayEscape reports whether a packet that waits too long turns to the escape route. Those at their
-// senders, and late ones, need not: what they wait for drains without them.
-func (a *avoidance) mayEscape(p *packet) bool {
-	return a.hasEscape && p.vcs != 0 && p.state&(atSource|escaping) == 0 && !a.isLate(p)
+// mayEscape reports whether a packet that waits too long turns to the escape route. Those at their senders, those that wait
+// for their first switch, and late ones need not: what they wait for drains without them.
+// If they did, a backlog would pour into the escape routes, which carry little, and so keep itself up.
+func (n *Network) mayEscape(p *packet) bool {
+	if !n.hasEscape || p.vcs == 0 || p.state&(atSource|escaping) != 0 {
+		return false
+	}
+	return p.state&entering == 0 || int(min(Device(p.At), n.channels[p.out].to)) >= n.switches
 }
 
 // isLate reports whether a packet is at its first switch, and was older than lateAfter when it asked to leave.

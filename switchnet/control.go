@@ -10,16 +10,18 @@ import (
 //
 // A control packet needs no buffer or credit, and never waits, since its flits go between those of any other.
 // The link makes up the time before its next packet. Each device takes its usual delay, from the packet's last flit on.
+// It does not pass a processor's port, which only waits for the link. So the port loses the mean of what its links lose.
 type control struct {
 	n           *Network
 	machine     recovery.Machine
 	epochCycles int64         // that devices need to agree, at a generous guess
 	ports       []controlPort // as recovery.Wiring.Ports
 	portOf      []int32       // by link: that of its end A
-	cutAt       []Cycle       // by link: when it last failed
+	changedAt   []Cycle       // by link: when it last failed or was mended
+	owed        []Cycle       // by gate: the control flits on its links that have yet to cost it a cycle
 
 	arrivals wheel[controlPacket]
-	underWay int               // of those
+	underWay int               // of those, and of departures
 	bodies   []recovery.Packet // of all but Invites, which are most of them; the first is unused
 	spare    []int32           // of those
 	greatest []recovery.Epoch  // by device: of the Invites that have reached it
@@ -30,6 +32,7 @@ type control struct {
 	nextOf    []Cycle                  // the same for each timerGroup of devices
 	beginning []int32                  // devices that have noticed a change in this cycle
 
+	partSenders
 	epochs
 	damping
 }
@@ -38,18 +41,16 @@ type controlPort struct {
 	recovery.Port
 	channel int32
 	delay   Cycle
+	links   Cycle // that share its gate
 }
 
 // controlPacket is one on its way. It holds all that its arrival needs, since a large machine has too many for the caches.
 type controlPacket struct {
 	to    recovery.Port
 	epoch recovery.Epoch
-	sent  Cycle
-	body  int32 // 0 for an Invite
+	began Cycle // when the first part of its message was sent
+	body  int32 // 0 for an Invite; for a part that is not the last, minus its kind
 }
-
-// deadPerFlit is how many dead links a flit of a control packet names. One more flit holds all else.
-const deadPerFlit = 4
 
 // startControl lets the devices recover by themselves from now on, if the run asks for that. A run without faults never pays for it.
 func (n *Network) startControl() {
@@ -70,15 +71,20 @@ func newControl(n *Network) *control {
 	h := n.hardware
 	w := h.Wiring()
 	c := &control{
-		n: n, ports: make([]controlPort, len(w.Ports)), portOf: make([]int32, len(h.Links)), cutAt: make([]Cycle, len(h.Links)),
+		n: n, ports: make([]controlPort, len(w.Ports)), portOf: make([]int32, len(h.Links)), changedAt: make([]Cycle, len(h.Links)),
+		owed: make([]Cycle, len(n.channels)), partSenders: partSenders{senders: make([]partSender, len(h.Devices))},
 		nextOf:   make([]Cycle, (len(h.Devices)+timerGroup-1)/timerGroup),
 		greatest: make([]recovery.Epoch, len(h.Devices)), timers: make([][recovery.Timers]Cycle, len(h.Devices)),
+	}
+	links := make([]Cycle, len(n.channels))
+	for _, ch := range n.channels[:len(h.ports)] {
+		links[ch.gate]++
 	}
 	for d := range Device(len(h.Devices)) {
 		for i := w.First[d]; i < w.First[d+1]; i++ {
 			l := Link(w.Ports[i].Link)
 			channel := h.channelsOver(l, d).from
-			c.ports[i] = controlPort{w.Ports[i], channel, Cycle(n.channels[channel].delay)}
+			c.ports[i] = controlPort{w.Ports[i], channel, Cycle(n.channels[channel].delay), links[n.channels[channel].gate]}
 			if h.Links[l].A == d {
 				c.portOf[l] = i
 			}
@@ -106,13 +112,16 @@ func (c *control) reset() {
 	c.bodies, c.spare = append(c.bodies[:0], recovery.Packet{}), c.spare[:0]
 	c.underWay, c.running, c.nextTimer = 0, 0, never
 	c.arrivals.reset()
+	c.departures.reset()
+	clear(c.senders)
+	clear(c.owed)
 	clear(c.greatest)
 	for d := range c.timers {
 		c.timers[d], c.nextOf[d/timerGroup] = [...]Cycle{never, never}, never
 	}
 	var dead []int32
 	for l := range h.Links {
-		c.cutAt[l] = -1
+		c.changedAt[l] = -1
 		if !h.Carries(Link(l), n.failed) {
 			dead, n.noticedDead[l] = append(dead, int32(l)), true
 		}
@@ -138,12 +147,16 @@ func (n *Network) founder() Device {
 	return 0
 }
 
-// fail stops the devices among some parts, and loses the control packets on some links.
-func (c *control) fail(parts []Part, links []Link) {
-	n := c.n
+// cut loses the control messages that are under way on some links, which have just failed or been mended.
+func (c *control) cut(links []Link) {
 	for _, l := range links {
-		c.cutAt[l] = n.now
+		c.changedAt[l] = c.n.now
 	}
+}
+
+// fail stops the devices among some parts.
+func (c *control) fail(parts []Part) {
+	n := c.n
 	for _, p := range parts {
 		if int(p) < len(n.hardware.Devices) {
 			c.machine.Fail(int32(p))
@@ -175,6 +188,7 @@ func (c *control) step() {
 	c.expireTimers()
 	c.deliver()
 	c.expireTimers() // those of no length
+	c.sendParts()
 }
 
 // next returns the next cycle in which step has something to do, or never.
@@ -194,23 +208,44 @@ func (c *control) next() Cycle {
 
 // Send implements recovery.Env.
 func (c *control) Send(port int32, p recovery.Packet) {
-	n, way := c.n, c.ports[port]
-	dead := len(p.Dead)
-	if p.View != nil {
-		dead = len(p.View.Dead)
-	}
-	flits := Cycle(1 + (dead+deadPerFlit-1)/deadPerFlit)
-	n.damage[n.latest].ControlFlits += int64(flits)
-	if n.channels[way.channel].class == broken {
+	if p.Kind == recovery.Invite {
+		c.transmit(port, 1, controlPacket{epoch: p.Epoch, began: c.n.now})
 		return
 	}
-	n.datapath.occupy(way.channel, flits)
-	sent := controlPacket{to: way.Port, epoch: p.Epoch, sent: n.now}
-	if p.Kind != recovery.Invite {
-		sent.body = c.store(p)
+	full := fullParts(deadIn(&p))
+	if full == 0 {
+		c.transmit(port, lastFlits(&p), controlPacket{epoch: p.Epoch, began: c.n.now, body: c.store(p)})
+		return
 	}
+	m := c.sending(c.ports[c.ports[port].Far].Peer, p.Kind, p.Epoch)
+	m.Packet, m.whole, m.ready = p, true, int32(full)+1
+}
+
+// transmit puts a packet on a port's link.
+func (c *control) transmit(port int32, flits Cycle, p controlPacket) {
+	n, way := c.n, &c.ports[port]
+	n.damage[n.latest].ControlFlits += int64(flits)
+	if n.channels[way.channel].class == broken {
+		c.release(p.body)
+		return
+	}
+	cycles := flits
+	if way.links > 1 {
+		owed := &c.owed[n.channels[way.channel].gate]
+		cycles, *owed = (*owed+flits)/way.links, (*owed+flits)%way.links
+	}
+	if cycles > 0 {
+		n.datapath.occupy(way.channel, cycles)
+	}
+	p.to = way.Port
 	c.underWay++
-	c.arrivals.add(n.now, n.now+flits-1+way.delay, sent)
+	c.arrivals.add(n.now, n.now+flits-1+way.delay, p)
+}
+
+func (c *control) release(body int32) {
+	if body > 0 {
+		c.spare = append(c.spare, body)
+	}
 }
 
 func (c *control) store(p recovery.Packet) (body int32) {
@@ -231,19 +266,24 @@ func (c *control) deliver() {
 	heard := due[:0]
 	for _, p := range due {
 		switch order := p.epoch.Compare(c.greatest[p.to.Peer]); {
-		case order >= 0 && c.cutAt[p.to.Link] <= p.sent && c.machine.Ports[p.to.Far] != recovery.Down:
+		case order >= 0 && c.changedAt[p.to.Link] <= p.began && c.machine.Ports[p.to.Far] != recovery.Down:
 			heard = append(heard, p)
 			if order > 0 && p.body == 0 {
 				c.greatest[p.to.Peer] = p.epoch
 			}
-		case p.body != 0:
-			c.spare = append(c.spare, p.body)
+		default:
+			c.release(p.body)
 		}
 	}
 	for _, p := range heard {
+		if p.body < 0 {
+			c.passOn(p.to.Peer, recovery.Kind(-p.body), p.epoch)
+			continue
+		}
 		whole := recovery.Packet{Kind: recovery.Invite, Epoch: p.epoch}
-		if p.body != 0 {
-			whole, c.spare = c.bodies[p.body], append(c.spare, p.body)
+		if p.body > 0 {
+			whole = c.bodies[p.body]
+			c.release(p.body)
 		}
 		if p.epoch.Compare(c.greatest[p.to.Peer]) >= 0 {
 			c.machine.Receive(p.to.Peer, p.to.Far, &whole)

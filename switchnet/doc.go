@@ -12,7 +12,8 @@
 // routings.go lists the routings, avoidance.go rules out deadlock, and overload.go holds late packets back.
 //
 // After a fault, notices.go tells its neighbours, and detours.go steers round it. control.go carries the packets
-// of package recovery, epochs.go turns its views into routes and roles, and installed.go says which device has which.
+// of package recovery, and control_parts.go cuts its long messages up. epochs.go turns its views into routes and roles,
+// and installed.go says which device has which.
 // Old and new routes take turns with a large table (handover.go). prefetch.go loads ahead what a large machine's packets will read.
 //
 // The package has no clock, goroutine or global state: equal inputs give equal results.

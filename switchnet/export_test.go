@@ -219,3 +219,8 @@ func (n *Network) Mislead(d Device, v View) {
 	n.updateRoutes(rs, v)
 	n.install(d, rs)
 }
+
+// Block closes a link to traffic for some cycles.
+func (n *Network) Block(l Link, cycles Cycle) {
+	n.hardware.eachChannel(l, func(c int32) { n.datapath.occupy(c, cycles) })
+}

@@ -121,9 +121,12 @@ func (n *Network) Change(fail, repair []Part) Incident {
 	n.strike(cut, i)
 	n.datapath.uncountDropped()
 	if n.divided {
-		n.control.fail(fail, broke)
+		n.control.fail(fail)
 	}
 	mended := n.setParts(repair, false, i)
+	if n.divided {
+		n.control.cut(slices.Concat(broke, mended))
+	}
 	for _, l := range broke {
 		n.datapath.requestAgain(h.Links[l].A)
 		n.datapath.requestAgain(h.Links[l].B)

@@ -145,6 +145,28 @@ func TestThroughputAtFullLoadStaysNearSaturation(t *testing.T) {
 	}
 }
 
+// A backlog in the VNS units once took the escape routes, and so kept itself up.
+func TestABacklogDrainsAfterAPassingBlockage(t *testing.T) {
+	t.Parallel()
+	m := build(t, excess(6), layout(virtualnode.Hybrid))
+	for _, switching := range pipelined {
+		c := switchnet.DefaultConfig()
+		c.Switching, c.BufferFlits = switching, 8
+		n := start(t, newNetwork(t, m, c), switchnet.Run{Seed: 1, View: viewOf(m, c, nil), Traffic: uniform(0.3, 5), Cycles: 3000})
+		n.RunUntil(200)
+		usual := n.InFlight()
+		for l := 0; l < len(m.Graph().Links()); l += 4 {
+			n.Block(switchnet.Link(l), 500)
+		}
+		n.RunUntil(700)
+		piledUp := n.InFlight()
+		n.RunUntil(2500)
+		if piledUp < 10*usual || n.InFlight() > 2*usual {
+			t.Errorf("%s: %d packets were pending, then %d, and at last %d", switching, usual, piledUp, n.InFlight())
+		}
+	}
+}
+
 // Without new faults, nothing may be stuck or dropped, whatever the sizes of packets and buffers.
 func TestOverloadDrainsWithoutDrops(t *testing.T) {
 	t.Parallel()

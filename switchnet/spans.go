@@ -18,6 +18,9 @@ func (n *Network) timing() (t recovery.Timing, epoch int64) {
 	// Up to a detection, and two crossings of at most twice the way from one switch.
 	flood := route.NewFlood(n.routes.view.Graph, route.FreeTunnels)
 	epoch = int64(c.DetectionCycles) + 4*(flood.Spread([][]route.Device{{0}})+int64(c.ProcessorCycles))
+	// The parts of long messages follow one another. Both ends report a dead link, and the view names it again.
+	const linksPerDead = 64 // so a lease allows for twice as many, about what 1% of the parts take with them
+	epoch += 3 * partCycles * int64(fullParts(len(n.hardware.Links)/linksPerDead))
 	if c.RouteCycles == Auto {
 		t.Routes = int64(len(n.hardware.Links))
 	}
