@@ -289,7 +289,7 @@ func (w *vcAllocator) escape(id packetID, p *packet, l *requestQueue) bool {
 	if l.looks >= n.jamLooks {
 		p.state |= jammed
 	}
-	if overdue := l.looks >= lastLook; overdue || n.turnsHome(p) {
+	if overdue := l.looks >= lastLook; overdue || n.turnsHome(p) || n.isStranded(p, l.looks) {
 		if overdue {
 			l.looks = 0
 		}

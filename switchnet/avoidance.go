@@ -111,6 +111,20 @@ func (n *Network) turnsHome(p *packet) bool {
 	return c != route.NoChannel && (n.channels[c].class == ejection || n.channels[c].class == intoRelay)
 }
 
+// isStranded reports whether a packet has waited a further timeout for an escape route that its device knows to be dead.
+// Until there are new routes, only dropping it ends a deadlock or clears the escape channel that it lies in.
+func (n *Network) isStranded(p *packet, looks int32) bool {
+	return looks >= looksPerTimeout && n.deadEscapeHop(p) != route.NoChannel
+}
+
+// deadEscapeHop returns the channel on which a waiting packet would escape if its device has noticed it dead, and else route.NoChannel.
+func (n *Network) deadEscapeHop(p *packet) int32 {
+	if c := n.routesAt(Device(p.At)).escape.Hop(&p.Packet, p.out); c != route.NoChannel && n.avoids[c] {
+		return c
+	}
+	return route.NoChannel
+}
+
 // mayReturn reports whether a packet that takes the escape channel of p.out can leave its escape route at the next switch.
 // A worm that is longer than a buffer cannot: it would hold an escape channel while it waits for another.
 func (n *Network) mayReturn(p *packet) bool {
@@ -142,12 +156,14 @@ func (n *Network) divert(p *packet) {
 	}
 }
 
-// commitToEscape makes a packet keep to its escape route from now on. A stale one is dropped instead,
-// since old and new escape routes could form a cycle together.
+// commitToEscape makes a packet keep to its escape route from now on. It is dropped instead if that route is dead,
+// or if it is stale, since old and new escape routes could form a cycle together.
 func (n *Network) commitToEscape(p *packet) {
 	p.escapes = max(p.escapes, 1)
 	p.state = p.state&^detouring | escaping
-	if p.state&stale != 0 {
+	if c := n.deadEscapeHop(p); c != route.NoChannel {
+		n.drop(p, n.causeOf(c), unrouted)
+	} else if p.state&stale != 0 {
 		n.drop(p, n.latest, unrouted)
 	}
 }

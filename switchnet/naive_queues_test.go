@@ -168,7 +168,7 @@ func (m *naive) escape(id packetID, timer *naiveTimer, before uint32) bool {
 	if timer.looks >= int(n.jamLooks) {
 		p.state |= jammed
 	}
-	if overdue := timer.looks >= lastLook; overdue || n.turnsHome(p) {
+	if overdue := timer.looks >= lastLook; overdue || n.turnsHome(p) || n.isStranded(p, int32(timer.looks)) {
 		if overdue {
 			timer.looks = 0
 		}

@@ -145,24 +145,43 @@ func TestThroughputAtFullLoadStaysNearSaturation(t *testing.T) {
 	}
 }
 
-// A backlog in the VNS units once took the escape routes, and so kept itself up.
+// A backlog that took the escape routes from its VNS units would keep itself up.
 func TestABacklogDrainsAfterAPassingBlockage(t *testing.T) {
 	t.Parallel()
-	m := build(t, excess(6), layout(virtualnode.Hybrid))
+	m := build(t, excess(5), layout(virtualnode.Hybrid))
 	for _, switching := range pipelined {
 		c := switchnet.DefaultConfig()
-		c.Switching, c.BufferFlits = switching, 8
-		n := start(t, newNetwork(t, m, c), switchnet.Run{Seed: 1, View: viewOf(m, c, nil), Traffic: uniform(0.3, 5), Cycles: 3000})
-		n.RunUntil(200)
+		c.Switching, c.VirtualChannels = switching, 2
+		n := start(t, newNetwork(t, m, c), switchnet.Run{Seed: 1, View: viewOf(m, c, nil), Traffic: uniform(0.4, 5), Cycles: 5000})
+		n.RunUntil(500)
 		usual := n.InFlight()
 		for l := 0; l < len(m.Graph().Links()); l += 4 {
 			n.Block(switchnet.Link(l), 500)
 		}
-		n.RunUntil(700)
+		n.RunUntil(1000)
 		piledUp := n.InFlight()
-		n.RunUntil(2500)
+		n.RunUntil(5000)
 		if piledUp < 10*usual || n.InFlight() > 2*usual {
 			t.Errorf("%s: %d packets were pending, then %d, and at last %d", switching, usual, piledUp, n.InFlight())
+		}
+	}
+}
+
+func TestOverloadKeepsMovingWhileEscapeRoutesAreDead(t *testing.T) {
+	t.Parallel()
+	m := build(t, grid(topology.Mesh, 8, 8), layout(virtualnode.Direct))
+	for _, switching := range pipelined {
+		c := switchnet.DefaultConfig()
+		c.Switching, c.VirtualChannels, c.RouteCycles = switching, 2, 100_000
+		n, _ := supervised(t, m, c, switchnet.Run{Seed: 1, Traffic: uniform(1, 5), Cycles: 4000})
+		n.Change(withFailedLinks(m, 0.08, 1).List(), nil)
+		delivered := func(until switchnet.Cycle) int64 {
+			before := n.Tally()
+			n.RunUntil(until)
+			return n.Tally().Since(before).Traffic.Delivered
+		}
+		if first, later := delivered(2000), delivered(4000); 2*later < first {
+			t.Errorf("%s: %d packets arrived, and then %d", switching, first, later)
 		}
 	}
 }
