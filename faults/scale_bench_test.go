@@ -12,7 +12,7 @@ import (
 )
 
 // effort is what some trials took, set-up included.
-type effort struct{ nanos, flitHops float64 }
+type effort struct{ nanos, flitHops, cycles float64 }
 
 func (e effort) perFlitHop() float64 { return e.nanos / e.flitHops }
 
@@ -22,7 +22,9 @@ func timeCampaign(b *testing.B, e Experiment, trials int64) (total effort) {
 	began := cputime.Nanos()
 	p, emulator := planOf(b, e), new(Emulator)
 	for i := range trials {
-		total.flitHops += float64(trialOf(b, emulator, p, i, Record{}).Total.FlitHops)
+		r := trialOf(b, emulator, p, i, Record{})
+		total.flitHops += float64(r.Total.FlitHops)
+		total.cycles += float64(r.End)
 	}
 	total.nanos = cputime.Nanos() - began
 	return total
@@ -35,7 +37,7 @@ func timeInTurn(b *testing.B, e, base Experiment, trials int64) {
 	for b.Loop() {
 		for i, e := range [...]Experiment{e, base} {
 			one := timeCampaign(b, e, trials)
-			sums[i] = effort{sums[i].nanos + one.nanos, sums[i].flitHops + one.flitHops}
+			sums[i] = effort{nanos: sums[i].nanos + one.nanos, flitHops: sums[i].flitHops + one.flitHops}
 		}
 	}
 	b.ReportMetric(0, "ns/op")
@@ -50,8 +52,25 @@ func faultless(rank int) Experiment {
 	return e
 }
 
-// BenchmarkFaultCost times trials in which 1% of the parts fail against trials with no faults. Faults after cycle 0 keep
-// the traffic going until the machine has recovered, so such a trial has more flit-hops.
+// timeFaults reports the cost of a campaign against that of one with no faults. Traffic goes on until the machine
+// has recovered, so it also reports it against one with no faults that runs for as many cycles.
+func timeFaults(b *testing.B, e, base Experiment, trials int64) {
+	b.Helper()
+	var faulty, usual, asLong, cycles float64
+	for b.Loop() {
+		one, other := timeCampaign(b, e, trials), timeCampaign(b, base, trials)
+		longer := with(base, func(e *Experiment) { e.Run.Cycles += switchnet.Cycle((one.cycles - other.cycles) / float64(trials)) })
+		faulty, usual, cycles = faulty+one.nanos, usual+other.nanos, one.cycles/other.cycles
+		asLong += timeCampaign(b, longer, trials).nanos
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(faulty/usual, "x-whole")
+	b.ReportMetric(faulty/asLong, "x-same-length")
+	b.ReportMetric(cycles, "x-cycles")
+	b.ReportMetric((faulty+usual+asLong)/1e9, "cpu-s")
+}
+
+// BenchmarkFaultCost times trials in which 1% of the parts fail against trials with no faults.
 func BenchmarkFaultCost(b *testing.B) {
 	for _, layout := range virtualnode.Layouts() {
 		for rank := 6; rank <= 9; rank++ {
@@ -71,7 +90,7 @@ func BenchmarkFaultCost(b *testing.B) {
 					base.Nodes.Layout, base.Network.Recovery = layout, c.recovery
 					e := base
 					e.Campaign.Probability, e.Campaign.Strike = 0.01, c.strike
-					timeInTurn(b, e, base, map[int]int64{6: 16, 7: 4, 8: 1, 9: 1}[rank])
+					timeFaults(b, e, base, map[int]int64{6: 16, 7: 4, 8: 1, 9: 1}[rank])
 				})
 			}
 		}
