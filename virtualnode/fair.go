@@ -87,7 +87,7 @@ func (r *roster) augment() {
 // It is Fujishige's decomposition. A block of nodes tries to share its processors in proportion to demand. If a maximum flow
 // does not give every node that much, its cut parts the nodes below the mean, with all their processors, from the others.
 func (r *roster) shareFairly() []Fraction {
-	shares, all := make([]Fraction, len(r.held)), r.everyNode()
+	shares, all := make([]Fraction, len(r.held)), slices.Clone(r.everyNode)
 	slow := make([]bool, len(all))
 	for blocks := [][]int32{all}; len(blocks) > 0; {
 		block := blocks[len(blocks)-1]

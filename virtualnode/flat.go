@@ -69,7 +69,7 @@ func flatten(m *Machine, tunnels bool) *flatMachine {
 		spare := len(n.Processors) - m.processorsFor(int64(len(n.Switches)))
 		p.tooMany = append(p.tooMany, uint8(min(max(spare+1, 0), 4)))
 	}
-	p.arcs, p.place, p.addresses = slices.Clip(p.arcs), place, m.candidacy.everyNode()
+	p.arcs, p.place, p.addresses = slices.Clip(p.arcs), place, m.candidacy.everyNode
 	p.healthy = p.healthyIsland()
 	return p
 }

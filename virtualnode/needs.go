@@ -42,7 +42,7 @@ func (s Service) fairNeeds() (needs []Need) {
 	for i, state := range s.states {
 		r.able[i] = uint64(min(state, 1))
 	}
-	r.keepsLevel(r.everyNode())
+	r.keepsLevel(r.everyNode)
 	for a, n := range r.ranges {
 		lack, free := r.level*r.demand[a], []Candidate(nil)
 		for i := n.own; i < n.end; i++ {

@@ -9,6 +9,7 @@ import (
 // candidacy says who may serve whom, in flat arrays. Processors count from the first, and candidates run node by node.
 type candidacy struct {
 	ranges    []candidateRange // by address
+	everyNode []int32          // the addresses
 	demand    []int64          // by address, in P
 	processor []int32          // by candidate
 	node      []int32          // by candidate
@@ -31,7 +32,7 @@ func (m *Machine) listCandidates() *candidacy {
 		n := &m.nodes[a]
 		own := n.firstCandidate
 		c.ranges = append(c.ranges, candidateRange{own, own + int32(len(n.Processors)), own + int32(len(m.eligible(n)))})
-		c.demand = append(c.demand, int64(len(n.Switches)))
+		c.everyNode, c.demand = append(c.everyNode, int32(a)), append(c.demand, int64(len(n.Switches)))
 		for i, candidate := range n.Candidates {
 			p := int32(int(candidate.Processor) - m.hardware.Switches)
 			c.processor, c.node = append(c.processor, p), append(c.node, int32(a))
@@ -95,14 +96,6 @@ func (m *Machine) newRoster(failed func(switchnet.Part) bool) *roster {
 }
 
 func zeroed[E int64 | uint64](s []E, length int) []E { return append(s[:0], make([]E, length)...) }
-
-func (c *candidacy) everyNode() []int32 {
-	all := make([]int32, len(c.ranges))
-	for a := range all {
-		all[a] = int32(a)
-	}
-	return all
-}
 
 // restart returns every processor to its own node.
 func (r *roster) restart(whole, level int64) {

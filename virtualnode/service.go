@@ -63,7 +63,7 @@ func (is *islands) serveIn(island switchnet.Device) Service {
 			}
 		}
 	}
-	keepsLevel := r.keepsLevel(r.everyNode())
+	keepsLevel := r.keepsLevel(r.everyNode)
 	if m.replacement == Fair {
 		s.shares = r.shareFairly()
 		clear(s.roles)

@@ -25,11 +25,11 @@ const (
 const keptLinks = 3
 
 // checkDistance returns a *setting.Error if the problem's graph does not keep to the limit on distance.
-func (p *Problem) checkDistance() error {
+func (p *Problem) checkDistance(distances func() (topology.Distances, error)) error {
 	if p.MaxDistance == nil {
 		return nil
 	}
-	d, err := p.Machine.Graph().Distances()
+	d, err := distances()
 	switch {
 	case err != nil:
 		return topology.Refuse("optimize.max_distance", "%v; remove the limit", err)
@@ -57,14 +57,14 @@ type wiring struct {
 }
 
 // newWirer returns a *setting.Error if it is plain that no graph keeps to the limits.
-func newWirer(p Problem) (*wirer, error) {
+func newWirer(p Problem, distances func() (topology.Distances, error)) (*wirer, error) {
 	g := p.Machine.Graph()
 	if slices.ContainsFunc(g.Links(), func(l topology.Link) bool { return l != topology.Link{A: l.A, B: l.B} }) {
 		return nil, topology.Refuse("optimize.rewire", "links of this graph have delays or widths of their own, which new links would lack; remove those, or keep the graph")
 	}
 	w := &wirer{Problem: p, switches: g.Switches(), own: wiring{g, math.Inf(1)}}
 	w.kept = min(keptLinks, max(g.Degrees()[0].Degree, 2), g.Order()-1, p.DegreeLimit(switchnet.Switch)-1)
-	d, err := g.Distances()
+	d, err := distances()
 	if err == nil {
 		w.own.mean = d.Mean
 	}

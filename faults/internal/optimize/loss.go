@@ -143,16 +143,16 @@ func meanIdle(system cuts.System, key sample.Key, how accuracy) (idle float64, s
 	for block := range how.blocks {
 		draw(block)
 		var share [virtualnode.Lanes][2]float64 // of the forced cause, by whether it has happened by chance too
-		for lane := range share {
-			share[lane] = [2]float64{1 / float64(others.Get(lane)+1), 1 / float64(others.Get(lane))}
+		for lane, count := range others.All() {
+			share[lane] = [2]float64{1 / float64(count+1), 1 / float64(count)}
 		}
 		for c := int(block) % stride; c < causes; c += stride {
 			if system.Chances[c] == 0 {
 				continue
 			}
 			o, lost := tester.ServeWith(cuts.Cause(c)), 0.0
-			for lane := range share {
-				lost += float64(float64(o.Idle.Get(lane)-healthy) * share[lane][happened[c]>>lane&1])
+			for lane, count := range o.Idle.All() {
+				lost += float64(float64(int(count)-healthy) * share[lane][happened[c]>>lane&1])
 			}
 			idle, spent = idle+float64(system.Chances[c]*lost), spent+serving+virtualnode.Lanes/2
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/faults/internal/cuts"
@@ -42,16 +43,17 @@ type Searcher struct {
 
 // NewSearcher returns a *setting.Error if it is plain that no design keeps to the limits. The options have passed Check.
 func NewSearcher(p Problem) (*Searcher, error) {
+	distances := sync.OnceValues(p.Machine.Graph().Distances)
 	own, err := newNodeSearch(p, fixedLinks)
 	if err == nil {
-		err = cmp.Or(own.checkBudget(), p.checkDistance())
+		err = cmp.Or(own.checkBudget(), p.checkDistance(distances))
 	}
 	s := &Searcher{Problem: p}
 	if err == nil {
 		s.own = own
 	}
 	if p.Rewire {
-		s.wirer, err = newWirer(p)
+		s.wirer, err = newWirer(p, distances)
 	}
 	return s, err
 }

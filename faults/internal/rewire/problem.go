@@ -27,7 +27,6 @@ type Problem struct {
 type Result struct {
 	Links [][2]int // sorted, each with its lower end first
 	Mean  float64  // hops, over ordered pairs of different switches
-	Bound float64  // the Moore bound: no graph with these degrees has a lower Mean
 	// Sampled says that only some sources were searched, so Mean is an estimate.
 	Sampled bool
 	Margin  float64 // four standard errors of such an estimate

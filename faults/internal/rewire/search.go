@@ -24,7 +24,7 @@ type search struct {
 	degrees      []int
 	bound        float64
 	best         graph
-	mean         float64
+	measured     Result // of best
 	connectivity int
 	sawFragile   bool // a graph had shorter paths than the best, but less connectivity
 }
@@ -43,7 +43,7 @@ func Search(ctx context.Context, p Problem) (Result, error) {
 	}
 	const stream = 0x726577697265 // "rewire"
 	r := rand.New(rand.NewPCG(p.Seed, stream))
-	s := search{ctx: ctx, random: r, degrees: slices.Clone(degrees), bound: mooreBound(degrees), mean: math.Inf(1)}
+	s := search{ctx: ctx, random: r, degrees: slices.Clone(degrees), bound: mooreBound(degrees), measured: Result{Mean: math.Inf(1)}}
 	// One port of an odd number stays free, and a switch of the highest degree misses it least.
 	s.degrees[slices.Index(degrees, slices.Max(degrees))] -= sum(degrees) % 2
 	s.offer(backbone(s.degrees, r).join(r).splice(r))
@@ -56,7 +56,10 @@ func Search(ctx context.Context, p Problem) (Result, error) {
 	s.improve(p.Work * min(stepsPerSwitch*float64(n), mostSteps))
 
 	sample := n > mostCompared && (p.Sample || ctx.Err() != nil)
-	result := s.best.measure(sample)
+	result := s.measured
+	if n > mostCompared && !sample {
+		result = s.best.measure(false)
+	}
 	start := newGraph(degrees, p.Start)
 	dropped := slices.ContainsFunc(p.Start, func(l [2]int) bool { return start.apart(l[0], l[1]) })
 	if !dropped && start.biconnectivity() > 0 {
@@ -64,7 +67,6 @@ func Search(ctx context.Context, p Problem) (Result, error) {
 			result = other
 		}
 	}
-	result.Bound = s.bound
 	return result, ctx.Err()
 }
 
@@ -73,19 +75,20 @@ func (s *search) offer(g graph) float64 {
 	if g.biconnectivity() == 0 {
 		return math.Inf(1)
 	}
-	mean, wanted := g.measure(len(s.degrees) > mostCompared).Mean, slices.Min(s.degrees)
-	if mean >= s.mean && s.connectivity == wanted {
+	measured := g.measure(len(s.degrees) > mostCompared)
+	mean, wanted := measured.Mean, slices.Min(s.degrees)
+	if mean >= s.measured.Mean && s.connectivity == wanted {
 		return mean
 	}
 	c := g.connectivity(wanted)
 	s.sawFragile = s.sawFragile || c < wanted
-	if c > s.connectivity || c == s.connectivity && mean < s.mean {
-		s.best, s.mean, s.connectivity = g, mean, c
+	if c > s.connectivity || c == s.connectivity && mean < s.measured.Mean {
+		s.best, s.measured, s.connectivity = g, measured, c
 	}
 	return mean
 }
 
-func (s *search) done() bool { return s.ctx.Err() != nil || s.mean <= s.bound }
+func (s *search) done() bool { return s.ctx.Err() != nil || s.measured.Mean <= s.bound }
 
 // improve tries several symmetries briefly, then the best of them at length, and then none.
 func (s *search) improve(steps float64) {
@@ -94,7 +97,7 @@ func (s *search) improve(steps float64) {
 	}
 	n, ports := len(s.degrees), sum(s.degrees)
 	polish := 0.0
-	if moves := steps / (s.mean * levelCost(ports, n, 1)); moves > 4*float64(ports) {
+	if moves := steps / (s.measured.Mean * levelCost(ports, n, 1)); moves > 4*float64(ports) {
 		polish = steps / 3
 	}
 	symmetries := s.symmetries()

@@ -44,6 +44,14 @@ func excess(t testing.TB, rank int) (links [][2]int) {
 	return links
 }
 
+func boundOf(degrees []int) float64 {
+	bound, err := Bound(degrees)
+	if err != nil {
+		panic(err)
+	}
+	return bound
+}
+
 // flaw checks a result's links, and its distances against gonum's.
 func flaw(degrees []int, r Result) error {
 	n := len(degrees)
@@ -67,7 +75,7 @@ func flaw(degrees []int, r Result) error {
 			total += paths.WeightTo(w)
 		}
 	}
-	if mean := total / float64(max(1, n*(n-1))); mean != r.Mean || mean < r.Bound || r.Sampled {
+	if mean := total / float64(max(1, n*(n-1))); mean != r.Mean || n > 1 && mean < boundOf(degrees) || r.Sampled {
 		return fmt.Errorf("gonum finds mean %v for %+v", mean, r)
 	}
 	return nil
@@ -98,7 +106,6 @@ func TestFlawFindsEachFlaw(t *testing.T) {
 		{Links: [][2]int{{1, 2}, {0, 1}}, Mean: 8. / 6},
 		{Links: [][2]int{{0, 1}, {0, 2}}, Mean: 8. / 6},
 		{Links: [][2]int{{0, 1}, {1, 2}}, Mean: 1.3},
-		{Links: [][2]int{{0, 1}, {1, 2}}, Mean: 8. / 6, Bound: 2},
 		{Links: [][2]int{{0, 1}}, Mean: 1},
 	} {
 		if flaw([]int{1, 2, 1}, r) == nil {
@@ -126,8 +133,8 @@ func TestKnownOptima(t *testing.T) {
 		{"Robertson", regular(19, 4), 34. / 18},
 		{"Tutte-Coxeter", regular(30, 3), 83. / 29},
 	} {
-		if r := solve(t, Problem{Degrees: c.degrees, Work: 0.1}); r.Mean != c.mean || r.Bound != c.mean {
-			t.Errorf("%s: mean %v and bound %v, want %v", c.name, r.Mean, r.Bound, c.mean)
+		if r := solve(t, Problem{Degrees: c.degrees, Work: 0.1}); r.Mean != c.mean || boundOf(c.degrees) != c.mean {
+			t.Errorf("%s: mean %v and bound %v, want %v", c.name, r.Mean, boundOf(c.degrees), c.mean)
 		}
 	}
 }
@@ -232,7 +239,7 @@ func BenchmarkSearch(b *testing.B) {
 					b.Fatal(err)
 				}
 				b.ReportMetric(r.Mean, "hops")
-				b.ReportMetric(r.Bound, "bound")
+				b.ReportMetric(boundOf(degrees), "bound")
 			}
 		})
 	}

@@ -16,7 +16,12 @@ type batches struct {
 }
 
 // isWide reports whether a graph is so many hops across that its routes have many distinct costs.
-func isWide(g *topology.Graph) bool { return g.Farthest(0) > 16 }
+func (g *Graph) isWide() bool {
+	if g.farthest == 0 {
+		g.farthest = g.Topology.Farthest(0)
+	}
+	return g.farthest > 16
+}
 
 // around lists the targets from the beginning of one's batch on.
 func (b *batches) around(p *View, target int32) []int32 {
@@ -29,7 +34,7 @@ func (b *batches) around(p *View, target int32) []int32 {
 func (b *batches) arrange(p *View) {
 	if b.rank == nil {
 		b.rank = []int32{}
-		if isWide(p.Topology) {
+		if p.isWide() {
 			b.rank = ranksByPatch(p.Topology)
 		}
 	}

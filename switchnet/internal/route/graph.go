@@ -66,6 +66,7 @@ type Graph struct {
 	Uneven       bool // some switch is slower than that
 
 	spreader *spreader // nil until a view needs it
+	farthest int       // hops from the first switch; 0 until isWide needs it
 }
 
 // From lists the channels that leave a device.

@@ -91,7 +91,7 @@ func (w *filler) findPendants() {
 		n.grid.eachChannel(p.Graph, func(c, way int32) { n.maskOf[c] = empty + 1 + way })
 		masks += n.grid.ways
 	}
-	n.maySweep = n.grid == nil && isWide(p.Topology) && n.sweeps.index(p)
+	n.maySweep = n.grid == nil && p.isWide() && n.sweeps.index(p)
 	n.masks = resize(n.masks, int(masks))
 	n.masks[empty] = 0
 }
