@@ -114,7 +114,7 @@ func TestNoiseNeverBeatsADesign(t *testing.T) {
 	}, Options{}))
 	for i, want := range [][3]string{
 		{"true", "", ""},
-		{"true", "", "plain (within noise: failure probability, performance)"},
+		{"true", "", "plain (within noise: failure probability)"},
 		{"false", "plain, dear", ""},
 		{"true", "", ""},
 	} {
@@ -213,6 +213,24 @@ func TestCompareTakesLifetimes(t *testing.T) {
 		holds(t, tables[0], row, "mttf_hours", 1e9)
 	}
 	expect(t, tables.Find("choice"), "best_in: unavailability -")
+}
+
+func TestALeadOfUnderOnePercentIsATie(t *testing.T) {
+	tables := must(Compare(t.Context(), byLayout(quiet(200_000, 0.01), virtualnode.Simple, virtualnode.SwitchedAdvanced), Options{}))
+	if low := tables.Find("differences").Cell(0, "performance_mean_low").Float(); !(low > 0 && low < 0.01) {
+		t.Fatalf("simple should be surely and slightly ahead, and is by at least %vP", low)
+	}
+	if best := tables.Find("choice").Cell(0, "best_in").String(); strings.Contains(best, "performance") {
+		t.Errorf("simple is best in %s", best)
+	}
+	for dearer, front := range map[float64]string{1.009: "pareto: true true", 1.011: "pareto: true false"} {
+		points := []Point{rival("a", quiet(64, 0), asIs), rival("b", quiet(64, 0), func(e *faults.Experiment) {
+			for _, p := range e.Costs.Prices() {
+				*p.Value *= dearer
+			}
+		})}
+		expect(t, must(Compare(t.Context(), points, Options{}))[0], front)
+	}
 }
 
 func TestADearerTwinIsBeaten(t *testing.T) {

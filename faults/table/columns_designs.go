@@ -32,9 +32,9 @@ var (
 	AtEqualRate = ranked("_equal", "VNS = switch")
 	AtTenthRate = ranked("_tenth", "VNS = switch/10")
 
-	BestIn  = text("best_in", "the criteria in which it leads some rival and trails none, and the reverse", short("build it for"), Main.in(ChoiceTable))
+	BestIn  = text("best_in", "the criteria in which it [leads](compare.md#who-beats-whom) some rival and trails none, and the reverse", short("build it for"), Main.in(ChoiceTable))
 	WorstIn = text("worst_in", BestIn.Meaning, short("it is last in"), Main.in(ChoiceTable))
-	Unless  = text("unless", "for each lead, the assumption in `sensitivity` that must move least to end it", OnDemand.in(ChoiceTable))
+	Unless  = text("unless", "for each lead, the assumption in `sensitivity` that must move least for a rival to take it", OnDemand.in(ChoiceTable))
 
 	Criterion  = text("criterion", "in which the design is ahead of every rival; or `pareto`, for whether it is beaten", Main.in(SensitivityTable))
 	AssumedKey = text("key", "what moves, and its value in the experiment; a mean life is in hours", Main.in(SensitivityTable))
@@ -48,6 +48,10 @@ var (
 
 // ParetoCriterion is the Criterion of a row that is about whether a design is beaten.
 const ParetoCriterion = "pareto"
+
+// LeastLead is the share of the larger figure by which a design must be ahead in cost, performance, latency,
+// saturation or completion time. Less is a tie, however sure it is.
+const LeastLead = 0.01
 
 // Ranking holds the columns that rank designs at one failure rate of their VNS units.
 type Ranking struct {

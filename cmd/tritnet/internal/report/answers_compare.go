@@ -12,9 +12,8 @@ import (
 )
 
 const (
-	mostContests = 4    // that the answer tells of one by one
-	leastLead    = 0.01 // a smaller share of a figure is no reason to choose a design, however sure it is
-	nearly       = 2    // a design is nearly as dependable as another if it surely fails at most so many times as often
+	mostContests = 4 // that the answer tells of one by one
+	nearly       = 2 // a design is nearly as dependable as another if it surely fails at most so many times as often
 )
 
 // contest is a group of designs that were compared with each other.
@@ -94,7 +93,7 @@ func (c contest) tradeOff() string {
 	ranked := c.designs.sorted(cost).sorted(failure)
 	best := ranked[0]
 	saving := func(r row) float64 { return 1 - r.number(cost)/best.number(cost) }
-	cheaper := ranked.where(func(r row) bool { return saving(r) >= leastLead })
+	cheaper := ranked.where(func(r row) bool { return saving(r) >= table.LeastLead })
 	if cheaper == nil {
 		return ""
 	}
@@ -118,22 +117,13 @@ func (c contest) tradeOff() string {
 	return text
 }
 
-// leads names the criteria in which a design is ahead of every rival by enough to matter.
+// leads names the criteria in which a design is ahead of every rival.
 func (c contest) leads(choice rows) string {
-	figures := map[string]string{
-		"cost": c.designs.costColumn(), "performance": c.designs.perTerminal(table.PerformancePerTerminal.Name, table.PerformanceMean.Name),
-		"latency": table.Latency.Mean.Name, "saturation": table.SaturationThroughput.Name,
-	}
 	var uses []string
 	for _, d := range c.designs {
-		slight := func(criterion string) bool {
-			own := d.number(figures[criterion])
-			return len(c.designs.where(func(r row) bool { return math.Abs(r.number(figures[criterion])-own) < leastLead*own })) > 1
-		}
 		for _, r := range choice.of(d, d.labels).with(table.BestIn.Name) {
-			alone, _, _ := strings.Cut(r.text(table.BestIn.Name), ";")
-			if criteria := slices.DeleteFunc(strings.Split(alone, ", "), slight); len(criteria) > 0 && !strings.HasPrefix(alone, "tied") {
-				uses = append(uses, d.name(c.keys...)+" in "+list(criteria))
+			if alone, _, _ := strings.Cut(r.text(table.BestIn.Name), ";"); !strings.HasPrefix(alone, "tied") {
+				uses = append(uses, d.name(c.keys...)+" in "+list(strings.Split(alone, ", ")))
 			}
 		}
 	}
@@ -145,7 +135,7 @@ func (c contest) leads(choice rows) string {
 
 func (c contest) beaten() string {
 	if beaten := c.designs.equal(table.Pareto.Name, "false"); beaten != nil {
-		return "do not build " + list(beaten.names(c.keys...)) + ": a rival is no worse on every count, and better on one"
+		return "do not build " + list(beaten.names(c.keys...)) + ": a rival ties or leads on every count, and leads on one"
 	}
 	return "no design is shown to beat another on all counts together"
 }

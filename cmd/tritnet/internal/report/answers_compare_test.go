@@ -34,17 +34,3 @@ func TestATradeOffFollowsFromTheIntervals(t *testing.T) {
 		}
 	})
 }
-
-func TestASlightLeadIsNoLead(t *testing.T) {
-	for lead, want := range map[float64]string{0.001: "“a” in cost", 0.5: "“a” in cost and performance"} {
-		designs, choice := &table.Table{}, &table.Table{}
-		for i, name := range []string{"a", "b"} {
-			name := label("case", table.Text(name))
-			designs.Add(name, table.Show("cost", table.Int(300+100*i)), table.Show("performance_mean", table.Float(9-lead*float64(i))))
-			choice.Add(name, table.Show("best_in", table.Text("cost, performance; tied: latency").If(i == 0)))
-		}
-		if got := (contest{designs: rowsOf(designs, nil), keys: []string{"case"}}).leads(rowsOf(choice, nil)); got != "ahead of every rival: "+want {
-			t.Errorf("with a lead of %vP: %s", lead, got)
-		}
-	}
-}

@@ -78,6 +78,7 @@ func TestEachCommandGetsItsAnswerAndPlots(t *testing.T) {
 		{"compare --case simple --case switched-advanced --set traffic.load=0", "to “simple” once campaign.probability.vns is above 0.01", "sensitivity"},
 		{"compare --case simple --case switched-advanced --set traffic.load=0 --sweep topology.rank=2,3 --set campaign.trials=1000",
 			"At rank 2, the design “simple” is nearly as dependable as “switched-advanced” for 29% less", ""},
+		{"compare --case simple --case switched-advanced --set traffic.load=0 --set campaign.trials=200000", "rival: “simple” in cost and VNS degree;", ""},
 		{"optimize --budget 400 --effort 0.01 --set traffic.load=0", "The best is design-1. It costs", "front front-performance machine"},
 		{"verify fifo-chain", "holds in all", ""},
 		{"verify fifo-chain --set protocols.fifo-chain.relation=swapped", "is broken", ""},

@@ -21,7 +21,7 @@ var (
 	leastCost           = criterion{"cost", (*Group).costOrder}
 	leastFailure        = underFaults(criterion{"failure probability", (*Group).failureOrder})
 	leastUnavailability = lower("unavailability", (*Design).unavailability)
-	leastLatency        = ofAllPackets(lower("latency", (*Design).latency))
+	leastLatency        = ofAllPackets(lowerBy(table.LeastLead, "latency", (*Design).latency))
 )
 
 const costCriterion = 0
@@ -40,24 +40,35 @@ var criteria = []criterion{
 	leastLatency,
 	higher("delivery", func(d *Design) *table.Estimate { return openShare(d.Delivered) }),
 	ofAllPackets(lower("relay time", func(d *Design) *table.Estimate { return openShare(d.Relay) })),
-	ofAllPackets(higher("saturation", func(d *Design) *table.Estimate { return d.Throughput })),
-	medianCompletion, lateCompletion, jobsFinished,
+	ofAllPackets(higherBy(table.LeastLead, "saturation", func(d *Design) *table.Estimate { return d.Throughput })),
+	lowerBy(table.LeastLead, "median completion", medianCompletion),
+	lowerBy(table.LeastLead, "late completion", lateCompletion),
+	jobsFinished,
 }
 
-// higher is a criterion of which more is better. Designs that both lack the figure tie.
-func higher(name string, figure func(*Design) *table.Estimate) criterion {
+// higherBy is a criterion of which more is better, by at least a share of the larger figure. Designs that both lack the figure tie.
+func higherBy(share float64, name string, figure func(*Design) *table.Estimate) criterion {
 	return criterion{name, func(g *Group, _ *pairedTrials, i, j int) order {
-		a, b := figure(g.Designs[i]), figure(g.Designs[j])
-		if a == nil && b == nil {
+		ours, theirs := figure(g.Designs[i]), figure(g.Designs[j])
+		if ours == nil && theirs == nil {
 			return same
 		}
-		return sign(unpairedDifference(OrNaN(a), OrNaN(b)))
+		a, b := OrNaN(ours), OrNaN(theirs)
+		return signBeyond(share*max(a.Value, b.Value), unpairedDifference(a, b))
 	}}
 }
 
-func lower(name string, figure func(*Design) *table.Estimate) criterion {
-	c := higher(name, figure)
+func lowerBy(share float64, name string, figure func(*Design) *table.Estimate) criterion {
+	c := higherBy(share, name, figure)
 	return criterion{name, func(g *Group, t *pairedTrials, i, j int) order { return c.order(g, t, j, i) }}
+}
+
+func higher(name string, figure func(*Design) *table.Estimate) criterion {
+	return higherBy(0, name, figure)
+}
+
+func lower(name string, figure func(*Design) *table.Estimate) criterion {
+	return lowerBy(0, name, figure)
 }
 
 // underFaults is a criterion that a design with a blind routing lacks. It may be ahead or behind in it.
@@ -114,7 +125,7 @@ type order int8
 
 const (
 	unsure order = iota // the difference is within noise, or was not measured
-	same                // exactly
+	same                // exactly, or within table.LeastLead
 	better
 	worse
 )
@@ -130,6 +141,17 @@ func sign(difference table.Estimate) order {
 		return same
 	}
 	return unsure
+}
+
+// signBeyond is sign for a difference that is a tie if it is surely smaller than least.
+func signBeyond(least float64, difference table.Estimate) order {
+	switch {
+	case -least < difference.Low && difference.High < least:
+		return same
+	case math.Abs(difference.Value) < least:
+		return unsure
+	}
+	return sign(difference)
 }
 
 // reverse returns the order as the other design sees it, or for a figure of which less is better.

@@ -50,8 +50,8 @@ func CheckSameJob(p *faults.Plan, rival *Design) error {
 }
 
 var (
-	medianCompletion = lower("median completion", ofJobs(func(f *aggregate.JobFigures) table.Estimate { return f.P50 }))
-	lateCompletion   = lower("late completion", ofJobs(func(f *aggregate.JobFigures) table.Estimate { return f.P90 }))
+	medianCompletion = ofJobs(func(f *aggregate.JobFigures) table.Estimate { return f.P50 })
+	lateCompletion   = ofJobs(func(f *aggregate.JobFigures) table.Estimate { return f.P90 })
 	jobsFinished     = higher("jobs finished", ofJobs(func(f *aggregate.JobFigures) table.Estimate { return f.FinishedShare }))
 )
 
@@ -66,10 +66,10 @@ func ofJobs(figure func(*aggregate.JobFigures) table.Estimate) func(*Design) *ta
 
 // JobPlaces returns 1 more than the rivals that surely finish sooner than design i, by the median and by the 90th percentile.
 func (g *Group) JobPlaces(i int) (median, late int64) {
-	place := func(c criterion) int64 {
-		n := int64(1)
+	place := func(time func(*Design) *table.Estimate) int64 {
+		n, sooner := int64(1), lower("", time)
 		for j := range g.Designs {
-			if c.order(g, nil, j, i) == better {
+			if sooner.order(g, nil, j, i) == better {
 				n++
 			}
 		}

@@ -12,30 +12,36 @@ import (
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
-// prices lists those that some design pays. Cost is linear in each, so its two limits are all that need be tried.
-func (g *Group) prices() (all []assumption) {
+// price is an assumption that cost is linear in, so that its two limits are all that need be tried.
+type price struct {
+	assumption
+	cost func(design int, value float64) float64
+}
+
+// prices lists those that some design pays.
+func (g *Group) prices() (all []price) {
 	costs := lists.Map(g.Designs, g.ownCost)
-	for k, price := range g.Designs[0].Plan.Costs.Prices() {
+	for k, given := range g.Designs[0].Plan.Costs.Prices() {
 		var unit virtualnode.Costs
 		*unit.Prices()[k].Value = 1
 		bought := lists.Map(g.Designs, func(d *Design) float64 { return g.judgedCost(d, unit) })
 		if slices.Max(bought) == 0 || !g.shared(func(d *Design) float64 { return *d.Plan.Costs.Prices()[k].Value }) {
 			continue
 		}
-		a := assumption{key: price.Key, assumed: *price.Value, up: []float64{virtualnode.MaxPrice}}
+		a := assumption{key: given.Key, assumed: *given.Value, up: []float64{virtualnode.MaxPrice}}
 		if a.assumed > 0 {
 			a.down = []float64{0}
 		}
 		a.lead = func(i, j int, value float64) table.Estimate {
 			return stats.Exactly(costs[j] - costs[i] + float64((bought[j]-bought[i])*(value-a.assumed)))
 		}
-		all = append(all, a)
+		all = append(all, price{a, func(i int, value float64) float64 { return costs[i] + float64(bought[i]*(value-a.assumed)) }})
 	}
 	return all
 }
 
 // paretoRanges gives a Range for each price that can decide whether a design is beaten.
-func (g *Group) paretoRanges(prices []assumption) (ranges []Range) {
+func (g *Group) paretoRanges(prices []price) (ranges []Range) {
 	for i, d := range g.Designs {
 		// By rival that would beat the design if it were cheaper: whether it would at the same cost too.
 		var rivals []int
@@ -52,9 +58,9 @@ func (g *Group) paretoRanges(prices []assumption) (ranges []Range) {
 			}
 		}
 		for _, a := range prices {
-			beater := func(price float64) *Design {
+			beater := func(value float64) *Design {
 				for _, j := range rivals {
-					if lead := a.lead(j, i, price).Value; lead > 0 || lead == 0 && atSameCost[j] {
+					if o := orderOfCosts(a.cost(j, value), a.cost(i, value)); o == better || o == same && atSameCost[j] {
 						return g.Designs[j]
 					}
 				}
@@ -69,23 +75,25 @@ func (g *Group) paretoRanges(prices []assumption) (ranges []Range) {
 	return ranges
 }
 
-// paretoEdge finds the price on the way to a limit beyond which design i begins or ceases to be beaten. That can only be where a rival costs the same.
-func (a assumption) paretoEdge(i int, rivals []int, limit float64, beater func(price float64) *Design) Edge {
+// paretoEdge finds the price on the way to a limit beyond which design i begins or ceases to be beaten. That can only be where a tie in cost begins or ends.
+func (a price) paretoEdge(i int, rivals []int, limit float64, beater func(price float64) *Design) Edge {
 	shares := []float64{0, 1} // of the way
 	for _, j := range rivals {
-		before, after := a.lead(j, i, a.assumed).Value, a.lead(j, i, limit).Value
-		if before*after < 0 {
-			shares = append(shares, before/(before-after))
+		for _, ratio := range []float64{1 - table.LeastLead, 1 / (1 - table.LeastLead)} {
+			excess := func(value float64) float64 { return a.cost(j, value) - float64(ratio*a.cost(i, value)) }
+			if before, after := excess(a.assumed), excess(limit); before*after < 0 {
+				shares = append(shares, before/(before-after))
+			}
 		}
 	}
 	slices.Sort(shares)
 	shares = slices.Compact(shares)
-	price := func(share float64) float64 { return a.assumed + float64((limit-a.assumed)*share) }
+	at := func(share float64) float64 { return a.assumed + float64((limit-a.assumed)*share) }
 	last := beater(a.assumed)
 	for k, share := range shares[:len(shares)-1] {
-		next := beater(price((share + shares[k+1]) / 2))
+		next := beater(at((share + shares[k+1]) / 2))
 		if (next == nil) != (last == nil) {
-			return a.takeover(stats.Exactly(price(share)), cmp.Or(next, last), math.Copysign(1, limit-a.assumed))
+			return a.takeover(stats.Exactly(at(share)), cmp.Or(next, last), math.Copysign(1, limit-a.assumed))
 		}
 		last = next
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tritnet/tritnet/faults/internal/stats"
 	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/internal/lists"
 )
 
 // Basis says how well a Range is known.
@@ -83,7 +84,7 @@ func (g *Group) Ranges() (all []Range) {
 	}
 	prices := g.prices()
 	all = slices.Concat(
-		g.leads(leastCost, Exact, prices, g.ownCost),
+		g.leads(leastCost, Exact, lists.Map(prices, func(p price) assumption { return p.assumption }), g.ownCost),
 		g.leads(leastLatency, Estimated, g.delays(), func(d *Design) float64 { return OrNaN(d.Latency).Value }),
 		g.dependabilityLeads(),
 		g.paretoRanges(prices),

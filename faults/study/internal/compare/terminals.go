@@ -74,14 +74,19 @@ func (g *Group) judgedCost(d *Design, prices virtualnode.Costs) float64 {
 func (g *Group) ownCost(d *Design) float64 { return g.judgedCost(d, d.Plan.Costs) }
 
 func (g *Group) costOrder(_ *pairedTrials, i, j int) order {
-	return sign(stats.Exactly(g.ownCost(g.Designs[j]) - g.ownCost(g.Designs[i])))
+	return orderOfCosts(g.ownCost(g.Designs[i]), g.ownCost(g.Designs[j]))
+}
+
+func orderOfCosts(ours, theirs float64) order {
+	return signBeyond(table.LeastLead*max(ours, theirs), stats.Exactly(theirs-ours))
 }
 
 func (g *Group) performanceOrder(t *pairedTrials, i, j int) order {
+	figure, gap := (*Variant).Performance, t.performanceGap
 	if g.Sized() {
-		return sign(t.performanceGapPerTerminal(i, j))
+		figure, gap = (*Variant).performancePerTerminal, t.performanceGapPerTerminal
 	}
-	return sign(t.performanceGap(i, j))
+	return signBeyond(table.LeastLead*max(figure(t.variants[i]).Value, figure(t.variants[j]).Value), gap(i, j))
 }
 
 // performanceGapPerTerminal is paired only for equal terminals, since the shared trials sum whole performances.
