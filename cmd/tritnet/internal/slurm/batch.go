@@ -176,7 +176,7 @@ func (b *Batch) Script() string {
 		text strings.Builder
 		ids  []string
 	)
-	text.WriteString("#!/bin/sh\nset -e\n")
+	fmt.Fprintf(&text, "#!/bin/sh\nset -e\nunset %s\n", strings.Join(withheld, " "))
 	for todo := b.Todo; len(todo) > 0; todo = todo[b.nextArray(todo):] {
 		fmt.Fprintf(&text, "\nsubmit() {\n%s}\narray%d=$(submit)\n", b.array(todo[:b.nextArray(todo)], ids).shell(), len(ids))
 		ids = append(ids, fmt.Sprintf("${array%d%%;*}", len(ids)))

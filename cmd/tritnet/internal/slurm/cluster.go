@@ -15,13 +15,20 @@ import (
 // defaultArraySize is Slurm's default of MaxArraySize.
 const defaultArraySize = 1001
 
+// withheld lists the variables that sbatch must not see. It would pass on the grant of a job that submits
+// as if it were the new job's, and would make an array of the merge.
+var withheld = []string{"SLURM_MEM_PER_NODE", "SLURM_MEM_PER_CPU", "SBATCH_ARRAY_INX"}
+
 // call runs one of Slurm's commands and returns its standard output.
 func call(ctx context.Context, input, program string, args ...string) (string, error) {
 	var stderr bytes.Buffer
 	c := exec.CommandContext(ctx, program, args...)
 	c.Stdin, c.Stderr = strings.NewReader(input), &stderr
-	// A user's settings for squeue, such as SQUEUE_PARTITION, could hide jobs.
-	c.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SQUEUE_") })
+	c.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
+		name, _, _ := strings.Cut(v, "=")
+		// A user's settings for squeue, such as SQUEUE_PARTITION, could hide jobs.
+		return strings.HasPrefix(name, "SQUEUE_") || slices.Contains(withheld, name)
+	})
 	out, err := c.Output()
 	if said := strings.Join(strings.Fields(stderr.String()), " "); err != nil && said != "" {
 		return "", fmt.Errorf("%s failed: %s", program, said)

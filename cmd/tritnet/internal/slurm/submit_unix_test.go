@@ -210,6 +210,17 @@ func TestATaskPlansForTheMemoryThatItWasGranted(t *testing.T) {
 	}
 }
 
+func TestAJobThatSubmitsDoesNotPassOnItsGrant(t *testing.T) {
+	m := newMock(t, "")
+	m.command("sbatch", `[ -z "$SLURM_MEM_PER_NODE$SLURM_MEM_PER_CPU$SBATCH_ARRAY_INX" ] && echo 1`)
+	for _, name := range []string{"SLURM_MEM_PER_NODE", "SLURM_MEM_PER_CPU", "SBATCH_ARRAY_INX"} {
+		t.Setenv(name, "64000")
+	}
+	line := args("submit"+experiment+"--sbatch=--mem-per-cpu=200 --out", t.TempDir())
+	shell(t, run(t, 0, append(line, "--dry-run")).Stdout)
+	run(t, 0, line)
+}
+
 func TestAPointThatCannotBeSpreadIsPointedOut(t *testing.T) {
 	m := newMock(t, "")
 	run(t, 0, args("submit --set campaign.method=structural --set campaign.precision=0.1 --out", t.TempDir()), "go to one shard each")
