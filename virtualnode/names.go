@@ -236,6 +236,9 @@ func (m *Machine) lookUp(name string) match {
 	if meant != prefix {
 		found.nameFault = nameFault{problem: "a device's name starts with switch/, proc/, vns/ or inner/"}
 	}
+	if !strings.HasPrefix(prefix, meant) && notation.NearMiss(prefix, slices.Values(prefixes)) == "" {
+		found.device = switchnet.NoDevice // cpu/1 is no slip for vns/1
+	}
 	return found
 }
 

@@ -86,6 +86,7 @@ func TestBadNames(t *testing.T) {
 		{"switch/", false, "write switch/NAME", ""},
 		{"swich/0T", false, "starts with", "switch/0T"},
 		{"processor/1(1)", false, "starts with", "proc/1(1)"},
+		{"cpu/1", false, "starts with", ""},
 		{"proc/0T", false, "not a code", ""},
 		{"proc/01", false, "not a code", ""},
 		{"proc/1(", false, "NODE(INDEX)", ""},
