@@ -12,7 +12,7 @@ import (
 
 // The limits of a recording.
 const (
-	MostFrames = plainFrames - eventFrames + mostEventFrames + waveFrames
+	MostFrames = plainFrames - eventFrames + mostEventFrames + waveFrames // apart from moments
 	MostEvents = 400
 
 	plainFrames    = evenFrames + eventFrames + detailFrames + settlingFrames + 1
@@ -41,6 +41,7 @@ type Recorder struct {
 	events, detailFrames, settling int // frames left
 	wave                           wave
 
+	counting   int             // the frame that is under way
 	due        switchnet.Cycle // the start of the next frame
 	event      switchnet.Cycle // the last one
 	changed    bool            // perhaps, since the last frame
@@ -105,6 +106,8 @@ func (r *Recorder) Look(m faults.Moment) switchnet.Cycle {
 		r.schedule(now)
 	case r.wave.frames > 0 && r.wave.due(m.Network, !recovering || step-now >= shortest):
 		r.nextFrame(m)
+	case m.Eventful:
+		r.show(m)
 	}
 	if recovering && r.wave.frames > 0 {
 		return min(r.due, max(step, now)+1)
@@ -122,16 +125,21 @@ func (r *Recorder) nextFrame(m faults.Moment) {
 	early := r.pending(now)
 	if r.changed {
 		r.wave.read(m.Network)
-		s.show(now, m.Network.Failed(), m.Roles, r.held(m.Network, m.Roles), r.wave.shown)
+		r.show(m)
 	} else {
 		s.Frames = append(s.Frames, Frame{Start: now, NodesServed: r.frame().NodesServed})
 	}
-	r.delivered, r.changed = traffic.Delivered, false
+	r.delivered, r.changed, r.counting = traffic.Delivered, false, len(s.Frames)-1
 	frame := r.frame()
 	frame.Clocks = r.clocks(m.Host)
 	if !m.Last {
 		frame.Flits, frame.Tunnelled, frame.Dropped = make([]int64, len(s.Parts)), make([]int64, len(s.Parts)), early
 	}
+}
+
+// show adds a frame with the states alone. Its progress is that which the wave last read.
+func (r *Recorder) show(m faults.Moment) {
+	r.builder.show(m.Network.Now(), m.Network.Failed(), m.Roles, r.held(m.Network, m.Roles), r.wave.shown)
 }
 
 // held returns the roles that working processors have now. One whose roles are not the agreed ones splits its time equally.
@@ -178,7 +186,7 @@ func (r *Recorder) schedule(now switchnet.Cycle) {
 	}
 }
 
-func (r *Recorder) frame() *Frame { return &r.builder.Frames[len(r.builder.Frames)-1] }
+func (r *Recorder) frame() *Frame { return &r.builder.Frames[r.counting] }
 
 // Hop counts a packet on its link, and at the device that sends it.
 func (r *Recorder) Hop(h switchnet.Hop) {
@@ -245,4 +253,5 @@ func (r *Recorder) End(result *faults.Result) {
 		r.builder.measure(result.Usage.Links, result.MeasuredCycles)
 	}
 	r.builder.addEvents(result.Log)
+	r.builder.DropMoments()
 }

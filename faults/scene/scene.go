@@ -109,6 +109,7 @@ type Change struct {
 }
 
 // Frame is a span of cycles. States are those at its start, and counts are those of the span.
+// A moment is a frame that lies within an earlier one, and has only the states after an event.
 type Frame struct {
 	Start, Cycles switchnet.Cycle
 	Changes       []Change // since the previous frame, or the healthy machine
@@ -149,6 +150,11 @@ func (s *Scene) Nodes() (count int) {
 
 // HasRun reports whether the scene has the frames of a run.
 func (s *Scene) HasRun() bool { return len(s.Frames) > 1 }
+
+// IsMoment reports whether a frame is a moment.
+func (s *Scene) IsMoment(frame int) bool {
+	return frame > 0 && frame < len(s.Frames)-1 && s.Frames[frame].Flits == nil
+}
 
 // States returns every part's state in the last frame.
 func (s *Scene) States() []State {

@@ -161,7 +161,13 @@ func TestAFilmIsBoundedAndEndsInTheTrueState(t *testing.T) {
 	}
 	e.Script = append(e.Script, faults.Event{At: 199_999, Fail: []string{"proc/4"}})
 	s, _ := film(e)
-	if len(s.Frames) > scene.MostFrames || len(s.Frames) < 100 || len(s.Events) != scene.MostEvents || s.Events[scene.MostEvents-1].Kind != "end" {
+	frames := 0
+	for i := range s.Frames {
+		if !s.IsMoment(i) {
+			frames++
+		}
+	}
+	if frames > scene.MostFrames || frames < 100 || len(s.Frames) > frames+2*scene.MostEvents || len(s.Events) != scene.MostEvents || s.Events[scene.MostEvents-1].Kind != "end" {
 		t.Errorf("%d frames and %d events", len(s.Frames), len(s.Events))
 	}
 	p := must(faults.NewPlan(e))

@@ -50,8 +50,8 @@ func within(tables table.Set, budget int) (template.HTML, error) {
 	for i, s := range scenes {
 		one, err := write(s, i == 0)
 		share := (budget - all.Len()) / (len(scenes) - i)
-		for err == nil && (len(one) > share && len(s.Frames) > enoughFrames || i == 0 && len(one) > budget && len(s.Frames) > 2) {
-			s.Frames = halve(s.Frames)
+		for err == nil && (len(one) > share && spans(s) > enoughFrames || i == 0 && len(one) > budget && spans(s) > 1) {
+			halve(s)
 			one, err = write(s, i == 0)
 		}
 		if err != nil {
@@ -85,20 +85,26 @@ func write(s *scene.Scene, open bool) (string, error) {
 	return out.String(), err
 }
 
-// halve joins frames in pairs, and keeps the last. No count is lost, and a change shows in the next frame that starts.
-func halve(frames []scene.Frame) (joined []scene.Frame) {
-	var late []scene.Change
-	for i, f := range frames {
-		if i%2 == 0 || i == len(frames)-1 {
-			f.Changes, late = slices.Concat(late, f.Changes), nil
-			joined = append(joined, f)
-			continue
+// spans counts the frames that have counts.
+func spans(s *scene.Scene) int {
+	return len(lists.Filter(s.Frames, func(f scene.Frame) bool { return f.Flits != nil }))
+}
+
+// halve joins those frames in pairs. No count is lost, and the later of a pair stays as a moment if it shows an event.
+func halve(s *scene.Scene) {
+	var to *scene.Frame
+	for i := range s.Frames {
+		switch f := &s.Frames[i]; {
+		case f.Flits == nil:
+		case to == nil:
+			to = f
+		default:
+			to.Cycles, to.Delivered = to.Cycles+f.Cycles, to.Delivered+f.Delivered
+			to.Flits, to.Tunnelled, to.Dropped = sum(to.Flits, f.Flits), sum(to.Tunnelled, f.Tunnelled), sum(to.Dropped, f.Dropped)
+			*f, to = scene.Frame{Start: f.Start, Changes: f.Changes, NodesServed: f.NodesServed}, nil
 		}
-		to := &joined[len(joined)-1]
-		to.Cycles, to.Delivered, late = to.Cycles+f.Cycles, to.Delivered+f.Delivered, f.Changes
-		to.Flits, to.Tunnelled, to.Dropped = sum(to.Flits, f.Flits), sum(to.Tunnelled, f.Tunnelled), sum(to.Dropped, f.Dropped)
 	}
-	return joined
+	s.DropMoments()
 }
 
 func sum(a, b []int64) []int64 {
@@ -148,6 +154,7 @@ type part struct {
 type frame struct {
 	Start     int      `json:"start"`
 	Cycles    int      `json:"cycles"`
+	Moment    bool     `json:"moment,omitempty"`
 	Looks     [][2]int `json:"looks,omitempty"` // a part, and its new look
 	Flits     []int64  `json:"flits,omitempty"`
 	Tunnelled []int64  `json:"tunnelled,omitempty"`
@@ -200,16 +207,19 @@ func newView(s *scene.Scene) (view, error) {
 func frames(s *scene.Scene, sheet *drawing.Sheet) (all []frame, looks [][]drawing.Look) {
 	looks = make([][]drawing.Look, len(s.Parts))
 	states, shown := make([]scene.State, len(s.Parts)), make([]int, len(s.Parts))
-	for _, f := range s.Frames {
+	progress := make([]scene.Progress, len(s.Parts))
+	for i, f := range s.Frames {
 		out := frame{
-			Start: int(f.Start), Cycles: int(f.Cycles), Flits: unlessZero(f.Flits), Tunnelled: unlessZero(f.Tunnelled), Dropped: unlessZero(f.Dropped),
+			Start: int(f.Start), Cycles: int(f.Cycles), Moment: s.IsMoment(i), Flits: unlessZero(f.Flits), Tunnelled: unlessZero(f.Tunnelled), Dropped: unlessZero(f.Dropped),
 			Delivered: f.Delivered, Served: f.NodesServed,
 		}
 		for _, c := range f.Changes {
-			if counts := c.Progress.Counts(); c.Progress != states[c.Part].Progress {
-				out.Progress = append(out.Progress, append([]int{c.Part, c.Progress.Epoch}, counts[:]...))
-			}
 			states[c.Part] = c.State
+		}
+		for p, state := range states {
+			if counts := state.Progress.Counts(); state.Progress != progress[p] && !out.Moment {
+				progress[p], out.Progress = state.Progress, append(out.Progress, append([]int{p, state.Progress.Epoch}, counts[:]...))
+			}
 		}
 		for p, look := range sheet.Looks(states) {
 			index := slices.Index(looks[p], look)

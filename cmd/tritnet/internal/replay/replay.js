@@ -11,14 +11,16 @@ for (const root of document.querySelectorAll(".replay")) {
   let at = 0, timer = null;
 
   // Each frame gets the looks and the progress of all parts, where the data has only their changes.
+  // A moment has only looks of its own, and takes the rest from the frame whose cycles it lies in.
   const recovers = frames.some(frame => frame.progress);
-  let looks = parts.map(() => 0), progress = parts.map(() => ({ epoch: 0, counts: [] }));
+  let looks = parts.map(() => 0), progress = parts.map(() => ({ epoch: 0, counts: [] })), whole;
   for (const frame of frames) {
     if (frame.looks) looks = [...looks];
     for (const [part, look] of frame.looks ?? []) looks[part] = look;
     if (frame.progress) progress = [...progress];
     for (const [part, epoch, ...counts] of frame.progress ?? []) progress[part] = { epoch, counts };
-    Object.assign(frame, { looks, progress });
+    if (!frame.moment) whole = frame;
+    Object.assign(frame, { looks, progress, whole });
   }
 
   const links = [];
@@ -57,7 +59,7 @@ for (const root of document.querySelectorAll(".replay")) {
   const rate = frame => frame.delivered / (frame.cycles || 1), peak = highest(rate), x = cycle => 1000 * cycle / (end || 1);
   // The frames of a recovery are too short for a rate, so the strip joins them.
   const spans = [];
-  for (const { start, cycles, delivered } of frames.slice(0, last)) {
+  for (const { start, cycles, delivered } of frames.slice(0, last).filter(frame => !frame.moment)) {
     const span = spans.at(-1);
     if (span?.cycles < shortest) Object.assign(span, { cycles: span.cycles + cycles, delivered: span.delivered + delivered });
     else spans.push({ start, cycles, delivered });
@@ -147,14 +149,14 @@ for (const root of document.querySelectorAll(".replay")) {
       for (const mark of shown.filter(mark => mark.side)) sign(signs, mark, x + mark.side * 0.85 * r, y + 0.85 * r, Math.min(1, r / 12));
     });
     const busy = inWords(totals, true);
-    find("recovery").textContent = `Epoch ${count(latest)} · ` + (busy ? "devices: " + busy : "no device is recovering");
+    find("recovery").textContent = (frame.moment ? `At cycle ${count(frame.whole.start)}: epoch` : "Epoch") + ` ${count(latest)} · ` + (busy ? "devices: " + busy : "no device is recovering");
   }
 
   function factsOf(index) {
     const part = parts[index], frame = frames[at], facts = [["State", part.states[frame.looks[index]]]];
     const counter = (name, key) => {
       const sum = frames.slice(0, at + 1).reduce((total, f) => total + (f[key]?.[index] ?? 0), 0);
-      facts.push([name, `${count(frame[key]?.[index] ?? 0)} now, ${count(sum)} so far`]);
+      facts.push([name, `${count(frame.whole[key]?.[index] ?? 0)} now, ${count(sum)} so far`]);
     };
     const { epoch, counts } = frame.progress[index];
     if (recovers && part.body && facts[0][1] !== "failed") {
@@ -166,9 +168,9 @@ for (const root of document.querySelectorAll(".replay")) {
       if (part.kind !== "link") counter("Packets dropped", "dropped");
       facts.push(["Counted", "traffic and protocols"]);
     }
-    if (part.kind === "link") facts.push(["Load", `${figure(load(frame, frame.flits, index))} flits per cycle each way`]);
-    if (part.kind === "node" && frame.clocks) {
-      const [parent, phase, advances] = frame.clocks[index];
+    if (part.kind === "link") facts.push(["Load", `${figure(load(frame.whole, frame.whole.flits, index))} flits per cycle each way`]);
+    if (part.kind === "node" && frame.whole.clocks) {
+      const [parent, phase, advances] = frame.whole.clocks[index];
       facts.push(["Phase", phase < 0 ? "not running" : `${phase}, after ${count(advances)} changes`]);
       facts.push(["Parent", parent === index ? "none: it is a root" : parts[parent]?.name ?? "none"]);
     }
@@ -194,22 +196,23 @@ for (const root of document.querySelectorAll(".replay")) {
 
   function show(index) {
     at = Math.max(0, Math.min(index, last));
-    const frame = frames[at], until = frame.start + Math.max(frame.cycles, 1);
+    const frame = frames[at], { whole } = frame, until = whole.start + Math.max(whole.cycles, 1);
     parts.forEach((part, i) => {
       if (part.shown === frame.looks[i]) return;
       part.drawn[part.shown].setAttribute("display", "none");
       part.drawn[part.shown = frame.looks[i]].removeAttribute("display");
     });
     for (const link of links) {
-      parts[link].flow.setAttribute("stroke-width", width(load(frame, frame.flits, link), least, most));
-      parts[link].tunnel.setAttribute("stroke-width", width(load(frame, frame.tunnelled, link), 5, 9));
+      parts[link].flow.setAttribute("stroke-width", width(load(whole, whole.flits, link), least, most));
+      parts[link].tunnel.setAttribute("stroke-width", width(load(whole, whole.tunnelled, link), 5, 9));
     }
-    drawTree(frame.clocks ?? []);
+    drawTree(whole.clocks ?? []);
     if (recovers) drawProgress(frame);
     showPart();
-    const span = at === last ? `Cycle ${count(end)}, the end` : `Cycles ${count(frame.start)} to ${count(until - 1)}`;
+    const cycles = `${count(whole.start)} to ${count(until - 1)}`;
+    const span = at === last ? `Cycle ${count(end)}, the end` : frame.moment ? `Cycle ${count(frame.start)}, with the traffic of ${cycles}` : `Cycles ${cycles}`;
     find("now").textContent = `${span} · ${count(frame.served)} of ${count(nodes)} nodes served` +
-      (at === last || !peak ? "" : ` · packets delivered: ${count(frame.delivered)}`);
+      (at === last || !peak ? "" : ` · packets delivered: ${count(whole.delivered)}`);
     find("cycle").setAttribute("aria-valuetext", span);
     let latest = null;
     for (const event of events) {

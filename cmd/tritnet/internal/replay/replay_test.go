@@ -158,6 +158,38 @@ func TestAReaderFollowsAFaultAndTheRecovery(t *testing.T) {
 	p.Screenshot("replay-phone")
 }
 
+func TestEveryListedChangeHasItsOwnFrameHoweverManyThereAre(t *testing.T) {
+	experiment := "nodes: {backups: auto}\ntraffic: {load: 0.02}\nrun: {warmup: 0, cycles: 100000}\nfaults:\n"
+	for i := range 150 {
+		experiment += fmt.Sprintf("  - {at: %d, fail: [proc/3]}\n  - {at: %d, repair: [proc/3]}\n", 101+601*i, 401+601*i)
+	}
+	var pages string
+	for _, recovery := range []string{"instant", "distributed"} {
+		tables := tablesOf(t, experiment+"network: {recovery: "+recovery+"}")
+		whole, err := replay.HTML(tables)
+		halved, err2 := replay.Within(tables, len(whole)*9/10)
+		if err != nil || err2 != nil {
+			t.Fatal(err, err2)
+		}
+		pages += string(whole + halved)
+	}
+	p := open(t, pages)
+	wrong := browsertest.Eval[[]string](p, `[...document.querySelectorAll(".replay")].map(r => {
+		const events = [...r.querySelectorAll('[data-kind="fault"], [data-kind="repair"], [data-kind="replacement"]')];
+		return events.length < 390 ? "too few events" : String(events.filter((event, i) => {
+			if (i % 7) return false;
+			event.click();
+			const late = r.querySelector(".replay-cycle").value - event.dataset.cycle, { kind } = event.dataset;
+			const state = r.querySelector(".replay-facts dd").textContent;
+			return late < 0 || late > (kind === "replacement" ? 1 : 0) || (kind === "fault") !== (state === "failed") || /NaN|undefined/.test(r.innerText);
+		}).map(event => event.textContent));
+	})`)
+	if len(wrong) != 4 || strings.Join(wrong, "") != "" {
+		t.Errorf("a click shows another frame: %q", wrong)
+	}
+	p.Screenshot("replay-moment")
+}
+
 func TestEveryKindOfSheetPlaysAndNamesStayText(t *testing.T) {
 	const name = `</summary><img src=x>"&`
 	p := open(t, replayOf(t, `
