@@ -138,7 +138,7 @@ func (b *builder) addCandidate(c *candidate, file string) {
 func (b *builder) addWinner(c *candidate) {
 	m := c.Plan.Machine
 	for _, n := range m.Nodes() {
-		partners := lists.Map(n.Partners, func(a switchnet.Address) string { return fmt.Sprint(m.Nodes()[a].Number) })
+		partners := lists.Map(n.Partners, func(a switchnet.Address) string { return fmt.Sprint("node/", m.Nodes()[a].Number) })
 		backups := lists.Map(n.Backups, func(d switchnet.Device) switchnet.Part { return switchnet.Part(d) })
 		b.add(table.WinnerTable, c.Point,
 			table.WinnerNode.Of(int64(n.Number)),

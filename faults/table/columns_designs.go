@@ -64,7 +64,7 @@ func ranked(suffix, rate string) Ranking {
 	const meaning = "as in `designs`"
 	return Ranking{
 		whole("place"+suffix, "", "1 more than the rivals that surely fail less often", short("place"), Main.in(RankingTable)),
-		estimate(FailureProbability.Name+suffix, UnitProbability, meaning, short("failure, "+rate), WithBounds.in(RankingTable)),
+		estimate(FailureProbability.Name+suffix, UnitProbability, meaning, short("failure, "+rate), title(rate), WithBounds.in(RankingTable)),
 		yesNo(Pareto.Name+suffix, meaning, short(Pareto.Name), Main.in(RankingTable)),
 	}
 }
@@ -90,6 +90,6 @@ var (
 	WinnerLayout     = Layout.again(Layout.Meaning, Main.in(WinnerTable))
 	WinnerProcessors = Processors.again("its own, spares included", Main.in(WinnerTable))
 	WinnerVNS        = VNSUnits.again(WinnerProcessors.Meaning, Main.in(WinnerTable))
-	TunnelsTo        = text("tunnels_to", "the nodes at the far ends of its artificial tunnels", Main.in(WinnerTable))
+	TunnelsTo        = text("tunnels_to", "the nodes at the far ends of its artificial tunnels, as `node/NUMBER`", Main.in(WinnerTable))
 	BackedBy         = text("backed_by", "its backups, in order of preference", Main.in(WinnerTable))
 )

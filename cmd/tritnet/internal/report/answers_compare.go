@@ -77,7 +77,7 @@ func (s *subject) compareAnswer() []string {
 		answer = append(answer, fmt.Sprintf("The terms are not equal: %s has fewer nodes to keep served (%s), so a lead in failure probability or cost need not come from its switch graph.",
 			r.name(keys...), r.text(table.FewerNodes.Name)))
 	}
-	answer = slices.Concat(answer, designs.level(), []string{designs.extent(table.HalfSpeedFailure.Name), onPaper})
+	answer = slices.Concat(answer, designs.level(), []string{designs.extent(table.UnavailabilityMean.Name), designs.extent(table.HalfSpeedFailure.Name), onPaper})
 	if len(contests) == 1 && len(contests[0].designs) == len(designs) {
 		answer = append(answer, s.fragileAnswer(keys)...)
 	}

@@ -18,7 +18,7 @@ const mostLost = 16
 func (s *subject) runAnswer() []string {
 	summary := s.rows(table.SummaryTable)
 	if len(summary) == 1 {
-		return slices.Concat(s.jobAnswer(), oneRun(summary[0], s.rows(table.NodesTable)), s.lostNodes(), s.recoveryAnswer(), s.protocolAnswers())
+		return slices.Concat(s.jobAnswer(), oneRun(summary[0], s.rows(table.NodesTable)), s.lostNodes(), s.fewestServed(), s.recoveryAnswer(), s.protocolAnswers())
 	}
 	var answer []string
 	steady := summary.where(func(r row) bool { return !r.overloaded() })
@@ -131,6 +131,19 @@ func (s *subject) lostNodes() (answer []string) {
 		answer = append(answer, "Lost for a time, and served again: "+render.Printable(listUpTo(regained, mostLost))+".")
 	}
 	return answer
+}
+
+// fewestServed tells of a time at which a single run served fewer nodes than at its end, as while leases had run out.
+func (s *subject) fewestServed() []string {
+	if len(s.scenes) != 1 {
+		return nil
+	}
+	frames := s.scenes[0].Frames
+	worst := slices.MinFunc(frames, func(a, b scene.Frame) int { return a.NodesServed - b.NodesServed })
+	if worst.NodesServed == frames[len(frames)-1].NodesServed {
+		return nil
+	}
+	return []string{fmt.Sprintf("Service fell to %s at cycle %s.", count(worst.NodesServed, "node"), amount(float64(worst.Start)))}
 }
 
 // distinct counts the different names in a column of lists.

@@ -34,8 +34,8 @@ func (s *subject) optimizeAnswer() []string {
 				text += ", which cannot be told from that of " + list(near.names(table.DesignName.Name))
 			}
 		}
-		answer = append(answer, text+".", wiringOf(best, s.rows(table.WinnerTable).of(best, best.labels)))
 		layouts := s.rows(table.StandardTable).of(best, best.labels)
+		answer = append(answer, text+".", distanceOf(best, layouts), wiringOf(best, s.rows(table.WinnerTable).of(best, best.labels)))
 		beaten := func(layout row) bool {
 			return slices.ContainsFunc(own, func(r row) bool {
 				return r.number(table.Cost.Name) <= layout.number(table.Cost.Name) && better(r.estimate(column), layout.estimate(column))
@@ -54,6 +54,15 @@ func (s *subject) optimizeAnswer() []string {
 	return answer
 }
 
+// distanceOf sets the paths of a rewired design against those of the standard layouts, which share one graph.
+func distanceOf(design row, layouts rows) string {
+	distance := table.MeanDistance.Name
+	if layouts = layouts.with(distance); layouts == nil || !design.has(distance) || design.cell(distance) == layouts[0].cell(distance) {
+		return ""
+	}
+	return fmt.Sprintf("Its mean distance is %s, against %s for the standard layouts.", design.say(distance), layouts[0].say(distance))
+}
+
 // wiringOf sums up a design, and names the tunnels among its nodes.
 func wiringOf(design row, nodes rows) string {
 	if !design.has(table.Layouts.Name) {
@@ -65,7 +74,7 @@ func wiringOf(design row, nodes rows) string {
 	listed := map[string]bool{}
 	for _, n := range nodes {
 		from := n.text(table.WinnerNode.Name)
-		for to := range strings.FieldsSeq(n.text(table.TunnelsTo.Name)) {
+		for to := range strings.FieldsSeq(strings.ReplaceAll(n.text(table.TunnelsTo.Name), "node/", "")) {
 			if !listed[to] {
 				tunnels = append(tunnels, from+" to "+to)
 			}

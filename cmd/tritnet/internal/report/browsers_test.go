@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -39,6 +40,8 @@ const (
 	})(document.querySelector("#table-summary .scroll"))`
 )
 
+var rowOfRecovery = regexp.MustCompile(`(?m)^\S+ 1\d{3} 32 `)
+
 func TestAReportWorksInEachBrowserAndOnPaper(t *testing.T) {
 	// The faults come faster than frames of the usual length.
 	var script []string
@@ -67,6 +70,7 @@ func TestAReportWorksInEachBrowserAndOnPaper(t *testing.T) {
 		b.Click(`nav a[href="#table-traffic_phases"]`)
 		check("the contents", `document.querySelector("#table-traffic_phases").open ? "" : "a link leaves its table closed"`)
 
+		b.Click(`nav a[href="#table-recovery"]`)
 		events := strings.Split(b.Script(`[...document.querySelector(".replay").querySelectorAll('[data-kind="fault"]')].map(e => e.textContent)`), ",")
 		columns := strings.Split(b.Script(`[...document.querySelectorAll("#table-summary tr:last-child td")].map(e => e.firstChild?.data ?? "")`), ",")
 		toText := exec.Command(tooltest.Need(t, "pdftotext"), "-raw", "-", "-")
@@ -81,6 +85,18 @@ func TestAReportWorksInEachBrowserAndOnPaper(t *testing.T) {
 			if !strings.Contains(paper, squeeze(want)) {
 				t.Errorf("the print lacks %q", want)
 			}
+		}
+		pages := 0
+		for page := range strings.SplitSeq(string(printed), "\f") {
+			if !rowOfRecovery.MatchString(page) {
+				continue
+			}
+			if pages++; !strings.Contains(squeeze(page), "detected") {
+				t.Errorf("the table recovery has no headings on its page %d", pages)
+			}
+		}
+		if pages < 2 {
+			t.Errorf("the table recovery fills %d pages", pages)
 		}
 	})
 }

@@ -51,6 +51,8 @@ func (rs rows) extent(column string) string {
 	case low.value == high.value:
 		widest := slices.MaxFunc(rs, func(a, b row) int { return cmp.Compare(a.estimate(column).width(), b.estimate(column).width()) })
 		return fmt.Sprintf("%s is %s at each of %s.", name, widest.say(column), count(len(rs), "point"))
+	case low.high >= high.low && low.unseen():
+		return fmt.Sprintf("%s is %s at one extreme and %s at the other; even these two intervals overlap.", name, least.say(column), most.say(column))
 	case low.high >= high.low:
 		return fmt.Sprintf("%s lies between %s and %s; even these two intervals overlap.", name, least.say(column), most.say(column))
 	default:

@@ -60,7 +60,7 @@ func TestEachCommandGetsItsAnswerAndPlots(t *testing.T) {
 		{"run task-farm --set run.cycles=50001", "recovered in both runs with faults.", ""},
 		{"run --set nodes.layout=direct --set faults=[{\"at\":1500,\"fail\":[proc/0]}]", "did not get over 1 of the events", ""},
 		{"run --set nodes.layout=direct --set faults=[{\"at\":1500,\"fail\":[proc/3]}]", "8P against 9P when healthy.</li>\n<li>Lost at the end: node 3.", ""},
-		{"run --set nodes.layout=direct --set faults=[{\"at\":1500,\"fail\":[proc/3]},{\"at\":4000,\"repair\":[proc/3]}]", "Lost for a time, and served again: node 3.", ""},
+		{"run --set nodes.layout=direct --set faults=[{\"at\":1500,\"fail\":[proc/3]},{\"at\":4000,\"repair\":[proc/3]}]", "Lost for a time, and served again: node 3.</li>\n<li>Service fell to 6 nodes at cycle 1,500.", ""},
 		{"run fail-and-repair --set traffic.load=0.01 --set topology.rank=3 --sweep seed=1,2", "recovered in both runs", "slowest-recovery"},
 		{"campaign checkpoints --set campaign.trials=20", "Useful share", "mission-losses"},
 		{"inspect --sweep nodes.layout=simple,hybrid --sweep topology.rank=2,3", "2 hops (simple, topology.rank = 2, and 1 other point)", ""},
@@ -71,7 +71,7 @@ func TestEachCommandGetsItsAnswerAndPlots(t *testing.T) {
 		{"campaign lifetime --set campaign.trials=200 --set campaign.mission=30d", "the upper bound", "failure-over-time"},
 		{"campaign sync-scaling --set campaign.trials=2 --sweep topology.rank=2,3 --case corrupted", "“holds” in 4 trials", "phase-sync-stabilization-cycles"},
 		{"campaign paper-campaign --set nodes.layout=hybrid --replay 7", "a single trial", ""},
-		{"compare --case direct --case hybrid --set traffic.load=0 --set campaign.trials=1000", "probability is that of “hybrid”", "cost-dependability mechanisms"},
+		{"compare --case direct --case hybrid --set traffic.load=0 --set campaign.trials=1000", "probability is that of “hybrid”", "cost-dependability mechanisms ranking"},
 		{"compare --set sizing.terminals=27 --sweep topology.kind=excess,torus --set traffic.load=0 --set campaign.trials=1000", "Cost per terminal ranges", "cost-performance"},
 		{"compare --set sizing.terminals=27 --set topology.rank=3 --sweep topology.kind=excess,debruijn --set traffic.load=0 --set campaign.trials=1000", "has fewer nodes to keep served (15 against 27)", ""},
 		{"compare --case simple --case switched --set traffic.load=0 --set campaign.trials=1000", "Among those left at 0: “simple” loses its lead in cost to “switched” once costs.proc_port is above", ""},
@@ -80,6 +80,7 @@ func TestEachCommandGetsItsAnswerAndPlots(t *testing.T) {
 			"At rank 2, the design “simple” is nearly as dependable as “switched-advanced” for 29% less", ""},
 		{"compare --case simple --case switched-advanced --set traffic.load=0 --set campaign.trials=200000", "rival: “simple” in cost and VNS degree;", ""},
 		{"optimize --budget 400 --effort 0.01 --set traffic.load=0", "The best is design-1. It costs", "front front-performance machine"},
+		{"optimize short-paths --effort 0.01 --sweep topology.rank=3", "hops, against 2.08 hops for the standard layouts.", "front-distance"},
 		{"verify fifo-chain", "holds in all", ""},
 		{"verify fifo-chain --set protocols.fifo-chain.relation=swapped", "is broken", ""},
 	} {
@@ -115,6 +116,9 @@ func TestASearchShowsItsWinnerAsItsFileHasIt(t *testing.T) {
 				t.Errorf("no %s in\n%s", want, file)
 			}
 		}
+	}
+	if text := read(t, dir, "winner.csv"); bytes.Contains(text, []byte("'")) || !bytes.Contains(text, []byte("node/")) {
+		t.Errorf("its tunnels are missing, or need a guard:\n%s", text)
 	}
 	if backed == 0 {
 		t.Error("the winner has no backups")

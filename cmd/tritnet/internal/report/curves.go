@@ -40,6 +40,7 @@ type curves struct {
 	prefer  []string // how the keys begin that suit x best
 	traffic bool     // whether to mark the overloaded points
 	apart   bool     // whether no line should join the points
+	steps   bool     // whether each value holds until the next
 	remark  string
 }
 
@@ -180,6 +181,8 @@ func (c curves) series(rs rows, categories []rows, log bool) (s chart.Series, ga
 	}
 	if categories != nil || c.apart || c.x == "seed" {
 		s.Shape = chart.Dots
+	} else if c.steps {
+		s.Shape = chart.Stairs
 	}
 	for i, category := range categories {
 		for _, r := range rs.of(category[0], []string{c.x}) {
@@ -248,9 +251,9 @@ func (rs rows) valueAxis(column string) chart.Axis {
 	}
 	switch unit := rs.column(column).Unit; {
 	case most == 0:
-	case column == table.FailureProbability.Name:
+	case slices.Contains([]string{table.FailureProbability.Name, table.HalfSpeedFailure.Name, table.UnavailabilityMean.Name}, column):
 		a.Log = least < 0.01 || most > 10*least || unseen && least < 0.1
-	case unit == table.UnitCycles || unit == table.UnitHours:
+	case slices.Contains([]table.Unit{table.UnitCycles, table.UnitHours, table.UnitPerCycle, table.UnitPerHour}, unit):
 		a.Log = most > 15*least
 	case unit == "" || unit == table.UnitCost:
 		a.Log = most > 50*least
@@ -290,13 +293,15 @@ func captioned(name string, ch *chart.Chart, column table.Definition, remarks ..
 		sentences[0] = ch.Title + ", for " + ch.Heading + "."
 	}
 	var spread string
-	var bound, hollow bool
+	var bound, hollow, open bool
 	bare := 0
 	for _, s := range ch.Series {
 		for _, p := range s.Points {
 			bound, hollow = bound || p.Bound, hollow || p.Hollow
 			switch {
 			case s.Shape == chart.Bars || p.Bound || p.Hollow || math.IsNaN(p.Y):
+			case p.Open():
+				spread, open = cmp.Or(spread, "Whiskers"), true
 			case math.IsNaN(p.Low + p.High):
 				bare++
 			case p.Low < p.High && s.Shape == chart.Curve:
@@ -312,11 +317,18 @@ func captioned(name string, ch *chart.Chart, column table.Definition, remarks ..
 			sentences = append(sentences, "No interval could be given for "+count(bare, "point")+".")
 		}
 	}
+	if open {
+		sentences = append(sentences, "A whisker that runs to the edge has no bound on that side.")
+	}
 	if bound {
 		sentences = append(sentences, "An arrow starts at the 95% upper bound of a figure that was 0 in every trial.")
 	}
 	if ch.HasZeroBreak() {
-		sentences = append(sentences, "Exact zeros stand behind the break in the logarithmic axis.")
+		zeros := "Exact zeros"
+		if open { // one may have been 0 in every trial
+			zeros = "Zeros"
+		}
+		sentences = append(sentences, zeros+" stand behind the break in the logarithmic axis.")
 	}
 	if len(ch.Series) > 1 && ch.Series[0].Shape == chart.Curve && (bound || ch.Y.Log && ch.HasZeroBreak()) {
 		sentences = append(sentences, "Those that coincide stand side by side.")

@@ -25,10 +25,17 @@ func (s *subject) sideBySide(name string, rs rows, x string, y table.Definition,
 			t.Add(table.Join(append(r.labelFields(), table.Keep(x, table.Text(rs.noun(column)))), figure)...)
 		}
 	}
-	long := rowsOf(t, nil)
-	if len(long) == 0 {
+	return curves{name: name, rows: s.derived(t, y), x: x, y: y.Name, remark: remark}.plots()
+}
+
+// derived reads a table that the report has made, and which no schema declares.
+func (s *subject) derived(t *table.Table, columns ...table.Definition) rows {
+	rs := rowsOf(t, nil)
+	if len(rs) == 0 {
 		return nil
 	}
-	long[0].columns[y.Name] = y
-	return curves{name: name, rows: long.expect(s.planned), x: x, y: y.Name, remark: remark}.plots()
+	for _, d := range columns {
+		rs[0].columns[d.Name] = d
+	}
+	return rs.expect(s.planned)
 }

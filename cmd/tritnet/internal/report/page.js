@@ -48,6 +48,12 @@
       for (const row of table.rows) {
         (row.rowIndex === 0 ? head : body).appendChild(document.createElement("tr")).append(...piece.map((h) => row.cells[h.cellIndex].cloneNode(true)));
       }
+      // Chromium leaves a button blank where it repeats the headings on a later page.
+      for (const button of head.querySelectorAll("button")) {
+        const plain = document.createElement("div");
+        plain.append(...button.childNodes);
+        button.replaceWith(plain);
+      }
       copy.className = "piece";
       return copy;
     });

@@ -70,7 +70,7 @@ func (s *subject) runPlots() []plot {
 	if len(s.rows(table.RecoveryTable)) > 0 {
 		plots = append(plots, changing(summary, nil, table.PerformanceAtEnd.Name)...)
 	}
-	return slices.Concat(changing(s.rows(table.WorkloadTable), nil, table.CompletionCycles.Name), plots, s.protocolPlots(), s.overTime(), s.recoveryPlots(), s.phasePlots(), s.sizingPlots())
+	return slices.Concat(changing(s.rows(table.WorkloadTable), nil, table.CompletionCycles.Name), plots, s.protocolPlots(), s.overTime(), s.recoveryPlots(), s.phasePlots(), s.flowPlots(), s.sizingPlots())
 }
 
 func (s *subject) campaignPlots() []plot {
@@ -113,11 +113,12 @@ func (s *subject) campaignPlots() []plot {
 	if risky && len(lifetime) == 0 {
 		plots = append(plots, changing(campaign, byFaults, table.PerformanceMean.Name)...)
 	}
-	plots = slices.Concat(plots, changing(campaign, nil, table.MTTFHours.Name, table.MTTFCycles.Name, table.UnavailabilityMean.Name, table.OutagesPerHour.Name), traffic(campaign))
+	outages := changing(campaign, nil, table.MTTFHours.Name, table.MTTFCycles.Name, table.UnavailabilityMean.Name, table.OutagesPerHour.Name, table.OutagesPerCycle.Name)
+	plots = slices.Concat(plots, outages, traffic(campaign))
 	if len(campaign.numbers(table.Latency.Mean.Name)) > 0 {
 		plots = append(plots, changing(campaign, byFaults, table.RecoveryCyclesMean.Name, table.WorstRecoveryCyclesMean.Name)...)
 	}
-	return slices.Concat(s.jobPlots(), s.missionJobPlots(), declinePlots(s.rows(table.DeclineTable)), plots, s.phasePlots(), s.protocolPlots(),
+	return slices.Concat(s.jobPlots(), s.missionJobPlots(), declinePlots(s.rows(table.DeclineTable)), s.samplePlots(), plots, s.phasePlots(), s.protocolPlots(),
 		s.worstPlots(), weakestParts(s.rows(table.ImportanceTable)), s.sizingPlots())
 }
 
@@ -179,7 +180,20 @@ func (s *subject) comparePlots() []plot {
 			name: table.MechanismsTable.Name, rows: s.rows(table.MechanismsTable), x: table.Mechanism.Name, y: table.FailureProbability.Name,
 			remark: table.MechanismsTable.Meaning,
 		}.plots(),
-		againstCost("cost-unavailability", designs, table.UnavailabilityMean.Name), s.sensitivityPlots(), s.sizingPlots())
+		againstCost("cost-unavailability", designs, table.UnavailabilityMean.Name), s.rankingPlots(), s.sensitivityPlots(), s.sizingPlots())
+}
+
+// rankingPlots shows how the order of the designs depends on their VNS units, if it can.
+func (s *subject) rankingPlots() []plot {
+	designs, equal, tenth := s.rows(table.DesignsTable), table.AtEqualRate.Failure.Name, table.AtTenthRate.Failure.Name
+	var ranking rows // in the order of the other plots, so that each design keeps its marker
+	for _, d := range designs {
+		ranking = append(ranking, s.rows(table.RankingTable).of(d, d.labels)...)
+	}
+	if !slices.ContainsFunc(ranking, func(r row) bool { return r.cell(equal) != r.cell(tenth) }) {
+		return nil
+	}
+	return s.sideBySide(table.RankingTable.Name, ranking, "failure rate of a VNS", table.FailureProbability.Definition, "", equal, tenth)
 }
 
 func (s *subject) optimizePlots() []plot {

@@ -78,10 +78,14 @@ func (r row) say(column string) string {
 	default:
 		unit = " " + unit
 	}
-	if !(e.low < e.high) {
+	switch {
+	case math.IsNaN(e.high) && e.low <= e.value:
+		return fmt.Sprintf("%s%s [%s or more]", amount(e.value), unit, amount(e.low))
+	case math.IsNaN(e.low) && e.value <= e.high:
+		return fmt.Sprintf("%s%s [%s or less]", amount(e.value), unit, amount(e.high))
+	case !(e.low < e.high):
 		return amount(e.value) + unit
-	}
-	if e.unseen() && e.low == 0 {
+	case e.unseen() && e.low == 0:
 		return "below " + amount(e.high) + unit
 	}
 	digits := 3

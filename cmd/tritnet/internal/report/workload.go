@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tritnet/tritnet/faults/table"
 )
@@ -33,5 +34,12 @@ func (s *subject) jobPlots() []plot {
 		name: "completion", rows: s.rows(table.CompletionTable), x: table.FinishedByCycle.Name, y: table.FinishedByShare.Name,
 		remark: "A curve ends below 1 if some jobs never finish.",
 	}
-	return append(distribution.plots(), changing(s.rows(table.JobsTable), byFaults, table.CompletionP50.Name, table.CompletionP90.Name, table.FinishedShare.Name)...)
+	jobs := s.rows(table.JobsTable)
+	percentiles := changing(jobs, byFaults, table.CompletionP50.Name, table.CompletionP90.Name)
+	if len(jobs.with(table.CompletionP90.Name)) < len(jobs) {
+		for i := range percentiles {
+			percentiles[i].caption += " Where there is no value, too many jobs never finish."
+		}
+	}
+	return slices.Concat(distribution.plots(), percentiles, changing(jobs, byFaults, table.FinishedShare.Name))
 }

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"math"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -71,7 +72,7 @@ type Series struct {
 }
 
 // Point is a value and its interval, which is vertical unless the vertical axis has names.
-// A Y that is NaN breaks a line. Low and High are NaN without an interval.
+// A Y that is NaN breaks a line. Low and High are NaN without an interval, and one of them is if it has no end.
 type Point struct {
 	X, Y, Low, High float64
 	Hollow          bool
@@ -79,6 +80,9 @@ type Point struct {
 	Bound bool
 	Label string
 }
+
+// Open reports whether the interval has only one bound. It is then drawn to the end of the axis.
+func (p Point) Open() bool { return math.IsNaN(p.Low) != math.IsNaN(p.High) }
 
 // Event is a moment to mark with a vertical line.
 type Event struct {

@@ -89,6 +89,17 @@ func TestABandStopsBeforeAPointWithoutAnInterval(t *testing.T) {
 	}
 }
 
+func TestAnIntervalWithOneBoundRunsToTheEndOfTheAxis(t *testing.T) {
+	ch := &Chart{Y: Axis{Names: []string{"a", "b"}}, Series: []Series{{Shape: Dots, Points: []Point{
+		{X: 5, Y: 0, Low: 2, High: math.NaN()}, {X: 5, Y: 1, Low: math.NaN(), High: 9},
+	}}}}
+	p := painter{Chart: ch, c: draw.Canvas{Rectangle: vg.Rectangle{Max: vg.Point{X: 200, Y: 140}}}}
+	p.x, p.y = ch.scales()
+	if at := p.spots(0); at[0].high.X != 200 || at[0].low.X >= at[0].at.X || at[1].low.X != 0 || at[1].high.X <= at[1].at.X {
+		t.Errorf("%+v", at)
+	}
+}
+
 func TestALoneValueOfATraceIsDrawn(t *testing.T) {
 	ch := Chart{Series: []Series{{Shape: Trace, Points: []Point{{X: 1, Y: math.NaN()}, {X: 2, Y: 5}, {X: 3, Y: math.NaN()}}}}}
 	if svg := string(ch.Draw().SVG()); !strings.Contains(svg, `<path fill="#0072b2"`) {

@@ -134,11 +134,13 @@ func (p *painter) spots(series int) []spot {
 		at := p.page(x, y)
 		spots[i] = spot{pt, at, at, at}
 		switch {
-		case !(pt.Low < pt.High):
+		case !(pt.Low < pt.High) && !pt.Open():
 		case p.Y.Names != nil:
-			spots[i].low, spots[i].high = p.page(p.x.bound(pt.Low), y), p.page(p.x.bound(pt.High), y)
+			low, high := p.x.interval(pt)
+			spots[i].low, spots[i].high = p.page(low, y), p.page(high, y)
 		default:
-			spots[i].low, spots[i].high = p.page(x, p.y.bound(pt.Low)), p.page(x, p.y.bound(pt.High))
+			low, high := p.y.interval(pt)
+			spots[i].low, spots[i].high = p.page(x, low), p.page(x, high)
 		}
 	}
 	return spots
@@ -262,8 +264,14 @@ func (p *painter) whisker(s Series, at spot) {
 		return
 	}
 	tip := vg.Point{X: p.lower().Y, Y: p.lower().X}.Scale(1.6)
-	p.c.StrokeLines(draw.LineStyle{Color: colour(s.Style), Width: 0.7},
-		[]vg.Point{at.low, at.high}, []vg.Point{at.low.Sub(tip), at.low.Add(tip)}, []vg.Point{at.high.Sub(tip), at.high.Add(tip)})
+	lines := [][]vg.Point{{at.low, at.high}}
+	if !math.IsNaN(at.Low) {
+		lines = append(lines, []vg.Point{at.low.Sub(tip), at.low.Add(tip)})
+	}
+	if !math.IsNaN(at.High) {
+		lines = append(lines, []vg.Point{at.high.Sub(tip), at.high.Add(tip)})
+	}
+	p.c.StrokeLines(draw.LineStyle{Color: colour(s.Style), Width: 0.7}, lines...)
 }
 
 func (p *painter) markers(s Series, spots []spot) {
@@ -280,7 +288,7 @@ func (p *painter) markers(s Series, spots []spot) {
 		switch {
 		case math.IsNaN(at.Y) || len(spots) > crowded && covered[here]:
 			continue
-		case s.Shape != Curve:
+		case s.Shape != Curve || at.Open():
 			p.whisker(s, at)
 		case len(spots) > crowded && !seen && k == (kind{}) && at.at.X-spots[0].at.X < vg.Length(s.Style%4)*markerGap/4:
 			continue // staggered, so that curves which coincide do not hide each other's markers

@@ -85,6 +85,17 @@ func (s scale) bound(v float64) float64 {
 	return s.place(v)
 }
 
+// interval places the bounds of a point.
+func (s scale) interval(p Point) (low, high float64) {
+	switch {
+	case math.IsNaN(p.Low):
+		return s.min, s.bound(p.High)
+	case math.IsNaN(p.High):
+		return s.bound(p.Low), s.max
+	}
+	return s.bound(p.Low), s.bound(p.High)
+}
+
 func (s *scale) linear(most float64) {
 	low, span := s.min, s.max-s.min
 	s.min, s.max = s.min-span/25, s.max+span/25
