@@ -12,7 +12,7 @@ import (
 func TestALongViewSharesItsLinksWithTraffic(t *testing.T) {
 	t.Parallel()
 	m := build(t, topology.Spec{Kind: topology.Hypercube, Rank: 9}, layout(virtualnode.Direct))
-	dead := withFailedLinks(m, 0.3, 1).List()
+	dead := withFailedLinks(m, 0.3).List()
 	for _, switching := range pipelined {
 		c, slowest := switchnet.DefaultConfig(), switchnet.Cycle(0)
 		c.Switching, c.RouteCycles, c.LeaseCycles = switching, 0, 10_000
@@ -38,7 +38,7 @@ func TestTheDefaultLeaseOutlastsALongView(t *testing.T) {
 	m, c := build(t, topology.Spec{Kind: topology.Hypercube, Rank: 12}, layout(virtualnode.Direct)), switchnet.DefaultConfig()
 	c.RouteCycles = 0
 	n, s := supervised(t, m, c, switchnet.Run{Cycles: 5000})
-	n.Change(withFailedLinks(m, 1.0/32, 1).List(), nil)
+	n.Change(withFailedLinks(m, 1.0/32).List(), nil)
 	n.RunUntil(5000)
 	if len(s.agreed) != 1 || len(s.log) > 0 {
 		t.Errorf("%d views, and %d changes of roles", len(s.agreed), len(s.log))
@@ -55,7 +55,7 @@ func TestAViewIsLostWithAnyOfItsParts(t *testing.T) {
 	// viewAt returns when the processor has the view, if its link is dead between two cycles.
 	viewAt := func(from, to switchnet.Cycle) switchnet.Cycle {
 		n, _ := supervised(t, m, c, switchnet.Run{Cycles: 10_000})
-		n.Change(withFailedLinks(m, 0.3, 1).List(), nil)
+		n.Change(withFailedLinks(m, 0.3).List(), nil)
 		for n.RunUntil(5000); n.Now() < 7000 && !n.Progress(processor).Computing; n.RunUntil(n.Now() + 1) {
 			switch n.Now() {
 			case from:
@@ -83,7 +83,7 @@ func TestAStormOfEpochsLeavesAProcessorItsPort(t *testing.T) {
 	n, _ := supervised(t, m, c, switchnet.Run{Seed: 1, Traffic: uniform(0.2, 5), Cycles: 1000})
 	n.RunUntil(200)
 	usual := n.InFlight()
-	for _, link := range withFailedLinks(m, 0.08, 1).List() {
+	for _, link := range withFailedLinks(m, 0.08).List() {
 		n.Change([]switchnet.Part{link}, nil)
 		n.RunUntil(n.Now() + 10)
 	}

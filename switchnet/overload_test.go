@@ -84,10 +84,10 @@ func TestEqualSendersShareAHotSpot(t *testing.T) {
 }
 
 // withFailedLinks fails a share of the links between switches.
-func withFailedLinks(m *virtualnode.Machine, share float64, seed uint64) switchnet.PartSet {
+func withFailedLinks(m *virtualnode.Machine, share float64) switchnet.PartSet {
 	h, links := m.Hardware(), len(m.Graph().Links())
 	failed := h.NewPartSet()
-	for _, l := range rand.New(rand.NewPCG(seed, 9)).Perm(links)[:int(share*float64(links))] {
+	for _, l := range rand.New(rand.NewPCG(1, 9)).Perm(links)[:int(share*float64(links))] {
 		failed.Put(h.LinkPart(switchnet.Link(l)), true)
 	}
 	return failed
@@ -134,7 +134,7 @@ func TestThroughputAtFullLoadStaysNearSaturation(t *testing.T) {
 			for _, failed := range []float64{0, 0.1} {
 				c := switchnet.DefaultConfig()
 				c.VirtualChannels = vcs
-				run := switchnet.Run{Seed: 1, View: viewOf(m, c, withFailedLinks(m, failed, 1)), Traffic: uniform(0, 5), Warmup: net.cycles, Cycles: net.cycles}
+				run := switchnet.Run{Seed: 1, View: viewOf(m, c, withFailedLinks(m, failed)), Traffic: uniform(0, 5), Warmup: net.cycles, Cycles: net.cycles}
 				saturation, full := throughputs(t, m, c, run, net.tooHigh)
 				t.Logf("%s, %d virtual channels, %v failed: %.3f at load 1, %.3f at saturation", net.spec.Title(), vcs, failed, full, saturation)
 				if full < least*saturation || saturation < 0.2*net.tooHigh {
@@ -174,7 +174,7 @@ func TestOverloadKeepsMovingWhileEscapeRoutesAreDead(t *testing.T) {
 		c := switchnet.DefaultConfig()
 		c.Switching, c.VirtualChannels, c.RouteCycles = switching, 2, 100_000
 		n, _ := supervised(t, m, c, switchnet.Run{Seed: 1, Traffic: uniform(1, 5), Cycles: 4000})
-		n.Change(withFailedLinks(m, 0.08, 1).List(), nil)
+		n.Change(withFailedLinks(m, 0.08).List(), nil)
 		delivered := func(until switchnet.Cycle) int64 {
 			before := n.Tally()
 			n.RunUntil(until)
