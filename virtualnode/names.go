@@ -99,7 +99,7 @@ func (e *NameError) Error() string {
 }
 
 // Part returns the part with this name, or a *NameError. Letter case and spaces around the pieces do not matter,
-// a missing index means (0), and a link's ends may come in either order.
+// a missing index means (0), and a link's ends may come in either order. switch/@N and proc/@N are those of terminal N.
 func (m *Machine) Part(name string) (switchnet.Part, error) {
 	first, second, isLink := strings.Cut(name, "~")
 	if !isLink {
@@ -228,9 +228,14 @@ func (m *Machine) lookUp(name string) match {
 		meant = notation.Nearest(prefix, slices.Values(prefixes))
 	}
 	var found match
-	if kind := switchnet.Kind(slices.Index(prefixes, meant)); kind == switchnet.Switch {
+	kind := switchnet.Kind(slices.Index(prefixes, meant))
+	_, named := m.graph.Find(rest) // a graph file may give a switch any name
+	switch number, ofTerminal := strings.CutPrefix(rest, "@"); {
+	case ofTerminal && (kind != switchnet.Switch || !named):
+		found = m.lookUpTerminal(kind, strings.TrimSpace(number))
+	case kind == switchnet.Switch:
 		found = m.lookUpSwitch(rest)
-	} else {
+	default:
 		found = m.lookUpUnit(kind, rest)
 	}
 	if meant != prefix {
@@ -240,6 +245,27 @@ func (m *Machine) lookUp(name string) match {
 		found.device = switchnet.NoDevice // cpu/1 is no slip for vns/1
 	}
 	return found
+}
+
+// lookUpTerminal finds the switch or the processor of a terminal.
+// A number past the last is a mistake and not an absent part, or the smallest of several rivals would be spared the fault.
+func (m *Machine) lookUpTerminal(kind switchnet.Kind, number string) match {
+	count := m.graph.TerminalCount()
+	i, err := strconv.Atoi(number)
+	if err != nil || i < 0 || i >= count || kind != switchnet.Switch && kind != switchnet.Processor {
+		return match{device: switchnet.NoDevice, nameFault: nameFault{problem: fmt.Sprintf(
+			"write switch/@N or proc/@N, where N is a terminal from 0 to %d", count-1)}}
+	}
+	v := 0
+	for ; i >= len(m.graph.Terminals(v)); v++ {
+		i -= len(m.graph.Terminals(v))
+	}
+	if kind == switchnet.Switch {
+		return match{device: switchnet.Device(v), spec: switchnet.DeviceSpec{Kind: kind}}
+	}
+	a := m.nearestNode(m.graph.Terminals(v)[i])
+	n := &m.nodes[a]
+	return match{device: n.Processors[slices.Index(n.Switches, switchnet.Device(v))], spec: switchnet.DeviceSpec{Kind: kind, Address: a}}
 }
 
 func (m *Machine) lookUpSwitch(name string) match {

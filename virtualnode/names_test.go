@@ -2,6 +2,7 @@ package virtualnode_test
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -129,6 +130,29 @@ func FuzzPart(f *testing.F) {
 		}
 		if _, err := m.Part(valid); valid != "" && err != nil {
 			t.Fatalf("%q led to %v", name, err)
+		}
+	})
+}
+
+func TestTerminalsNameTheirSwitchAndProcessor(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m, _ := drawMachine(t)
+		h, seen := m.Hardware(), map[switchnet.Part]bool{}
+		for i, terminal := range h.Terminals {
+			if got, err := m.Part(fmt.Sprint("switch/@", i)); err != nil || got != switchnet.Part(terminal.Switch) {
+				t.Fatalf("terminal %d has switch %d and %v, want %d", i, got, err, terminal.Switch)
+			}
+			got, err := m.Part(fmt.Sprint("proc/@", i))
+			if err != nil || seen[got] || m.Class(got) != vn.ProcessorClass || h.Devices[got].Address != terminal.Address {
+				t.Fatalf("terminal %d has %s and %v", i, m.Name(got), err)
+			}
+			seen[got] = true
+		}
+		for _, name := range []string{fmt.Sprint("switch/@", len(h.Terminals)), "proc/@-1", "proc/@0(1)", "switch/@", "vns/@0"} {
+			_, err := m.Part(name)
+			if bad, ok := errors.AsType[*vn.NameError](err); !ok || bad.Absent {
+				t.Fatalf("%s: got %v, want an error that no design skips", name, err)
+			}
 		}
 	})
 }
