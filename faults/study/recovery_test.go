@@ -99,3 +99,13 @@ func TestANodeThatRanTwiceIsAViolationAndAFinding(t *testing.T) {
 		t.Errorf("%d violations and %d findings", totals.Violations, totals.FindingCount)
 	}
 }
+
+func TestAnEmptyTableOfRecoveriesSaysWhy(t *testing.T) {
+	e := struck("switch/01")
+	for _, want := range []int{0, 1} {
+		if notes := must(Run(t.Context(), alone(e), Options{Table: "recovery"})).Find("notes"); len(notes.Rows) != want {
+			t.Errorf("with the faults %v, the notes are %v", e.Script, notes.Rows)
+		}
+		e.Script = nil
+	}
+}

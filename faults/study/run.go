@@ -166,6 +166,9 @@ func (b *builder) addRun(point int, e emulation, parts []partTable) {
 		b.add(table.NodesTable, point, b.nodeFields(p, switchnet.Address(a), e.healthy, e.Serving), table.NodeSent.Of(flow.Sent), table.NodeReceived.Of(flow.Received))
 	}
 	b.declare(table.RecoveryTable, point, recoveryFields(p, faults.Recovery{}))
+	if b.options.asked(table.RecoveryTable) && len(p.Script) == 0 && len(e.Recoveries) == 0 {
+		b.notef(point, table.RecoveryTable.Name, "no part failed; list some under `faults`, or see the random ones of a trial with `campaign --replay N`")
+	}
 	for _, recovery := range e.Recoveries {
 		b.add(table.RecoveryTable, point, recoveryFields(p, recovery))
 	}

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tritnet/tritnet/faults/study/internal/checkpoint"
@@ -99,30 +100,45 @@ func (c *Coverage) Awaits(s Shard) bool {
 
 func coverageOf(points int, rounds []checkpoint.Round) Coverage {
 	c := Coverage{Points: make([]PointCoverage, points)}
+	planned := make([][]Span, points)
 	for _, r := range rounds {
-		c.Points[r.Point].add(r)
+		p := &c.Points[r.Point]
 		if len(r.Missing) > 0 {
 			c.incomplete = append(c.incomplete, r)
 		}
+		if r.Task != "" {
+			p.Other = append(p.Other, r.Task)
+			continue
+		}
+		planned[r.Point] = append(planned[r.Point], Span(r.Span))
+		for _, s := range r.Missing {
+			p.Open, p.Missing = p.Open || r.Leaf == 0, append(p.Missing, Span(s))
+		}
+	}
+	// A campaign may go over the same trials twice, for survival and for decline. They are done when both are.
+	for i := range c.Points {
+		p := &c.Points[i]
+		slices.Sort(p.Other)
+		var missing int64
+		_, p.Total = union(planned[i])
+		p.Missing, missing = union(p.Missing)
+		p.Done = p.Total - missing
 	}
 	return c
 }
 
-func (p *PointCoverage) add(r checkpoint.Round) {
-	if r.Task != "" {
-		p.Other = append(p.Other, r.Task)
-		slices.Sort(p.Other)
-		return
-	}
-	p.Total += r.Size()
-	p.Done += r.Size()
-	for _, s := range r.Missing {
-		p.Done -= s.Size()
-		p.Open = p.Open || r.Leaf == 0
-		if last := len(p.Missing) - 1; last >= 0 && p.Missing[last].To == s.From {
-			p.Missing[last].To = s.To
+// union joins the spans that touch, and counts their trials.
+func union(spans []Span) (joined []Span, trials int64) {
+	slices.SortFunc(spans, func(a, b Span) int { return cmp.Compare(a.From, b.From) })
+	for _, s := range spans {
+		if last := len(joined) - 1; last >= 0 && s.From <= joined[last].To {
+			joined[last].To = max(joined[last].To, s.To)
 		} else {
-			p.Missing = append(p.Missing, Span(s))
+			joined = append(joined, s)
 		}
 	}
+	for _, s := range joined {
+		trials += checkpoint.Span(s).Size()
+	}
+	return joined, trials
 }

@@ -162,6 +162,18 @@ func (k kind) stopAt(t *testing.T, thirds int64, store Store) {
 	}
 }
 
+func TestATrialThatIsMeasuredTwiceCountsOnce(t *testing.T) {
+	all := kinds()
+	k := all[slices.IndexFunc(all, func(k kind) bool { return k.name == "distances" })]
+	store := &memoryStore{t: t}
+	if _, c := k.with(t, Options{Store: store, Recall: true}); !reflect.DeepEqual(c.Points[0].Missing, []Span{{To: 701}}) || c.Points[0].Done != 0 {
+		t.Errorf("before any work: %+v", c.Points[0])
+	}
+	if _, c := k.with(t, Options{Store: store}); c.Points[0].Done != 701 || c.Points[0].Total != 701 {
+		t.Errorf("after all work: %+v", c.Points[0])
+	}
+}
+
 func TestEveryKindGivesTheSameTablesHoweverItIsDivided(t *testing.T) {
 	for _, k := range kinds() {
 		t.Run(k.name, func(t *testing.T) {
