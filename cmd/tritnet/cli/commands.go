@@ -21,7 +21,7 @@ func (a *app) inspectCommand() *cobra.Command {
   tritnet inspect --set topology.kind=torus --set topology.size=8x8 --table machine
   tritnet inspect --set topology.rank=3 --sweep nodes.layout=simple,hybrid --table machine`,
 	}, func() (job, error) {
-		return job{tables: table.Inspect.TableNames(), unit: "points", compute: study.Inspect, settings: []string{minSpeedKey}}, nil
+		return job{tables: table.Inspect.Tables, unit: "points", compute: study.Inspect, settings: []string{minSpeedKey}}, nil
 	})
 }
 
@@ -37,7 +37,7 @@ func (a *app) routeCommand() *cobra.Command {
 	c.Flags().Var(to, "to", "the number of the `NODE` that receives")
 	return a.onExperiment(c, func() (job, error) {
 		j := job{
-			tables: table.Route.TableNames(), unit: "points", flags: []string{"--from=" + from.String(), "--to=" + to.String()},
+			tables: table.Route.Tables, unit: "points", flags: []string{"--from=" + from.String(), "--to=" + to.String()},
 			compute: func(ctx context.Context, points []study.Point, o study.Options) (table.Set, error) {
 				return study.Route(ctx, points, topology.Node(from.value), topology.Node(to.value), o)
 			},
@@ -50,12 +50,12 @@ func (a *app) routeCommand() *cobra.Command {
 }
 
 func runJob() job {
-	return job{tables: table.Run.TableNames(), protocols: true, unit: "runs", compute: study.Run, saves: true, ignores: ignoredKeys(), settings: []string{minSpeedKey}}
+	return job{tables: table.Run.Tables, protocols: true, unit: "runs", compute: study.Run, saves: true, ignores: ignoredKeys(), settings: []string{minSpeedKey}}
 }
 
 func campaignJob() job {
 	return job{
-		tables: table.Campaign.TableNames(), protocols: true, unit: "trials", compute: study.Campaign, saves: true, ignores: ignoredKeys("costs"),
+		tables: table.Campaign.Tables, protocols: true, unit: "trials", compute: study.Campaign, saves: true, ignores: ignoredKeys("costs"),
 		settings: []string{"topology.rank", "topology.size", "nodes.backups", "nodes.artificial_tunnels", "campaign.probability", "campaign.count", minSpeedKey},
 	}
 }
@@ -91,7 +91,7 @@ func (a *app) campaignCommand() *cobra.Command {
 			return campaignJob(), nil
 		}
 		return trace.around(job{
-			tables: table.Replay.TableNames(), protocols: true, unit: "runs", flags: []string{"--replay=" + replay.String()},
+			tables: table.Replay.Tables, protocols: true, unit: "runs", flags: []string{"--replay=" + replay.String()},
 			compute: func(ctx context.Context, points []study.Point, o study.Options) (table.Set, error) {
 				return study.Replay(ctx, points, replay.value, o)
 			},
@@ -114,7 +114,7 @@ Unless the file says otherwise, the designs have backups: auto and artificial_tu
 
 func compareJob() job {
 	return job{
-		tables: table.Compare.TableNames(), protocols: true, compare: true, unit: "steps", compute: study.Compare, saves: true, ignores: ignoredKeys(),
+		tables: table.Compare.Tables, protocols: true, compare: true, unit: "steps", compute: study.Compare, saves: true, ignores: ignoredKeys(),
 		settings: []string{
 			"topology.rank", "topology.size", "nodes.backups", "nodes.artificial_tunnels", "campaign.probability", "campaign.count", minSpeedKey, "traffic.load",
 		},
@@ -131,7 +131,7 @@ func (a *app) verifyCommand() *cobra.Command {
   tritnet verify verify-recovery --set verify.faults=1`,
 	}, func() (job, error) {
 		return job{
-			tables: table.Verify.TableNames(), unit: "states", compute: study.Verify,
+			tables: table.Verify.Tables, unit: "states", compute: study.Verify,
 			settings: []string{"verify.scheduler", "verify.fairness"},
 		}, nil
 	})

@@ -33,7 +33,7 @@ func (a *app) completeLoadFlags(c *cobra.Command) {
 func (a *app) completeTables(c *cobra.Command, f *loadFlags, choose func() (job, error)) {
 	_ = c.RegisterFlagCompletionFunc("table", func(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		j, _ := choose() // the line is not finished, so flags may be missing
-		return j.tableNames(a.pointsSoFar(args, configs.Flags{Set: f.changes.Set})), cobra.ShellCompDirectiveNoFileComp
+		return tableNames(j.offers(a.pointsSoFar(args, configs.Flags{Set: f.changes.Set}))), cobra.ShellCompDirectiveNoFileComp
 	})
 }
 

@@ -26,7 +26,7 @@ func (a *app) examplesCommand() *cobra.Command {
 			case len(args) == 0:
 				return a.listExamples(o)
 			case c.Flags().NFlag() > 0:
-				return errors.New("an example is printed as the YAML file that it is; leave out --format and --table")
+				return errors.New("an example is printed as the YAML file that it is; leave out --format, --table and --columns")
 			default:
 				return a.printExample(args[0])
 			}
@@ -38,7 +38,7 @@ func (a *app) examplesCommand() *cobra.Command {
 
 func (a *app) listExamples(o outputFlags) error {
 	t := table.ExamplesTable.New()
-	if err := o.check([]string{t.Name}); err != nil {
+	if err := o.check(declared(nil, table.ExamplesTable)); err != nil {
 		return err
 	}
 	for _, e := range configs.Examples() {

@@ -23,13 +23,13 @@ import (
 
 // job is what a command does with the points of an experiment.
 type job struct {
-	tables    []string // the names of its tables, besides the notes
-	protocols bool     // whether it gives a table for each protocol too
-	compare   bool     // whether the file is loaded with the defaults of a comparison
-	optimize  bool     // or with those of a search for designs
-	sets      []string // what the command's own flags stand for, as the last values of --set
-	settings  []string // the keys to print above the tables, where all points agree on them
-	unit      string   // what its progress counts
+	tables    []*table.Schema // besides the notes
+	protocols bool            // whether it gives a table for each protocol too
+	compare   bool            // whether the file is loaded with the defaults of a comparison
+	optimize  bool            // or with those of a search for designs
+	sets      []string        // what the command's own flags stand for, as the last values of --set
+	settings  []string        // the keys to print above the tables, where all points agree on them
+	unit      string          // what its progress counts
 	compute   func(context.Context, []study.Point, study.Options) (table.Set, error)
 
 	// For a results folder:
@@ -39,19 +39,6 @@ type job struct {
 	ignores  []string                                   // the keys of the file that may change without making it another experiment
 	files    func(*configs.Plan) ([]report.File, error) // called after compute, for more files to write in the folder
 	soFar    string                                     // if set, compute gives tables even when it is interrupted, and this says what they are
-}
-
-// tableNames lists what --table may name.
-func (j job) tableNames(points []study.Point) []string {
-	names := slices.Clone(j.tables)
-	for _, p := range points {
-		for _, spec := range p.Experiment.Protocols {
-			if j.protocols && !slices.Contains(names, spec.Kind()) {
-				names = append(names, spec.Kind())
-			}
-		}
-	}
-	return append(names, table.NotesTable.Name)
 }
 
 // experimentFlags are the flags of every command that computes tables.
@@ -91,7 +78,7 @@ func (a *app) onExperiment(c *cobra.Command, choose func() (job, error)) *cobra.
 		if err != nil {
 			return err
 		}
-		if err := f.check(j.tableNames(plan.Points)); err != nil {
+		if err := f.check(j.offers(plan.Points)); err != nil {
 			return err
 		}
 		return a.perform(c.Context(), j, plan, f)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -82,6 +83,22 @@ func (f *tableName) String() string { return string(*f) }
 
 func (*tableName) Type() string { return "string" }
 
+// columnNames is the value of --columns. A second use of the flag adds to the first.
+type columnNames []string
+
+func (f *columnNames) Set(text string) error {
+	names := lists.Map(strings.Split(text, ","), strings.TrimSpace)
+	if slices.Contains(names, "") {
+		return errors.New("write the names of columns with commas between them, such as cost,diameter")
+	}
+	*f = append(*f, names...)
+	return nil
+}
+
+func (f *columnNames) String() string { return strings.Join(*f, ",") }
+
+func (*columnNames) Type() string { return "names" }
+
 // choiceFlag adds a flag that the shell can complete. The choices go into the %s of its usage.
 func choiceFlag[T ~string](c *cobra.Command, p *string, name, value, usage string, choices []T) {
 	words := lists.Strings(choices)
@@ -137,24 +154,44 @@ func (f *loadFlags) typed() (args []string) {
 }
 
 // outputFlags choose what is written and how.
-type outputFlags struct{ format, table string }
+type outputFlags struct {
+	format, table string
+	columns       []string
+}
 
 func (o *outputFlags) register(c *cobra.Command) {
 	choiceFlag(c, &o.format, "format", string(render.Terminal), "write the result in this `FORMAT`: %s", render.Formats())
 	c.Flags().Var((*tableName)(&o.table), "table", "write only the table with this `NAME`")
+	o.registerColumns(c)
+}
+
+func (o *outputFlags) registerColumns(c *cobra.Command) {
+	c.Flags().Var((*columnNames)(&o.columns), "columns", "write only the case, the swept keys and the columns `A,B,C` of that table")
 }
 
 // check runs first, so that a misspelling is reported before a long campaign.
-func (o *outputFlags) check(tables []string) error {
+func (o *outputFlags) check(offered []offer) error {
+	tables := tableNames(offered)
 	o.format, o.table = strings.ToLower(o.format), strings.ToLower(o.table)
 	if o.table != "" && !slices.Contains(tables, o.table) {
 		return setting.CheckChoice("--table", o.table, tables...)
+	}
+	if o.columns != nil && o.table == "" {
+		return fmt.Errorf("--columns chooses among the columns of one table; add --table with one of %s", strings.Join(tables, ", "))
+	}
+	if at := slices.Index(tables, o.table); at >= 0 && offered[at].columns != nil {
+		if err := render.CheckColumns(o.table, o.columns, offered[at].columns); err != nil {
+			return err
+		}
 	}
 	return setting.CheckChoice("--format", render.Format(o.format), render.Formats()...)
 }
 
 func (a *app) write(o outputFlags, r render.Result) error {
-	r.Version, r.Only = cmp.Or(r.Version, Version), o.table
+	r.Version, r.Only, r.Columns, r.Protocols = cmp.Or(r.Version, Version), o.table, o.columns, a.registry.Protocols
+	if err := r.CheckColumns(); err != nil {
+		return err
+	}
 	if err := render.Write(a.stdout, a.stderr, render.Format(o.format), r); err != nil {
 		return failure{err}
 	}

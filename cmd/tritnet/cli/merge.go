@@ -69,7 +69,7 @@ func (a *app) mergeCommand() *cobra.Command {
 		case s.plan == nil:
 			return s.printStored(o)
 		}
-		if err := o.check(s.job.tableNames(s.plan.Points)); err != nil {
+		if err := o.check(s.job.offers(s.plan.Points)); err != nil {
 			return err
 		}
 		return explain(s.plan, s.merge(c.Context(), o))
@@ -88,7 +88,7 @@ func (s *resumable) printStored(o outputFlags) error {
 	case !whole:
 		return fmt.Errorf("%s holds no result; run the command with --out again", dir.Dir())
 	}
-	if err := o.check(stored.Printed().Names()); err != nil {
+	if err := o.check(lists.Map(stored.Printed().Names(), undeclared)); err != nil {
 		return err
 	}
 	return s.write(o, stored.Result)

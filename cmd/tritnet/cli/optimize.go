@@ -40,7 +40,7 @@ It writes each design into DIR/designs as an experiment file.`,
 	return a.onExperiment(c, func() (job, error) {
 		var designs []study.Design
 		j := job{
-			tables: table.Optimize.TableNames(), optimize: true, needsOut: true, unit: "steps",
+			tables: table.Optimize.Tables, optimize: true, needsOut: true, unit: "steps",
 			settings: []string{
 				"topology.rank", "topology.size", "campaign.probability", "campaign.count", minSpeedKey,
 				"optimize.budget", "optimize.max_degree", "optimize.max_proc_degree", "optimize.max_vns_degree", "optimize.max_distance",

@@ -7,6 +7,7 @@ import (
 	"os"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -53,6 +54,13 @@ func tableFlag(name string) []string {
 		return nil
 	}
 	return []string{"--table", name}
+}
+
+func columnsFlag(names []string) []string {
+	if names == nil {
+		return nil
+	}
+	return []string{"--columns", strings.Join(names, ",")}
 }
 
 // publish prints a result and writes it into a folder. It does each even if the other fails.

@@ -132,7 +132,7 @@ func (s *resumable) stopped(ctx context.Context, f *experimentFlags, cause error
 	if err == nil {
 		tables, coverage, err = s.savedTables(ctx, s.table)
 	}
-	if main := tables.Find(s.job.tables[0]); main != nil && len(main.Rows) > 0 {
+	if main := tables.Find(s.job.tables[0].Name); main != nil && len(main.Rows) > 0 {
 		err = s.showPartial(f.outputFlags, tables, coverage, interrupted)
 	}
 	if err != nil {
@@ -148,7 +148,7 @@ func (s *resumable) showPartial(o outputFlags, tables table.Set, coverage *study
 		result.Tables = append(result.Tables, s.planned(coverage))
 	}
 	if tables.Find(o.table) == nil {
-		o.table = ""
+		o.table, o.columns = "", nil
 	}
 	if store {
 		return s.publish(s.dir, s.job, s.plan, result, o)

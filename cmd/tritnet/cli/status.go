@@ -10,6 +10,7 @@ import (
 	"github.com/tritnet/tritnet/cmd/tritnet/internal/render"
 	"github.com/tritnet/tritnet/faults/study"
 	"github.com/tritnet/tritnet/faults/table"
+	"github.com/tritnet/tritnet/internal/lists"
 )
 
 func (a *app) statusCommand() *cobra.Command {
@@ -22,7 +23,7 @@ func (a *app) statusCommand() *cobra.Command {
 	}
 	o.register(c)
 	return a.onFolder(c, func(c *cobra.Command, dir *folder.Folder) error {
-		if err := o.check(append(table.Status.TableNames(), table.NotesTable.Name)); err != nil {
+		if err := o.check(append(lists.Map(table.Status.TableNames(), undeclared), undeclared(table.NotesTable.Name))); err != nil {
 			return err
 		}
 		s, err := a.reopen(dir)

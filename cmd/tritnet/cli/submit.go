@@ -49,6 +49,7 @@ The same command again submits only the shards that are neither done nor in the 
 	flags := c.Flags()
 	choiceFlag(c, &f.command, "command", shardable[0], "the `COMMAND` to compute: %s", shardable)
 	flags.Var((*tableName)(&f.table), "table", "ask the command for the table with this `NAME`")
+	f.registerColumns(c)
 	flags.Var(&f.shards, "shards", "divide the work into `N` array tasks")
 	flags.Var(&f.throttle, "throttle", "run at most `N` tasks at once")
 	flags.Var(&f.cpus, "cpus", "ask for `N` CPUs for each task")
@@ -71,7 +72,7 @@ The same command again submits only the shards that are neither done nor in the 
 			return err
 		}
 		j := resumableJobs[f.command]()
-		if err := f.check(j.tableNames(plan.Points)); err != nil {
+		if err := f.check(j.offers(plan.Points)); err != nil {
 			return err
 		}
 		dir, err := a.folderFor(f.command, j, plan, &f.experimentFlags)
@@ -122,7 +123,7 @@ func (s *resumable) batch(f *submitFlags) (*slurm.Batch, error) {
 		Study:  fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendln(nil, dir, s.dir.Experiment, s.table))),
 		Shards: f.shards.value, Throttle: f.throttle.value, Options: f.sbatchOptions(), Logs: filepath.Join(dir, logsFolder),
 		Work:  slices.Concat([]string{program, f.command, filepath.Join(dir, folder.ExperimentFile), "--out", dir}, tableFlag(s.table)),
-		Merge: slices.Concat([]string{program, "merge", dir}, tableFlag(s.table)),
+		Merge: slices.Concat([]string{program, "merge", dir}, tableFlag(s.table), columnsFlag(f.columns)),
 	}, err
 }
 

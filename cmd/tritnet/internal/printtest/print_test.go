@@ -49,10 +49,17 @@ func TestLaTeXCompilesFitsAndKeepsNamesAsText(t *testing.T) {
 	if err := render.Write(&out, &out, render.LaTeX, render.Result{Title: names[0], Settings: names[1:4], Partial: names[1], Tables: table.Set{long}}); err != nil {
 		t.Fatal(err)
 	}
+	var chosen, notes strings.Builder
+	short := &table.Table{Name: long.Name, Columns: long.Columns, Rows: long.Rows[:len(names)]}
+	if err := render.Write(&chosen, &notes, render.LaTeX, render.Result{Partial: names[1], Tables: table.Set{short}, Only: short.Name, Columns: strings.Fields("f e d c b a")}); err != nil {
+		t.Fatal(err)
+	}
 	dir := t.TempDir()
 	for name, text := range map[string]string{
-		"alone.tex": out.String(),
-		"paper.tex": `\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx}\begin{document}\input{alone}\input{alone}The end.\end{document}`,
+		"alone.tex":  out.String(),
+		"chosen.tex": chosen.String(),
+		"paper.tex": `\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx}\begin{document}\input{alone}\input{alone}` +
+			`\begin{table}\caption{Mine.}\input{chosen}\end{table}The end.\end{document}`,
 	} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
 			t.Fatal(err)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tritnet/tritnet/faults/table"
@@ -26,16 +27,9 @@ func writeCSV(w *bufio.Writer, aside io.Writer, r Result) error {
 	if r.Partial != "" {
 		record[len(t.Columns)] = csvText(r.ShortWarning())
 	}
-	codes := -1
-	if t.Name == table.NodesTable.Name {
-		codes = t.Index(table.Codes.Name)
-	}
-	for r, row := range t.Rows {
+	for _, row := range t.Rows {
 		for i, cell := range row {
 			record[i] = cell.String()
-			if i == codes {
-				record[i] = partNames(record[i], t.Cell(r, table.NodeSwitches.Name))
-			}
 			if cell.Kind() == table.KindText {
 				record[i] = csvText(record[i])
 			}
@@ -51,6 +45,20 @@ func writeCSV(w *bufio.Writer, aside io.Writer, r Result) error {
 		return err
 	}
 	return out.Error()
+}
+
+// withPartNames returns the table nodes with its codes as the names of parts, and any other table as it is.
+func withPartNames(t *table.Table) *table.Table {
+	codes := t.Index(table.Codes.Name)
+	if t.Name != table.NodesTable.Name || codes < 0 {
+		return t
+	}
+	named := *t
+	named.Rows = lists.Map(t.Rows, slices.Clone)
+	for r, row := range named.Rows {
+		row[codes] = table.Text(partNames(row[codes].String(), t.Cell(r, table.NodeSwitches.Name)))
+	}
+	return &named
 }
 
 // partNames writes a node's codes as the names of parts, since a spreadsheet would take 000 for a number.

@@ -14,12 +14,17 @@ const (
 	latexLines = 40  // in one tabular, which cannot break across pages
 )
 
+// latexShrink makes box 0 no wider than the line, if the document has graphicx.
+const latexShrink = `\ifdefined\resizebox\ifdim\wd0>\linewidth\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi`
+
+const latexBrackets = `Brackets hold 95\% intervals, but for saturation the bounds of its search.`
+
 // Within a document, \documentclass and \usepackage are both the same error.
 const latexHead = `% Compile this file, or \input it into a document that loads booktabs. With graphicx, wide tables shrink to fit.
 \ifx\documentclass\usepackage \def\tritnetend{}\else \def\tritnetend{\end{document}}%
   \documentclass{article}\usepackage{booktabs,graphicx}\addtolength\textwidth{4cm}\addtolength\oddsidemargin{-2cm}\begin{document}\fi
 \providecommand\tritnettable[2]{\par\medskip\noindent\begin{minipage}{\linewidth}\footnotesize\setlength\tabcolsep{4pt}%
-  \textbf{#1}\par\smallskip\sbox0{#2}\ifdefined\resizebox\ifdim\wd0>\linewidth\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi
+  \textbf{#1}\par\smallskip\sbox0{#2}` + latexShrink + `
   \usebox0\end{minipage}\par\medskip}
 `
 
@@ -42,14 +47,14 @@ func writeLaTeX(w *bufio.Writer, r Result) {
 	for _, t := range tables {
 		title := latexText(Printable(t.Name))
 		for _, block := range layOut(t, true, latexWidth) {
-			for _, tabular := range tabulars(block) {
+			for _, tabular := range tabulars(block, latexLines) {
 				fmt.Fprintf(&body, "\n\\tritnettable{%s}{%%\n%s}\n", title, tabular)
 				title = latexText(Printable(t.Name)) + " (continued)"
 			}
 		}
 	}
 	if strings.Contains(body.String(), `{\scriptsize`) {
-		body.WriteString("\n{\\noindent\\footnotesize Brackets hold 95\\% intervals, but for saturation the bounds of its search.\\par}\n")
+		body.WriteString("\n{\\noindent\\footnotesize " + latexBrackets + "\\par}\n")
 	}
 	if more != "" {
 		body.WriteString("\n% " + more + "\n")
@@ -61,8 +66,8 @@ func writeLaTeX(w *bufio.Writer, r Result) {
 	put(w, body.String(), "\\tritnetend\n")
 }
 
-// tabulars sets columns that already fit, in as many pieces as their length needs. Each line of a wrapped cell is a row.
-func tabulars(columns []column) []string {
+// tabulars sets columns that already fit, in as many pieces of the most lines as they need. Each line of a wrapped cell is a row.
+func tabulars(columns []column, most int) []string {
 	align := ""
 	for _, c := range columns {
 		if c.text {
@@ -77,9 +82,9 @@ func tabulars(columns []column) []string {
 		lines = append(lines, latexRow(columns, row)...)
 	}
 	var pieces []string
-	for at := 0; at == 0 || at < len(lines); at += latexLines {
+	for at := 0; at == 0 || at < len(lines); at += most {
 		pieces = append(pieces, "\\begin{tabular}{"+align+"}\n\\toprule\n"+strings.Join(head, "")+"\\midrule\n"+
-			strings.Join(lines[at:min(at+latexLines, len(lines))], "")+"\\bottomrule\n\\end{tabular}")
+			strings.Join(lines[at:min(at+most, len(lines))], "")+"\\bottomrule\n\\end{tabular}")
 	}
 	return pieces
 }
@@ -112,6 +117,9 @@ var (
 // latexFigure sets a cell that is not text: a number with its interval, a speed, yes, no or a dash.
 func latexFigure(s string) string {
 	value, bounds, _ := strings.Cut(s, " ")
+	if strings.HasPrefix(s, "[") {
+		value, bounds = "", s
+	}
 	set := func(s string) string {
 		if !exponent.MatchString(s) && !negative.MatchString(s) && !strings.ContainsAny(s, "P<>") {
 			return strings.ReplaceAll(s, "-", "--")

@@ -47,6 +47,10 @@ type Result struct {
 	Protocols protocol.Registry
 	// Only names the one table that was asked for, or is empty. JSON holds every table regardless.
 	Only string
+	// Columns names the columns of that table to write, or is nil. With them, JSON too holds only that table and the notes.
+	Columns []string
+
+	known Definitions // of the table's columns before they were chosen
 }
 
 // Write writes a result to out. Notes that the format has no room for go to aside.
@@ -56,6 +60,14 @@ func Write(out, aside io.Writer, format Format, r Result) error {
 	if all := format == JSON || format == Markdown && r.Only == ""; !all && r.Only != table.ImportanceTable.Name && r.Only != table.NotesTable.Name {
 		r.Tables = withoutNotesOn(table.ImportanceTable, r.Tables)
 	}
+	if format == CSV {
+		r.Tables = lists.Map(r.Tables, withPartNames)
+	}
+	if r.Tables.Find(r.Only) == nil {
+		r.Columns = nil
+	} else if r.Columns != nil {
+		r = r.narrowed()
+	}
 	var err error
 	switch format {
 	case Terminal:
@@ -63,7 +75,11 @@ func Write(out, aside io.Writer, format Format, r Result) error {
 	case Markdown:
 		writeMarkdown(w, r)
 	case LaTeX:
-		writeLaTeX(w, r)
+		if r.Columns != nil {
+			err = writePaperTable(w, aside, r)
+		} else {
+			writeLaTeX(w, r)
+		}
 	case JSON:
 		err = writeJSON(w, r)
 	case CSV:

@@ -24,7 +24,13 @@ func writeTerminal(w *bufio.Writer, r Result) error {
 	}
 	tables, more := r.brief()
 	for _, t := range tables {
-		for i, part := range layOut(t, false, Width) {
+		var parts [][]column
+		if r.Columns != nil && t.Name == r.Only {
+			parts = fit(spellChosen(t), Width)
+		} else {
+			parts = layOut(t, false, Width)
+		}
+		for i, part := range parts {
 			drawn, err := draw(part)
 			if err != nil {
 				return err

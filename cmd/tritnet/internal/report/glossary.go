@@ -22,7 +22,7 @@ func plainText(meaning string) string {
 }
 
 // explain gives the table its glossary, and each column its line of it.
-func (p *pageTable) explain(columns []render.Readable, known definitions) {
+func (p *pageTable) explain(columns []render.Readable, known render.Definitions) {
 	lines := slices.Repeat([]int{-1}, len(columns))
 	for i, c := range columns {
 		meaning, name := plainText(known[c.Name].Meaning), render.Printable(c.Name)

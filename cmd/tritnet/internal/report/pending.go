@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tritnet/tritnet/cmd/tritnet/internal/render"
 	"github.com/tritnet/tritnet/cmd/tritnet/internal/report/chart"
 	"github.com/tritnet/tritnet/faults/table"
 	"github.com/tritnet/tritnet/internal/lists"
@@ -22,7 +23,7 @@ func (rs rows) expect(planned rows) rows {
 	all := rs.withPending()
 	h.labels = append(slices.DeleteFunc(slices.Clone(h.keys), func(key string) bool { return !all.vary(key) }), without(h.labels, h.keys...)...)
 	for _, key := range h.keys {
-		h.columns[key] = keyDefinition(key)
+		h.columns[key] = render.KeyDefinition(key)
 	}
 	placeholder.labels = h.labels
 	return rs

@@ -20,7 +20,7 @@ type row struct {
 
 type header struct {
 	at      map[string]int
-	columns definitions
+	columns render.Definitions
 	labels  []string // the label columns in which the table's rows differ
 
 	// Of a partial result:
@@ -36,7 +36,7 @@ func rowsOf(t *table.Table, protocols protocol.Registry) rows {
 	if t == nil {
 		return nil
 	}
-	h := &header{at: map[string]int{}, columns: definitionsOf(t, protocols)}
+	h := &header{at: map[string]int{}, columns: render.DefinitionsOf(t, protocols)}
 	all := rows(lists.Map(t.Rows, func(cells []table.Cell) row { return row{h, cells} }))
 	for i, c := range t.Columns {
 		h.at[c.Name] = i

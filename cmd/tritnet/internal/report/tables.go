@@ -50,7 +50,7 @@ func pageTables(r render.Result) (set []pageTable, units map[string]string) {
 		}
 		wanted := !render.IsDetail(t) || t.Name == table.WinnerTable.Name
 		p := pageTable{Name: render.Printable(t.Name), Rows: count(len(t.Rows), "row"), Open: i == 0 || wanted && len(t.Rows) <= openRows}
-		columns, known := render.Readables(t), definitionsOf(t, r.Protocols)
+		columns, known := render.Readables(t), render.DefinitionsOf(t, r.Protocols)
 		anyMain := slices.ContainsFunc(columns, func(c render.Readable) bool { return c.Main && !c.Label })
 		// Where a point has several rows, the first column after the labels tells them apart.
 		first := slices.IndexFunc(columns, func(c render.Readable) bool { return !c.Label })
