@@ -20,6 +20,8 @@ const (
 // document is an experiment file with its flags worked in. A point is the base,
 // changed by one design and then by one value of each axis.
 type document struct {
+	allCases []string // if --case dropped some
+
 	base              *tree.Node
 	designs           []design
 	axes              []axis
@@ -138,9 +140,15 @@ func (d *document) keepCases(wanted []string) error {
 			return flag.Errorf("there is no such case; the experiment has %d, such as %s", len(names), strings.Join(lists.Map(names[:min(len(names), shown)], notation.Quote), ", "))
 		}
 	}
+	if len(kept) > 0 && len(kept) < len(names) {
+		d.allCases = lists.Map(d.designs, func(des design) string { return des.name.Text })
+	}
 	d.designs = slices.DeleteFunc(d.designs, func(des design) bool { return len(kept) > 0 && !kept[notation.Fold(des.name.Text)] })
 	return nil
 }
+
+// CasesBeforeChoice names all the cases in order if Flags.Cases dropped some, and is nil otherwise.
+func (p *Plan) CasesBeforeChoice() []string { return p.document.allCases }
 
 // set makes a --set hold at every point: in the base, and in each section that a case or a sweep replaces.
 func (d *document) set(r *reader, c change) error {

@@ -42,6 +42,8 @@ type Manifest struct {
 	Unsaved bool `json:"unsaved,omitempty"`
 	// Reproduce is the command line that gives the result again.
 	Reproduce []string `json:"reproduce"`
+	// Cases lists all cases of the user's file, if --case kept only some.
+	Cases []string `json:"cases,omitempty"`
 	// Experiment is the SHA-256 of ExperimentFile.
 	Experiment string          `json:"experiment"`
 	Inputs     []string        `json:"inputs,omitempty"`
@@ -101,7 +103,7 @@ func For(dir string, plan *configs.Plan, m Manifest) (f *Folder, err error) {
 	if err != nil {
 		return nil, err
 	}
-	m.Format, m.Experiment = Format, digest(f.text)
+	m.Format, m.Experiment, m.Cases = Format, digest(f.text), plan.CasesBeforeChoice()
 	m.Points = lists.Map(plan.Points, func(p study.Point) string { return p.Fingerprint })
 	for _, in := range f.inputs {
 		data, err := os.ReadFile(in.Path)
@@ -154,6 +156,9 @@ func (f *Folder) checkExtends(old *Folder) error {
 	f.former = old.Inputs
 	if old.Experiment == f.Experiment && old.Table == f.Table {
 		f.Reproduce, f.Config = old.Reproduce, old.Config // as it was first typed, and not as a cluster job reads it from the folder
+	}
+	if old.Experiment == f.Experiment && f.Cases == nil {
+		f.Cases = old.Cases
 	}
 	for _, in := range f.inputs {
 		if _, err := os.Lstat(f.Path(in.Name)); err == nil && !slices.Contains(f.former, in.Name) {

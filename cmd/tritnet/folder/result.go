@@ -53,7 +53,7 @@ func (f *Folder) Result() (*Stored, error) {
 	if digest(file.Result) != file.SHA256 || json.Unmarshal(file.Result, &s) != nil {
 		return nil, Refuse("%s is damaged, as its checksum shows; `merge` or the command with --out writes it again", f.Path(resultFile))
 	}
-	r := render.Result{Version: s.Version, Title: s.Title, Command: s.Command, Partial: s.Partial, Settings: s.Settings, Config: s.Config}
+	r := render.Result{Version: s.Version, Title: s.Title, Command: s.Command, Partial: s.Partial, Settings: s.Settings, Config: s.Config, Cases: f.Cases}
 	r.Tables = lists.Map(s.Tables, storedTable.restore)
 	return &Stored{r, s.Experiment != f.Experiment, s.Attached}, nil
 }
@@ -64,7 +64,7 @@ func (f *Folder) Write(r render.Result, attached []report.File) error {
 		return err
 	}
 	f.removeAbandoned()
-	r.Command, r.Config = f.Reproduce, compact(f.Config) // as it will be read back
+	r.Command, r.Config, r.Cases = f.Reproduce, compact(f.Config), f.Cases // as it will be read back
 	if err := f.store(r, lists.Map(attached, func(file report.File) string { return file.Name })); err != nil {
 		return err
 	}

@@ -42,8 +42,9 @@ func DefinitionsOf(t *table.Table, protocols protocol.Registry) Definitions {
 // sweptKeys describes the swept keys that have a title, or whose names do not end in their unit.
 var sweptKeys = Definitions{
 	"traffic.load":         {Title: "load", Unit: table.UnitLoad},
+	"traffic.pattern":      {Title: "traffic pattern"},
 	"traffic.burst_load":   {Unit: table.UnitLoad},
-	"campaign.probability": {Title: "fault probability of a part", Unit: table.UnitProbability},
+	"campaign.probability": {Title: FaultProbabilityOf(), Unit: table.UnitProbability},
 	"campaign.count":       {Title: "random faults", Unit: table.UnitParts},
 	"topology.rank":        {Title: "rank", Unit: "digits in a code"},
 	"run.warmup":           {Unit: table.UnitCycles},
@@ -55,7 +56,10 @@ var sweptKeys = Definitions{
 // KeyDefinition describes `case` or a swept key as if it were a declared column.
 func KeyDefinition(key string) table.Definition {
 	d := sweptKeys[key]
-	d.Name, d.Title = key, cmp.Or(d.Title, key)
+	if kind, ok := strings.CutPrefix(key, "campaign.probability."); ok && partWords[kind] != "" {
+		d.Title, d.Unit = FaultProbabilityOf(kind), table.UnitProbability
+	}
+	d.Name, d.Title = key, cmp.Or(d.Title, keyWords(key))
 	switch last := table.Unit(key[strings.LastIndexAny(key, "._")+1:]); {
 	case strings.HasPrefix(key, "costs."):
 		d.Unit = table.UnitCost
@@ -65,6 +69,31 @@ func KeyDefinition(key string) table.Definition {
 		d.Unit = last
 	}
 	return d
+}
+
+// keyWords names a dotted key in words, without its section where the rest is clear alone.
+func keyWords(key string) string {
+	section, rest, dotted := strings.Cut(key, ".")
+	if dotted && rest == "kind" {
+		key = section
+	} else if dotted && rest != "path" && slices.Contains([]string{"topology", "nodes", "network", "traffic", "campaign", "verify", "protocols"}, section) {
+		key = rest
+	}
+	return strings.NewReplacer(".", " ", "_", " ").Replace(key)
+}
+
+// FaultProbabilityOf names the probability that one of some kinds of part fails, which are values of campaign.parts.
+func FaultProbabilityOf(kinds ...string) string {
+	part := ""
+	if len(kinds) == 1 {
+		part = partWords[kinds[0]]
+	}
+	return "fault probability of " + cmp.Or(part, "a part")
+}
+
+var partWords = map[string]string{
+	"switch": "a switch", "proc": "a processor", "vns": "a VNS", "inner": "an inner network",
+	"link": "a link", "switch-link": "a link between switches", "node-link": "a link to a processor or VNS",
 }
 
 var timeWord = regexp.MustCompile(`(^|_)(?:cycles|rounds)(_to_|$)`)

@@ -22,7 +22,7 @@ var headings = map[string]string{
 	"pareto": "Pareto-optimal", "place_p90": "place by 90th percentile",
 	"place_equal": "place, VNS = switch", "pareto_equal": "Pareto-optimal, VNS = switch", "failure_probability_equal": "failure probability, VNS = switch",
 	"place_tenth": "place, VNS = switch/10", "pareto_tenth": "Pareto-optimal, VNS = switch/10", "failure_probability_tenth": "failure probability, VNS = switch/10",
-	"campaign.probability": "fault probability",
+	"campaign.probability": "fault probability", "traffic.pattern": "pattern",
 }
 
 // qualifiers turn the end of a column's name into the words that go before the rest.
@@ -39,11 +39,9 @@ var plainUnits = []table.Unit{
 }
 
 // paperHeading names a column or key for a reader who has not seen the program. The unit may be empty.
-func paperHeading(d table.Definition, label bool) (words string, unit table.Unit) {
-	if words = headings[d.Name]; words == "" && label && d.Title == d.Name {
-		words = keyWords(d.Name)
-	}
-	if healthy, _ := table.JobRankingTable.Find(table.CompletionCycles.Name); d == healthy.Definition {
+func paperHeading(d table.Definition) (words string, unit table.Unit) {
+	words = headings[d.Name]
+	if d == table.Unstruck.Definition {
 		words = "healthy completion time"
 	}
 	words = vnsWord.ReplaceAllString(cmp.Or(words, qualified(d)), "VNS")
@@ -61,15 +59,4 @@ func qualified(d table.Definition) string {
 		}
 	}
 	return Noun(d)
-}
-
-// keyWords names a dotted key in words, without its section where the rest is clear alone.
-func keyWords(key string) string {
-	section, rest, dotted := strings.Cut(key, ".")
-	if dotted && rest == "kind" {
-		key = section
-	} else if dotted && rest != "path" && slices.Contains([]string{"topology", "nodes", "network", "traffic", "campaign", "verify", "protocols"}, section) {
-		key = rest
-	}
-	return strings.NewReplacer(".", " ", "_", " ").Replace(key)
 }

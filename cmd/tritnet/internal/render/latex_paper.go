@@ -52,7 +52,7 @@ func setPaperHeadings(columns []column, readables []Readable, known Definitions)
 	for i, c := range readables {
 		d := known[c.Name]
 		d.Name = c.Name
-		words, unit := paperHeading(d, c.Label)
+		words, unit := paperHeading(d)
 		if slices.Contains(taken, words+string(unit)) {
 			words = c.Name
 		}

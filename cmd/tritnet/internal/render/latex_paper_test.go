@@ -47,7 +47,7 @@ func TestNoTwoColumnsOfATableHaveTheSameHeading(t *testing.T) {
 	for _, s := range table.Schemas() {
 		named := map[string]string{}
 		for _, e := range s.Entries {
-			words, unit := paperHeading(e.Definition, false)
+			words, unit := paperHeading(e.Definition)
 			if other, taken := named[words+string(unit)]; taken && other != e.Name {
 				t.Errorf("%s and %s of %s are both %q", other, e.Name, s.Name, words)
 			}

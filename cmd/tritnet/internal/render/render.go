@@ -43,6 +43,8 @@ type Result struct {
 	Version  string
 	Config   json.RawMessage // the resolved experiment; only JSON needs it
 	Tables   table.Set
+	// Cases lists all cases of the file if only some were kept, so that plots give each its usual style.
+	Cases []string
 	// Protocols declares the columns of the protocols' tables, whose units the report shows.
 	Protocols protocol.Registry
 	// Only names the one table that was asked for, or is empty. JSON holds every table regardless.
@@ -57,8 +59,11 @@ type Result struct {
 func Write(out, aside io.Writer, format Format, r Result) error {
 	w := bufio.NewWriter(out) // keeps the first error for Flush
 	r.Tables = r.Printed()
-	if all := format == JSON || format == Markdown && r.Only == ""; !all && r.Only != table.ImportanceTable.Name && r.Only != table.NotesTable.Name {
-		r.Tables = withoutNotesOn(table.ImportanceTable, r.Tables)
+	all := format == JSON && r.Columns == nil || format == Markdown && r.Only == ""
+	for _, s := range []*table.Schema{table.ImportanceTable, table.FatalSetsTable} {
+		if !all && r.Only != s.Name && r.Only != table.NotesTable.Name {
+			r.Tables = withoutNotesOn(s, r.Tables)
+		}
 	}
 	if format == CSV {
 		r.Tables = lists.Map(r.Tables, withPartNames)

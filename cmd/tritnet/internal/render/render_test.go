@@ -79,6 +79,19 @@ notes
 	}
 }
 
+func TestNotesOnFatalSetsComeOnlyWithThatTable(t *testing.T) {
+	sets, notes := table.FatalSetsTable.New(), table.NotesTable.New()
+	sets.Add(table.FatalSetSize.Of(2)...)
+	notes.Add(table.Note(sets.Name, "the search gave up")...)
+	for only, want := range map[string]bool{"": false, "t": false, sets.Name: true, notes.Name: true} {
+		var out strings.Builder
+		err := Write(&out, &out, Terminal, Result{Tables: table.Set{oneColumn(table.Int(1)), sets, notes}, Only: only})
+		if err != nil || strings.Contains(out.String(), "gave up") != want {
+			t.Errorf("--table %q: %v\n%s", only, err, &out)
+		}
+	}
+}
+
 func TestNumbersForPeople(t *testing.T) {
 	f, p := table.Float, table.Performance
 	for want, cells := range map[string][]table.Cell{

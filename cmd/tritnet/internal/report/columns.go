@@ -26,10 +26,7 @@ func (rs rows) noun(column string) string { return render.Noun(rs.column(column)
 
 // axisLabel names a column or key with its unit.
 func (rs rows) axisLabel(column string) string {
-	d, name := rs.column(column), rs.noun(column)
-	if !strings.Contains(name, ".") {
-		name = capital(name)
-	}
+	d, name := rs.column(column), capital(rs.noun(column))
 	switch {
 	case d.Unit == "" && (d.Kind != table.KindNull || strings.Contains(column, ".") && rs.whole(column)):
 		return name + " (count)"

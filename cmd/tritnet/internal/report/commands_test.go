@@ -14,6 +14,7 @@ import (
 
 	"github.com/tritnet/tritnet/cmd/tritnet/cli"
 	"github.com/tritnet/tritnet/cmd/tritnet/internal/browsertest"
+	"github.com/tritnet/tritnet/cmd/tritnet/internal/canvas"
 	"github.com/tritnet/tritnet/cmd/tritnet/internal/report"
 	"github.com/tritnet/tritnet/configs"
 )
@@ -95,6 +96,32 @@ func TestEachCommandGetsItsAnswerAndPlots(t *testing.T) {
 				read(t, dir, "plots", name+".pdf")
 			}
 		})
+	}
+}
+
+func TestACampaignAtOneLoadPlotsWhatIsAcceptedAgainstThePartsThatFail(t *testing.T) {
+	const line = "campaign --set run.cycles=300 --set run.warmup=100 --set campaign.trials=2 --sweep campaign.probability=0,0.01 "
+	for more, axis := range map[string]string{"--set campaign.parts=[switch-link]": "a link between switches", "--sweep campaign.parts=[proc],[switch]": "a part"} {
+		if svg := read(t, out(t, line+more), "plots", "accepted.svg"); !bytes.Contains(svg, []byte("Fault probability of "+axis)) {
+			t.Errorf("the axis does not name %s", axis)
+		}
+	}
+}
+
+func TestACaseKeepsItsColourWhenOthersAreLeftOut(t *testing.T) {
+	const line = "compare --set traffic.load=0 --set campaign.trials=100 --case simple --case hybrid"
+	dir := out(t, line)
+	first := read(t, dir, "plots", "cost-dependability.svg")
+	for place, want := range []bool{false, true, false, false, true} { // of the five layouts
+		c := canvas.Palette[place]
+		if hex := fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B); place != 3 && bytes.Contains(bytes.ToLower(first), []byte(hex)) != want { // text is black too
+			t.Errorf("colour %d: want %v", place, want)
+		}
+	}
+	for _, command := range []string{"merge", "report"} {
+		if tritnet(t, command, dir); !bytes.Equal(first, read(t, dir, "plots", "cost-dependability.svg")) {
+			t.Errorf("%s draws another plot", command)
+		}
 	}
 }
 

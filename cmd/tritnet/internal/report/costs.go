@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tritnet/tritnet/cmd/tritnet/internal/render"
 	"github.com/tritnet/tritnet/cmd/tritnet/internal/report/chart"
 	"github.com/tritnet/tritnet/faults"
 	"github.com/tritnet/tritnet/faults/table"
@@ -23,16 +22,18 @@ func againstCost(name string, all rows, y string) []plot {
 	var cuts []string
 	var plots []plot
 	for _, panel := range pick(panels, mostPanels, mostPanels, settingsOf(conditions), &cuts) {
-		ch := costChart(panel, y, panel[0].about(conditions...))
+		ch := costChart(panel, y, panel[0].heading(conditions...))
 		cuts, by := slices.Clone(cuts), panel.seriesKey(designs)
 		groups, rest := panel.split(by), without(designs, by)
 		if len(designs) == 1 && len(groups) > chart.Styles {
 			groups = []rows{panel}
 		}
-		if len(rest) > 0 && by != "case" {
-			ch.Legend = render.Printable(by)
+		if len(rest) > 0 {
+			ch.Legend = panel.legend(by)
 		}
-		for style, group := range pick(groups, chart.Styles, chart.Styles, "values of "+by, &cuts) {
+		groups = pick(groups, chart.Styles, chart.Styles, "values of "+by, &cuts)
+		for i, style := range stylesOf(groups, by) {
+			group := groups[i]
 			s := group.computed().dots(panel.costColumn(), y, ch.Y.Log, style)
 			told := designs // by a label
 			if len(rest) > 0 {
@@ -105,7 +106,7 @@ func (s *subject) fronts(name, y string, sign float64) []plot {
 	var plots []plot
 	for _, layouts := range pick(standard.with(y).split(keys...), mostPanels, mostPanels, settingsOf(keys), &cuts) {
 		own := found.with(y).of(layouts[0], keys).sorted(table.Cost.Name)
-		ch := costChart(slices.Concat(own, layouts), y, layouts[0].about(keys...))
+		ch := costChart(slices.Concat(own, layouts), y, layouts[0].heading(keys...))
 		ch.Y.Log = ch.Y.Log || y == table.FailureProbability.Name
 		var front, behind rows
 		sought := s.objective(layouts[0]) == y

@@ -18,6 +18,7 @@ const (
 	mostPanels     = 4
 	mostCategories = 30
 	mostDots       = 80 // beside categories
+	mostBands      = 3  // of those that overlap by their nature
 	sampledSeries  = 5  // if there are more series than styles
 )
 
@@ -42,6 +43,8 @@ type curves struct {
 	apart   bool     // whether no line should join the points
 	steps   bool     // whether each value holds until the next
 	remark  string
+	// crowded, if set, is said in place of drawing more than mostBands bands.
+	crowded string
 }
 
 // plots puts one key along the axis and one into series, and gives each combination of the others a panel.
@@ -57,7 +60,7 @@ func (c curves) plots() []plot {
 	by := c.rows.seriesKey(keys)
 	keys = without(keys, by)
 	var cuts []string
-	series := pick(c.rows.split(by), chart.Styles, sampledSeries, "values of "+by, &cuts)
+	series := pick(c.rows.splitInOrder(by), chart.Styles, sampledSeries, "values of "+by, &cuts)
 	panels := c.rows.split(keys...)
 	if absent := lists.Filter(panels, func(p rows) bool { return p.computed() == nil }); len(absent) > 0 {
 		cuts = append(cuts, fmt.Sprintf("Nothing is computed for %d of the %s %s.", len(absent), amount(float64(len(panels))), render.Printable(settingsOf(keys))))
@@ -70,18 +73,18 @@ func (c curves) plots() []plot {
 		categories = pick(c.rows.split(c.x), most, most, "values of "+c.x, &cuts)
 	}
 
-	value := c.rows.valueAxis(c.y)
+	value, styles := c.rows.valueAxis(c.y), stylesOf(series, cmp.Or(by, "case"))
 	var plots []plot
 	for _, panel := range panels {
-		ch := &chart.Chart{Heading: panel[0].about(keys...), X: c.rows.keyAxis(c.x), Y: value, Hollow: panel.computed().overloads()}
+		ch := &chart.Chart{Heading: panel[0].heading(keys...), Legend: c.rows.legend(by), X: c.rows.keyAxis(c.x), Y: value, Hollow: panel.computed().overloads()}
 		if c.covers != "" {
 			ch.Hollow = fmt.Sprintf("%s below %.0f%%", c.rows.noun(c.covers), 100*leastCovered)
 		}
-		if by != "case" {
-			ch.Legend = render.Printable(by)
-		}
 		if categories != nil {
 			ch.X, ch.Y = value, chart.Axis{}
+			if by == "" && c.rows[0].places[c.x] != nil && len(categories) <= chart.Styles {
+				ch.RowStyles = stylesOf(categories, c.x)
+			}
 			for i, category := range categories {
 				ch.Y.Names = append(ch.Y.Names, cmp.Or(category[0].text(c.x), unnamed))
 				if own := panel.of(category[0], []string{c.x}); own != nil && own.computed() == nil {
@@ -90,10 +93,10 @@ func (c curves) plots() []plot {
 			}
 		}
 		missing, drawn := 0, false
-		for style, s := range series {
+		for i, s := range series {
 			own := panel.of(s[0], []string{by})
 			line, gaps := c.series(own, categories, value.Log)
-			line.Style, line.Name = style, s[0].text(by)
+			line.Style, line.Name = styles[i], s[0].text(by)
 			switch {
 			case slices.ContainsFunc(line.Points, func(p chart.Point) bool { return !math.IsNaN(p.Y) }):
 				ch.Series, drawn = append(ch.Series, line), true
@@ -111,6 +114,10 @@ func (c curves) plots() []plot {
 			ch.Title = capital(c.rows.noun(c.y)) + " by " + c.rows.noun(c.x)
 		}
 		remarks := []string{c.remark, panel.pendingRemark()}
+		if c.crowded != "" && len(ch.Series) > mostBands {
+			dropIntervals(ch)
+			remarks = append(remarks, c.crowded)
+		}
 		if missing > 0 {
 			remarks = append(remarks, "Left out for lack of a value: "+count(missing, "point")+".")
 		}
@@ -118,6 +125,14 @@ func (c curves) plots() []plot {
 	}
 	shareAxes(plots)
 	return plots
+}
+
+func dropIntervals(ch *chart.Chart) {
+	for _, s := range ch.Series {
+		for i := range s.Points {
+			s.Points[i].Low, s.Points[i].High = math.NaN(), math.NaN()
+		}
+	}
 }
 
 // chooseX takes a preferred key, or else the one with the most values, numbers before names.
@@ -129,7 +144,7 @@ func (c curves) chooseX() (best string) {
 		case key == "seed":
 			score = 1
 		case !c.rows.numeric(key):
-		case slices.ContainsFunc(c.prefer, func(p string) bool { return strings.HasPrefix(key, p) }):
+		case beginsWith(c.prefer)(key):
 			score += 2 * len(c.rows)
 		default:
 			score += len(c.rows)
@@ -139,6 +154,12 @@ func (c curves) chooseX() (best string) {
 		}
 	}
 	return best
+}
+
+func beginsWith(starts []string) func(key string) bool {
+	return func(key string) bool {
+		return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(key, start) })
+	}
 }
 
 // seriesKey takes the first key of names, since those are what readers compare, or else the key with the fewest values.
@@ -288,10 +309,10 @@ func shareAxes(plots []plot) {
 
 // captioned gives a chart a caption that explains the marks that it uses.
 func captioned(name string, ch *chart.Chart, column table.Definition, remarks ...string) plot {
-	sentences := []string{ch.Title + "."}
 	if ch.Heading != "" {
-		sentences[0] = ch.Title + ", for " + ch.Heading + "."
+		ch.Title += " (" + ch.Heading + ")"
 	}
+	sentences := []string{ch.Title + "."}
 	var spread string
 	var bound, hollow, open bool
 	bare := 0

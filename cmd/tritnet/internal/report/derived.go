@@ -37,5 +37,5 @@ func (s *subject) derived(t *table.Table, columns ...table.Definition) rows {
 	for _, d := range columns {
 		rs[0].columns[d.Name] = d
 	}
-	return rs.expect(s.planned)
+	return s.adopt(rs)
 }

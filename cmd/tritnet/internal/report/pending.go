@@ -17,7 +17,7 @@ func (rs rows) expect(planned rows) rows {
 		return rs
 	}
 	h := rs[0].header
-	placeholder := &header{at: planned[0].at, columns: h.columns, pending: true}
+	placeholder := &header{at: planned[0].at, columns: h.columns, places: h.places, pending: true}
 	h.keys = planned.labels()
 	h.planned = lists.Map(planned, func(point row) row { return row{placeholder, point.cells} })
 	all := rs.withPending()

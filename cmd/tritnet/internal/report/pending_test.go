@@ -64,7 +64,7 @@ func TestAPartialResultMarksEachRunsOwnCorruptions(t *testing.T) {
 	}
 	summary.Add(label("seed", table.Int(1)))
 	recording := &scene.Scene{Point: 1, Events: []scene.Event{{Cycle: 7, Kind: string(faults.Corruption)}}}
-	s := &subject{result(summary), []*scene.Scene{recording}, map[string]rows{}, rowsOf(planned, nil)}
+	s := &subject{Result: result(summary), scenes: []*scene.Scene{recording}, read: map[string]rows{}, planned: rowsOf(planned, nil)}
 	if events, _ := s.events(s.rows(table.SummaryTable)[0], []string{"seed"}); len(events) != 1 {
 		t.Errorf("got %v", events)
 	}

@@ -9,9 +9,11 @@ import (
 	"github.com/tritnet/tritnet/faults/table"
 )
 
+const probabilityKey = "campaign.probability"
+
 var (
 	byLoad   = []string{"traffic.load"}
-	byFaults = []string{"campaign.probability", "campaign.count"}
+	byFaults = []string{probabilityKey, "campaign.count"}
 )
 
 // stem turns a column into the name of a file.
@@ -34,20 +36,23 @@ func changing(rs rows, prefer []string, columns ...string) (plots []plot) {
 	return plots
 }
 
-// traffic plots latency, and also how much arrived if not all did.
+// traffic plots latency, and also how much arrived if not all did or if the load or the faults are swept.
 func traffic(rs rows) (plots []plot) {
-	if len(rs.numbers(table.Latency.Mean.Name)) == 0 {
+	if len(rs.numbers(table.Latency.Mean.Name)) == 0 && rs.sum(table.Accepted.Name) == 0 {
 		return nil
 	}
-	columns := []string{table.Latency.Mean.Name}
-	if slices.Contains(rs.labels(), "traffic.load") || slices.ContainsFunc(rs, row.overloaded) {
+	columns, prefer := []string{table.Latency.Mean.Name}, byLoad
+	if !slices.ContainsFunc(rs.labels(), beginsWith(byLoad)) {
+		prefer = byFaults
+	}
+	if slices.ContainsFunc(rs.labels(), beginsWith(prefer)) || slices.ContainsFunc(rs, row.overloaded) {
 		columns = append(columns, table.Accepted.Name)
 	}
 	if slices.ContainsFunc(rs, func(r row) bool { return r.number(table.DeliveredShare.Name) < 1 }) {
 		columns = append(columns, table.DeliveredShare.Name)
 	}
 	for _, column := range columns {
-		plots = append(plots, curves{name: stem(column), rows: rs, y: column, prefer: byLoad, traffic: true}.plots()...)
+		plots = append(plots, curves{name: stem(column), rows: rs, y: column, prefer: prefer, traffic: true}.plots()...)
 	}
 	return plots
 }
@@ -84,7 +89,7 @@ func (s *subject) campaignPlots() []plot {
 		plots = append(plots, curves{name: stem(y) + "-over-time", rows: lifetime, x: time, y: y}.plots()...)
 	}
 	overTime(table.Reliability.Name)
-	if outages := unreliability(lifetime, time).expect(s.planned); outages.valueAxis(table.FailureProbability.Name).Log && slices.Min(lifetime.numbers(table.Reliability.Name)) > 0.9 {
+	if outages := s.adopt(unreliability(lifetime, time)); outages.valueAxis(table.FailureProbability.Name).Log && slices.Min(lifetime.numbers(table.Reliability.Name)) > 0.9 {
 		plots = append(plots, curves{
 			name: "failure-over-time", rows: outages, x: time, y: table.FailureProbability.Name, remark: "It is the chance of an outage so far: 1 less the reliability.",
 		}.plots()...)
@@ -149,7 +154,7 @@ func weakestParts(importance rows) (plots []plot) {
 			continue
 		}
 		ch := &chart.Chart{
-			Title: "The parts with the largest shares in failures", Heading: parts[0].about(keys...),
+			Title: "The parts with the largest shares in failures", Heading: parts[0].heading(keys...),
 			X: chart.Axis{Label: parts.axisLabel(table.FailureShare.Name), Include: []float64{0}}, Series: []chart.Series{{Shape: chart.Dots}},
 		}
 		for i, r := range parts[:min(len(parts), top)] {
@@ -186,7 +191,7 @@ func (s *subject) comparePlots() []plot {
 // rankingPlots shows how the order of the designs depends on their VNS units, if it can.
 func (s *subject) rankingPlots() []plot {
 	designs, equal, tenth := s.rows(table.DesignsTable), table.AtEqualRate.Failure.Name, table.AtTenthRate.Failure.Name
-	var ranking rows // in the order of the other plots, so that each design keeps its marker
+	var ranking rows // in the order of the other plots
 	for _, d := range designs {
 		ranking = append(ranking, s.rows(table.RankingTable).of(d, d.labels)...)
 	}

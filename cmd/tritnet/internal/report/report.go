@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"html/template"
+	"maps"
 	"slices"
 	"strings"
 
@@ -50,15 +51,45 @@ type subject struct {
 	read   map[string]rows
 	// planned has the points of a partial result.
 	planned rows
+	places  places
 }
 
 func (s *subject) rows(schema *table.Schema) rows { return s.named(schema.Name) }
 
 func (s *subject) named(name string) rows {
 	if _, ok := s.read[name]; !ok {
-		s.read[name] = rowsOf(s.Tables.Find(name), s.Protocols).expect(s.planned)
+		s.read[name] = s.adopt(rowsOf(s.Tables.Find(name), s.Protocols))
 	}
 	return s.read[name]
+}
+
+// adopt tells the rows of a table what only the whole result knows.
+func (s *subject) adopt(rs rows) rows {
+	if len(rs) == 0 {
+		return nil
+	}
+	rs[0].places = s.places
+	rs = rs.expect(s.planned)
+	if d, swept := rs[0].columns[probabilityKey]; swept {
+		d.Title = render.FaultProbabilityOf(s.failingKinds()...)
+		rs[0].columns[probabilityKey] = d
+	}
+	return rs
+}
+
+// failingKinds returns campaign.parts, unless a case or a sweep may change it.
+func (s *subject) failingKinds() []string {
+	type changes map[string]json.RawMessage
+	var config struct {
+		Campaign struct{ Parts []string }
+		Cases    map[string]changes
+		Sweep    changes
+	}
+	_ = json.Unmarshal(s.Config, &config) // without it, no kind is named
+	if slices.ContainsFunc(append(slices.Collect(maps.Values(config.Cases)), config.Sweep), func(c changes) bool { return c["campaign"] != nil || c["campaign.parts"] != nil }) {
+		return nil
+	}
+	return config.Campaign.Parts
 }
 
 // kinds tells results apart by a table and a column of it. The first that fits applies.
@@ -92,10 +123,11 @@ type findings struct {
 // find gives only a title for a result of no known kind.
 func find(r render.Result) findings {
 	scenes, _ := scene.Read(r.Tables) // drawing reports a mistake in them
-	s := &subject{r, scenes, map[string]rows{}, rowsOf(table.PlannedTable.In(r.Tables), nil)}
+	s := &subject{Result: r, scenes: scenes, read: map[string]rows{}, planned: rowsOf(table.PlannedTable.In(r.Tables), nil), places: places{}}
 	for _, kind := range kinds {
 		if rs := s.rows(kind.table); len(rs) > 0 && rs[0].has(kind.column) {
 			points := s.rows(kind.main).withPending()
+			maps.Copy(s.places, placesOf(points, r.Cases)) // the rows that were read share this map
 			answer := slices.Insert(kind.answer(s), 0, points.pendingAnswer())
 			return findings{kind.title, points.scope(kind.thing), given(answer...), kind.plots(s), s.winnerFiles()}
 		}

@@ -138,7 +138,7 @@ func TestKeysBecomeAxisSeriesAndPanelsAndCutsAreSaid(t *testing.T) {
 	plots := find(result(campaign)).plots
 	last := plots[len(plots)-1]
 	series := last.chart.Series[len(last.chart.Series)-1]
-	if len(plots) != mostPanels || last.chart.Heading != "seed = 9" || series.Name != "9" || series.Points[3].X != 3 || series.Points[3].Y != 940/1e5 {
+	if len(plots) != mostPanels || last.chart.Heading != "Seed: 9" || series.Name != "9" || series.Points[3].X != 3 || series.Points[3].Y != 940/1e5 {
 		t.Errorf("%d plots, ending with %+v", len(plots), last.chart)
 	}
 	for _, want := range []string{"5 of the 10 values of case", "4 of the 10 settings of seed"} {

@@ -22,6 +22,7 @@ type header struct {
 	at      map[string]int
 	columns render.Definitions
 	labels  []string // the label columns in which the table's rows differ
+	places  places
 
 	// Of a partial result:
 	planned rows     // a pending row for each point of the experiment
@@ -72,6 +73,30 @@ func (r row) about(keys ...string) string {
 		}
 	}
 	return strings.Join(parts, ", ")
+}
+
+// heading is like about but in words, as in "hybrid, rank: 3", to stand above a plot.
+func (r row) heading(keys ...string) string {
+	var parts []string
+	for _, key := range keys {
+		if key == "case" || key == "nodes.layout" {
+			parts = append(parts, r.text(key))
+		} else if words := render.Noun(r.column(key)); r.has(key) {
+			if parts == nil {
+				words = capital(words)
+			}
+			parts = append(parts, words+": "+r.text(key))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// legend says what series differ in, unless their names do.
+func (rs rows) legend(key string) string {
+	if key == "case" || key == "" {
+		return ""
+	}
+	return rs.noun(key)
 }
 
 // shortName is like about but shorter, as in "hybrid, rank 3".

@@ -1,11 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tritnet/tritnet/cmd/tritnet/internal/report/chart"
 	"github.com/tritnet/tritnet/faults"
@@ -20,44 +20,98 @@ const (
 	mostSamples = 60 // of one node's count of phase changes
 )
 
-// overTime plots what happened within runs. Of several runs, it takes only those that met faults or whose timeline was asked for.
+// overTime plots what happened within runs. Of several runs, it does so only if they met faults or their timeline was asked for.
 func (s *subject) overTime() []plot {
 	points := s.rows(table.SummaryTable)
-	keys, total := points.labels(), len(points.withPending())
+	keys, alone := points.labels(), len(points.withPending()) == 1
 	timeline, asked := s.rows(table.TimelineTable), table.TimelineTable.In(s.Printed()) != nil
-	var plots []plot
-	runs := timeline.split(keys...)
-	if total > 1 && !asked && len(s.rows(table.RecoveryTable)) == 0 && len(s.rows(table.ClocksTable)) == 0 {
+	if len(timeline) == 0 || !alone && !asked && len(s.rows(table.RecoveryTable)) == 0 && len(s.rows(table.ClocksTable)) == 0 {
 		return nil
 	}
-	cut := ""
-	runs = lists.Spread(runs, mostPanels)
-	if len(runs) < len(points) {
-		cut = fmt.Sprintf("Only %d of the %s are drawn over time.", len(runs), count(len(points), "run"))
+	var cuts []string
+	by := points.seriesKey(keys)
+	others := without(keys, by)
+	series := pick(timeline.split(by), chart.Styles, chart.Styles, "values of "+by, &cuts)
+	panels := pick(timeline.split(others...), mostPanels, mostPanels, settingsOf(others), &cuts)
+	if have := len(timeline.split(keys...)); have < len(points) {
+		cuts = append(cuts, fmt.Sprintf("Only %d of the %s have a timeline; run.window gives one to each.", have, count(len(points), "run")))
 	}
-	for _, run := range runs {
-		events, omitted := s.events(run[0], keys)
-		add := func(name string, ch *chart.Chart, remark string) {
-			if ch != nil {
-				ch.Heading, ch.Events, ch.X = run[0].about(keys...), events, chart.Axis{Label: run.axisLabel(table.WindowStart.Name), Whole: true, Include: []float64{0}}
-				plots = append(plots, captioned(name, ch, table.Definition{}, remark, omitted, cut))
+	styles := stylesOf(series, cmp.Or(by, "case"))
+	var loads, delays, speeds []plot
+	for _, panel := range panels {
+		o := overlay{heading: panel[0].heading(others...), legend: points.legend(by)}
+		for i, own := range series {
+			if run := panel.of(own[0], []string{by}); run != nil {
+				o.runs, o.lines = append(o.runs, run), append(o.lines, chart.Series{Name: run[0].text(by), Style: styles[i]})
 			}
 		}
-		if run.sum(table.WindowOffered.Name) > 0 && (total == 1 || asked || len(events) > 0 || omitted != "") {
-			window := "Each value covers " + count(run[0].number(table.WindowCycles.Name), "cycle") + " of this one run, so there are no intervals."
-			add("throughput-over-time", throughput(run), window)
-			add("latency-over-time", latency(run), window+" A packet counts when it arrives.")
+		if o.runs == nil {
+			continue
 		}
-		add("performance-over-time", performance(run), "A processor counts while it has a role and can do its work.")
-		nodes := s.rows(table.ClocksTable).of(run[0], keys).split(table.Node.Name)
-		var some []string
-		if bars := phaseBars(pick(nodes, mostNodes, mostNodes, "nodes", &some)); bars != nil {
-			add("phases", bars, strings.Join(append([]string{"Phases are sampled, and a row is blank while its node is not running."}, some...), " "))
-		} else {
-			add("phase-changes", advances(nodes), "Each node has a line, and those that keep in step overlap.")
+		events, remark := s.eventsOfAll(o.runs, keys)
+		add := func(to *[]plot, name string, ch *chart.Chart, remarks ...string) {
+			if ch != nil {
+				ch.Events = events
+				*to = append(*to, captioned(name, ch, table.Definition{}, slices.Concat(remarks, []string{remark}, cuts)...))
+			}
 		}
+		if panel.sum(table.WindowOffered.Name) > 0 && (alone || asked || len(events) > 0 || remark != "") {
+			add(&loads, "throughput-over-time", o.throughput(), o.windows())
+			add(&delays, "latency-over-time", o.latency(timeline), o.windows(), "A packet counts when it arrives.")
+		}
+		add(&speeds, "performance-over-time", o.performance(), "A processor counts while it has a role and can do its work.")
+	}
+	for _, plots := range [][]plot{loads, delays, speeds} {
+		shareAxes(plots)
+	}
+	return slices.Concat(loads, delays, speeds, s.clockPlots(keys))
+}
+
+// clockPlots draws the synchronizer of each of a few runs.
+func (s *subject) clockPlots(keys []string) (plots []plot) {
+	var cuts []string
+	for _, run := range pick(s.rows(table.ClocksTable).split(keys...), mostPanels, mostPanels, "recorded runs", &cuts) {
+		nodes, name := run.split(table.Node.Name), "phases"
+		remarks := []string{"Phases are sampled, and a row is blank while its node is not running."}
+		ch := phaseBars(pick(nodes, mostNodes, mostNodes, "nodes", &remarks))
+		if ch == nil {
+			ch, name, remarks = advances(nodes), "phase-changes", []string{"Each node has a line, and those that keep in step overlap."}
+		}
+		events, omitted := s.events(run[0], keys)
+		ch.Heading, ch.Events, ch.X = run[0].heading(keys...), events, s.rows(table.TimelineTable).timeAxis()
+		plots = append(plots, captioned(name, ch, table.Definition{}, slices.Concat(remarks, []string{omitted}, cuts)...))
 	}
 	return plots
+}
+
+func (timeline rows) timeAxis() chart.Axis {
+	return chart.Axis{Label: timeline.axisLabel(table.WindowStart.Name), Whole: true, Include: []float64{0}}
+}
+
+// eventsOfAll returns the events of the runs of one plot, and a sentence if they are not all marked or not the same in all.
+func (s *subject) eventsOfAll(runs []rows, keys []string) (all []chart.Event, remark string) {
+	for i, run := range runs {
+		events, omitted := s.events(run[0], keys)
+		if omitted != "" {
+			return nil, omitted
+		}
+		if i > 0 && !slices.Equal(events, all) {
+			remark = "The runs differ in their events, and those of all are marked."
+		}
+		for _, e := range events {
+			if i == 0 || !slices.Contains(all, e) {
+				all = append(all, e)
+			}
+		}
+	}
+	if len(all) > mostEvents {
+		return nil, tooManyToMark(all)
+	}
+	return all, remark
+}
+
+func tooManyToMark(events []chart.Event) string {
+	return "Its " + count(len(events), "event") + " are too many to mark."
 }
 
 // events returns the faults, repairs and corruptions of a run, or else a sentence if they are too many to mark.
@@ -79,7 +133,7 @@ func (s *subject) events(run row, keys []string) (events []chart.Event, omitted 
 	}
 	events = slices.Compact(events) // several nodes may be corrupted at once
 	if len(events) > mostEvents {   // marking only the first would suggest that no more came
-		return nil, "Its " + count(len(events), "event") + " are too many to mark."
+		return nil, tooManyToMark(events)
 	}
 	return events, ""
 }
@@ -95,40 +149,8 @@ func (rs rows) trace(column string, through float64) []chart.Point {
 	})
 }
 
-func throughput(run rows) *chart.Chart {
-	return &chart.Chart{
-		Title: "Throughput over time", Y: chart.Axis{Label: "Load (" + string(table.WindowOffered.Unit) + ")", Include: []float64{0}},
-		Series: []chart.Series{
-			{Name: "offered", Style: 1, Shape: chart.Trace, Points: run.trace(table.WindowOffered.Name, 0.5)},
-			{Name: "accepted", Shape: chart.Trace, Points: run.trace(table.WindowAccepted.Name, 0.5)},
-		},
-	}
-}
-
-func latency(run rows) *chart.Chart {
-	if len(run.numbers(table.WindowLatency.Name)) < 2 {
-		return nil
-	}
-	y := run.valueAxis(table.WindowLatency.Name)
-	y.Include = []float64{0}
-	return &chart.Chart{Title: "Mean latency over time", Y: y, Series: []chart.Series{{Shape: chart.Trace, Points: run.trace(table.WindowLatency.Name, 0.5)}}}
-}
-
-func performance(run rows) *chart.Chart {
-	if !run.vary(table.WindowPerformance.Name) {
-		return nil
-	}
-	return &chart.Chart{
-		Title: "Performance over time", Y: chart.Axis{Label: run.axisLabel(table.WindowPerformance.Name), Include: []float64{0}},
-		Series: []chart.Series{{Shape: chart.Stairs, Points: run.trace(table.WindowPerformance.Name, 1)}},
-	}
-}
-
 // advances draws a line for each node. Nodes that keep in step share one line, and those that stop leave it.
 func advances(nodes []rows) *chart.Chart {
-	if len(nodes) == 0 {
-		return nil
-	}
 	ch := &chart.Chart{Title: "Phase changes of each node over time", Y: chart.Axis{Label: "Phase changes so far (count)", Whole: true, Include: []float64{0}}}
 	up, down := chart.Series{Name: "a node that always ran", Shape: chart.Trace}, chart.Series{Name: "one that stopped", Style: 1, Shape: chart.Trace}
 	for _, node := range nodes {

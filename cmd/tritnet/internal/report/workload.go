@@ -32,7 +32,8 @@ func (s *subject) jobsAnswer() []string {
 func (s *subject) jobPlots() []plot {
 	distribution := curves{
 		name: "completion", rows: s.rows(table.CompletionTable), x: table.FinishedByCycle.Name, y: table.FinishedByShare.Name,
-		remark: "A curve ends below 1 if some jobs never finish.",
+		remark:  "A curve ends below 1 if some jobs never finish.",
+		crowded: "The intervals would hide each other; the plots of percentiles and the table completion have them.",
 	}
 	jobs := s.rows(table.JobsTable)
 	percentiles := changing(jobs, byFaults, table.CompletionP50.Name, table.CompletionP90.Name)

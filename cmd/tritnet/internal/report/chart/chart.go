@@ -36,6 +36,8 @@ type Chart struct {
 	Events  []Event
 	// Pending lists the names, by index, whose rows are marked as NotComputed.
 	Pending []int
+	// RowStyles, if set, gives each name a style of its own in place of the series'.
+	RowStyles []int
 }
 
 // Axis says how values are placed. Only the vertical axis can have names.

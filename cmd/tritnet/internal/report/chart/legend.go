@@ -2,6 +2,7 @@ package chart
 
 import (
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -13,6 +14,9 @@ const (
 	legendLine = 10.5
 	sampleGap  = 3
 	entryGap   = 8
+
+	longestEntry     = width - 2*margin - sampleGap - 15
+	mostHeadingLines = 3
 )
 
 // header is the heading and the legend. They stand above the plot, where they hide nothing.
@@ -38,7 +42,7 @@ func (ch *Chart) header() header {
 		}
 	}
 	add := func(e entry) {
-		e.text = shorten(e.text, width-2*margin-e.room-sampleGap-15, smallSize)
+		e.text = shorten(e.text, longestEntry-e.room, smallSize)
 		need := e.room + sampleGap + canvas.Font(smallSize).Width(e.text)
 		if at.X+need > width-2*margin {
 			newLine()
@@ -48,7 +52,13 @@ func (ch *Chart) header() header {
 		h.entries, h.height = append(h.entries, e), at.Y+legendLine+2
 	}
 	if ch.Heading != "" {
-		add(entry{text: ch.Heading, bold: true})
+		lines := []string{ch.Heading}
+		if canvas.Font(smallSize).Width(ch.Heading) > longestEntry {
+			lines = strings.SplitAfterN(ch.Heading, ", ", mostHeadingLines)
+		}
+		for _, line := range lines {
+			add(entry{text: strings.TrimSpace(line), bold: true})
+		}
 		newLine()
 	}
 	if ch.Legend != "" {

@@ -282,6 +282,9 @@ func (p *painter) markers(s Series, spots []spot) {
 	}
 	last, covered := map[kind]vg.Point{}, map[cell]bool{}
 	for i, at := range spots {
+		if p.RowStyles != nil && !math.IsNaN(at.Y) {
+			s.Style = p.RowStyles[int(at.Y)]
+		}
 		k := kind{at.Hollow, at.Bound}
 		before, seen := last[k]
 		here := cell{k, int(at.at.X / 1.5), int(at.at.Y / 1.5)}
