@@ -84,8 +84,8 @@ func (s *subject) clockPlots(keys []string) (plots []plot) {
 	return plots
 }
 
-func (timeline rows) timeAxis() chart.Axis {
-	return chart.Axis{Label: timeline.axisLabel(table.WindowStart.Name), Whole: true, Include: []float64{0}}
+func (rs rows) timeAxis() chart.Axis {
+	return chart.Axis{Label: rs.axisLabel(table.WindowStart.Name), Whole: true, Include: []float64{0}}
 }
 
 // eventsOfAll returns the events of the runs of one plot, and a sentence if they are not all marked or not the same in all.
