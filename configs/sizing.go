@@ -19,7 +19,7 @@ func sizingKeys(s *sizing.Spec) section {
 			nullable().within(1, sizing.MaxTerminals),
 		field("max_ports", &s.MaxPorts, "the most links at one switch, those to processors and VNS units included").within(2, sizing.MaxPorts).only(wanted),
 		field("max_cost", &s.MaxCost, "the highest cost of the machine; one with too few terminals gets only its share").nullable().within(0, math.Inf(1)).only(wanted),
-		field("tolerance", &s.Tolerance, "sizes that miss the target by this share more than the nearest count as equally near").
+		field("tolerance", &s.Tolerance, "the largest share by which a machine may miss the target; a miss [counts against it](compare.md#equal-terms) too").
 			within(0, sizing.MaxMiss).only(wanted),
 	}
 }

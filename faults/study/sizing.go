@@ -12,6 +12,9 @@ import (
 	"github.com/tritnet/tritnet/virtualnode"
 )
 
+// notedMiss is the share of its target by which a machine may miss it without a note.
+const notedMiss = 0.05
+
 // addSizing tells what was chosen for each point with a target, and how near it came.
 func (b *builder) addSizing() {
 	for point, p := range b.plans {
@@ -24,7 +27,7 @@ func (b *builder) addSizing() {
 		b.add(table.SizingTable, point, sizingFields(p))
 		b.note(point, p.SizingNotes...)
 		terminals := p.Machine.Graph().TerminalCount()
-		if miss := math.Abs(p.Sizing.Miss(terminals)); miss > p.Sizing.Tolerance {
+		if miss := math.Abs(p.Sizing.Miss(terminals)); miss > notedMiss {
 			b.note(point, virtualnode.Note{
 				Key: sizing.KeyTerminals, Text: fmt.Sprintf("the machine has %d terminals, which is %.1f%% from the target of %d", terminals, 100*miss, p.Sizing.Terminals),
 			})

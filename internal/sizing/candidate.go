@@ -54,7 +54,6 @@ const (
 type candidate struct {
 	spec      topology.Spec
 	terminals int
-	off       int // the terminals by which it misses the target, either way
 	wiring    wiring
 
 	stage  stage

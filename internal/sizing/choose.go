@@ -26,8 +26,8 @@ type Choice struct {
 
 // Choose completes a topology for a Spec with a target. Its errors are of type *setting.Error.
 //
-// Of the family's sizes within the limits, it keeps the nearest to the target and those within the tolerance of that.
-// Of these it takes the best bound on uniform throughput, less 2% for each 1% of miss, and then the least cost.
+// Of the family's sizes within the limits, it takes the best bound on uniform throughput, less 2% for each 1% of miss,
+// and then the least cost. That merit depends on no limit and no other size, so looser limits never lower it.
 func (s Spec) Choose(m Machine) (Choice, error) {
 	none := Choice{Topology: m.Topology}
 	if err := cmp.Or(s.Check(), m.Nodes.Check(), m.Costs.Check()); err != nil {
@@ -46,16 +46,6 @@ func (s Spec) Choose(m Machine) (Choice, error) {
 	}
 	notes, err := s.nearMiss(m, all, best)
 	return Choice{best.spec, notes}, err
-}
-
-// best returns the winner, or nil if no size keeps to the limits.
-func (s Spec) best(m Machine, all []*candidate) (*candidate, error) {
-	nearest, err := s.first(m, all, byNearness)
-	if err != nil || nearest == nil {
-		return nil, err
-	}
-	slack := int(s.Tolerance * float64(s.Terminals))
-	return s.bestRouted(m, slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.off > nearest.off+slack }))
 }
 
 // nearMiss tells of a clearly better size that slightly higher limits would give, since a comparison then hangs on their exact values.
@@ -78,9 +68,6 @@ func (s Spec) nearMiss(m Machine, all []*candidate, chosen *candidate) ([]virtua
 		return nil, err
 	}
 	before, after := chosen.load(), c.load()
-	if chosen.routed == 0 || c.routed == 0 { // a bound of routes is not to be set against one of even load
-		before, after = min(chosen.bound, 1), min(c.bound, 1)
-	}
 	if after < before*clearly {
 		return nil, nil
 	}
@@ -97,9 +84,7 @@ func (s Spec) nearMiss(m Machine, all []*candidate, chosen *candidate) ([]virtua
 
 func byCost(a, b *candidate) int { return cmp.Compare(a.cost, b.cost) }
 
-func byNearness(a, b *candidate) int { return cmp.Or(cmp.Compare(a.off, b.off), byCost(a, b)) }
-
-// candidates lists the sizes within MaxMiss of the target, for each number of terminals at a switch.
+// candidates lists the sizes within the tolerance of the target, for each number of terminals at a switch.
 func (s Spec) candidates(m Machine) (all []*candidate, _ error) {
 	given, spec := m.Topology.Terminals, m.Topology
 	var refusal error // of the first size, while none has passed its check
@@ -119,8 +104,7 @@ func (s Spec) candidates(m Machine) (all []*candidate, _ error) {
 			if err != nil {
 				return nil, err
 			}
-			c.off = max(c.terminals-s.Terminals, s.Terminals-c.terminals)
-			if math.Abs(s.Miss(c.terminals)) <= MaxMiss {
+			if math.Abs(s.Miss(c.terminals)) <= s.Tolerance {
 				all = append(all, c)
 			}
 		}
@@ -155,7 +139,7 @@ func (s Spec) first(m Machine, all []*candidate, order func(a, b *candidate) int
 
 // explain finds the limit that no size meets, and a size that would do without it.
 func (s Spec) explain(m Machine, all []*candidate) error {
-	none := fmt.Sprintf("no %s machine within %v%% of %d terminals", m.Topology.Kind, 100*MaxMiss, s.Terminals)
+	none := fmt.Sprintf("no %s machine within %.4g%% of %d terminals", m.Topology.Kind, 100*s.Tolerance, s.Terminals)
 	describe := func(c *candidate) string {
 		return fmt.Sprintf("%d terminals (%s)", c.terminals, strings.Join(c.spec.SizeSettings(), " "))
 	}
@@ -175,6 +159,9 @@ func (s Spec) explain(m Machine, all []*candidate) error {
 		return err
 	} else if c != nil {
 		return topology.Refuse(keyPorts, "%s keeps to %d ports at a switch; the fewest are %d, with %s", none, s.MaxPorts, c.ports, describe(c))
+	}
+	if s.Tolerance < MaxMiss {
+		return topology.Refuse(keyTolerance, "there is %s; raise this key, or change the target", none)
 	}
 	return topology.Refuse(KeyTerminals, "there is %s; change the target, or remove keys under topology, since those that are given stay fixed", none)
 }

@@ -12,7 +12,9 @@ import (
 const (
 	// margin is the bound of even load that a size should reach if its routes are not measured, since some links carry more than the mean.
 	margin = 1.5
-	// effort is what one choice may spend on routes, in terminals × links.
+	// maxRouted is the largest target for which routes are measured.
+	maxRouted = 1100
+	// effort, in terminals × links of the routes measured, ends the search for a cheaper size of the same merit.
 	effort = 8_000_000
 )
 
@@ -22,13 +24,17 @@ func (s Spec) byMerit(bound func(*candidate) float64) func(a, b *candidate) int 
 	}
 }
 
-// bestRouted starts from the best size with a margin. While the effort lasts, it measures the routes of those that could beat it, likeliest first.
-func (s Spec) bestRouted(m Machine, near []*candidate) (*candidate, error) {
-	next, err := s.first(m, near, s.byMerit(func(c *candidate) float64 { return min(c.bound, margin) }))
-	best, order, left := next, s.byMerit((*candidate).load), effort
+// best returns the winner, or nil if no size keeps to the limits. It starts from the best size with a margin,
+// and measures the routes of all that could have more merit, likeliest first. Cheaper ones of equal merit are sought while the effort lasts.
+func (s Spec) best(m Machine, all []*candidate) (*candidate, error) {
+	next, err := s.first(m, all, s.byMerit(func(c *candidate) float64 { return min(c.bound, margin) }))
+	if s.Terminals > maxRouted {
+		return next, err
+	}
+	best, order, left, rest := next, s.byMerit((*candidate).load), effort, slices.Clone(all)
 	for err == nil && next != nil {
 		left -= next.terminals * next.links
-		if left < 0 {
+		if left < 0 && next != best && s.merit(next, next.load()) <= s.merit(best, best.load()) {
 			break
 		}
 		if err := m.route(next); err != nil {
@@ -37,8 +43,8 @@ func (s Spec) bestRouted(m Machine, near []*candidate) (*candidate, error) {
 		if order(next, best) < 0 {
 			best = next
 		}
-		near = slices.DeleteFunc(near, func(c *candidate) bool { return c == next || order(c, best) >= 0 })
-		next, err = s.first(m, near, order)
+		rest = slices.DeleteFunc(rest, func(c *candidate) bool { return c == next || order(c, best) >= 0 })
+		next, err = s.first(m, rest, order)
 		if next != nil && order(next, best) >= 0 {
 			break
 		}

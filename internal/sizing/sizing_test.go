@@ -43,7 +43,9 @@ func TestKnownChoices(t *testing.T) {
 		want             string
 	}{
 		{topology.Spec{Kind: topology.SlimFly}, 200, 11, "radix=5 terminals=4"},
-		{topology.Spec{Kind: topology.Dragonfly}, 1056, 15, "size=8x4 terminals=4"},
+		{topology.Spec{Kind: topology.Dragonfly, Terminals: 4}, 1056, 15, "size=8x4 terminals=4"},
+		// The routes of that one load its links unevenly, so 5% fewer terminals pay.
+		{topology.Spec{Kind: topology.Dragonfly}, 1056, 15, "size=9x4 terminals=3"},
 		{topology.Spec{Kind: topology.FatTree}, 512, 16, "radix=8 rank=3 terminals=8"},
 		{topology.Spec{Kind: topology.Torus}, 64, 5, "size=8x8 terminals=1"},
 		{topology.Spec{Kind: topology.Torus, Size: []int{4, 16}}, 256, 16, "size=4x16 terminals=4"},
@@ -52,7 +54,7 @@ func TestKnownChoices(t *testing.T) {
 		// Fewer switches would have a better bound, but not by enough.
 		{topology.Spec{Kind: topology.Ring, Terminals: 1}, 100, 3, "size=100 terminals=1"},
 	} {
-		got, err := Spec{Terminals: c.terminals, MaxPorts: c.ports, Tolerance: 0.05}.Choose(machineOf(c.given, virtualnode.Direct))
+		got, err := Spec{Terminals: c.terminals, MaxPorts: c.ports, Tolerance: MaxMiss}.Choose(machineOf(c.given, virtualnode.Direct))
 		if text := strings.ReplaceAll(strings.Join(got.Topology.SizeSettings(), " "), "topology.", ""); err != nil || text != c.want {
 			t.Errorf("%s: got %s and %v, want %s", c.given.Kind, text, err, c.want)
 		}
@@ -65,12 +67,13 @@ func TestARefusalNamesTheLimit(t *testing.T) {
 		spec  Spec
 		want  string
 	}{
-		{topology.Spec{Kind: topology.SlimFly}, Spec{Terminals: 2000, MaxPorts: 16}, "sizing.max_ports"},
-		{topology.Spec{Kind: topology.Torus}, Spec{Terminals: 256, MaxPorts: 16, MaxCost: 1000}, "sizing.max_cost"},
-		{topology.Spec{Kind: topology.Excess, Rank: 2, Terminals: 1}, Spec{Terminals: 256, MaxPorts: 16}, "sizing.terminals"},
-		{topology.Spec{Kind: topology.SlimFly, Radix: 6}, Spec{Terminals: 256, MaxPorts: 16}, "topology.radix"},
-		{topology.Spec{Kind: topology.Excess, Terminals: -1}, Spec{Terminals: 256, MaxPorts: 16}, "topology.terminals"},
-		{topology.Spec{Kind: "tours"}, Spec{Terminals: 256, MaxPorts: 16}, "topology.kind"},
+		{topology.Spec{Kind: topology.SlimFly}, Spec{Terminals: 2000, MaxPorts: 16, Tolerance: MaxMiss}, "sizing.max_ports"},
+		{topology.Spec{Kind: topology.Torus}, Spec{Terminals: 256, MaxPorts: 16, MaxCost: 1000, Tolerance: MaxMiss}, "sizing.max_cost"},
+		{topology.Spec{Kind: topology.Excess, Rank: 2, Terminals: 1}, Spec{Terminals: 256, MaxPorts: 16, Tolerance: MaxMiss}, "sizing.terminals"},
+		{topology.Spec{Kind: topology.SlimFly, Radix: 6}, Spec{Terminals: 256, MaxPorts: 16, Tolerance: MaxMiss}, "topology.radix"},
+		{topology.Spec{Kind: topology.Excess, Terminals: -1}, Spec{Terminals: 256, MaxPorts: 16, Tolerance: MaxMiss}, "topology.terminals"},
+		{topology.Spec{Kind: topology.Excess, Terminals: 3}, Spec{Terminals: 256, MaxPorts: 16, Tolerance: 0.01}, "sizing.tolerance"},
+		{topology.Spec{Kind: "tours"}, Spec{Terminals: 256, MaxPorts: 16, Tolerance: MaxMiss}, "topology.kind"},
 	} {
 		_, err := c.spec.Choose(machineOf(c.given, virtualnode.Direct))
 		if refusal, ok := errors.AsType[*setting.Error](err); !ok || refusal.Key != c.want {
@@ -100,7 +103,7 @@ func TestBoundsOfKnownGraphs(t *testing.T) {
 }
 
 // measured builds a size in full.
-func measured(t *testing.T, s Spec, m Machine, spec topology.Spec) *candidate {
+func measured(t *testing.T, m Machine, spec topology.Spec) *candidate {
 	t.Helper()
 	g, err := spec.Build()
 	if err != nil {
@@ -112,7 +115,7 @@ func measured(t *testing.T, s Spec, m Machine, spec topology.Spec) *candidate {
 	}
 	n := g.TerminalCount()
 	return &candidate{
-		spec: spec, terminals: n, off: max(n-s.Terminals, s.Terminals-n),
+		spec: spec, terminals: n,
 		bound: Bound(g), ports: machine.MaxDegree(switchnet.Switch), cost: machine.Cost(m.Costs),
 	}
 }
@@ -127,7 +130,7 @@ func routed(t *testing.T, m Machine, c *candidate) *candidate {
 
 func TestUnevenLoadDoesNotPassForFullRate(t *testing.T) {
 	for _, kind := range []topology.Kind{"random-regular", "generalized-debruijn"} {
-		s, m := Spec{Terminals: 250, MaxPorts: 36, Tolerance: 0.05}, machineOf(topology.Spec{Kind: kind}, virtualnode.Direct)
+		s, m := Spec{Terminals: 250, MaxPorts: 36, Tolerance: MaxMiss}, machineOf(topology.Spec{Kind: kind}, virtualnode.Direct)
 		chosen, err := s.Choose(m)
 		if err != nil {
 			t.Fatal(err)
@@ -139,7 +142,7 @@ func TestUnevenLoadDoesNotPassForFullRate(t *testing.T) {
 }
 
 func TestASizeTooLargeToRouteHasAMargin(t *testing.T) {
-	s, m := Spec{Terminals: 3000, MaxPorts: 48, Tolerance: 0.05}, machineOf(topology.Spec{Kind: "random-regular"}, virtualnode.Direct)
+	s, m := Spec{Terminals: 3000, MaxPorts: 48, Tolerance: MaxMiss}, machineOf(topology.Spec{Kind: "random-regular"}, virtualnode.Direct)
 	chosen, err := s.Choose(m)
 	if err != nil {
 		t.Fatal(err)
@@ -151,9 +154,9 @@ func TestASizeTooLargeToRouteHasAMargin(t *testing.T) {
 
 func TestALimitThatJustExcludesABetterSizeGetsANote(t *testing.T) {
 	m := machineOf(topology.Spec{Kind: topology.SlimFly}, virtualnode.Direct)
-	better := measured(t, Spec{}, m, topology.Spec{Kind: topology.SlimFly, Radix: 5, Terminals: 5})
+	better := measured(t, m, topology.Spec{Kind: topology.SlimFly, Radix: 5, Terminals: 5})
 	for share, notes := range map[float64]int{0.99: 1, 1: 0} {
-		got, err := Spec{Terminals: 250, MaxPorts: 36, MaxCost: share * better.cost, Tolerance: 0.05}.Choose(m)
+		got, err := Spec{Terminals: 250, MaxPorts: 36, MaxCost: share * better.cost, Tolerance: MaxMiss}.Choose(m)
 		if err != nil || len(got.Notes) != notes || notes > 0 && !strings.Contains(got.Notes[0].Text, "topology.radix=5") {
 			t.Errorf("at %v of the cost: got %v and %v", share, got.Notes, err)
 		}
@@ -163,7 +166,7 @@ func TestALimitThatJustExcludesABetterSizeGetsANote(t *testing.T) {
 func TestChooseAgreesWithBuildingEverySize(t *testing.T) {
 	r, kinds, found := rand.New(rand.NewPCG(1, 2)), sizableKinds(), 0
 	for trial := range 4 * len(kinds) {
-		s := Spec{Terminals: 20 + r.IntN(80), MaxPorts: 6 + r.IntN(14), Tolerance: 0.05 * float64(r.IntN(3))}
+		s := Spec{Terminals: 20 + r.IntN(80), MaxPorts: 6 + r.IntN(14), Tolerance: 0.05 * float64(1+r.IntN(3))}
 		s.MaxCost = float64(r.IntN(2) * s.Terminals * (28 + r.IntN(30)))
 		m := machineOf(topology.Spec{Kind: kinds[trial%len(kinds)]}, virtualnode.Layouts()[r.IntN(5)])
 		m.Costs.Crosspoint, m.Costs.ProcessorPort = 0.1*float64(s.Terminals%2), float64(s.Terminals%3)
@@ -172,7 +175,7 @@ func TestChooseAgreesWithBuildingEverySize(t *testing.T) {
 		offered, _ := s.candidates(m) // with an error there are none
 		var fit []*candidate
 		for _, c := range offered {
-			whole := measured(t, s, m, c.spec)
+			whole := measured(t, m, c.spec)
 			if c.terminals != whole.terminals || c.bound < whole.bound-1e-12 || c.cost > whole.cost || c.ports > whole.ports {
 				t.Fatalf("trial %d: the forecast %+v is worse than the machine %+v", trial, c, whole)
 			}
@@ -188,18 +191,72 @@ func TestChooseAgreesWithBuildingEverySize(t *testing.T) {
 			continue
 		}
 		found++
-		farthest := slices.MinFunc(fit, byNearness).off + int(s.Tolerance*float64(s.Terminals))
-		fit = slices.DeleteFunc(fit, func(c *candidate) bool { return c.off > farthest })
 		merit := func(c *candidate) float64 { return s.merit(c, routed(t, m, c).load()) }
 		want := slices.MinFunc(fit, func(a, b *candidate) int {
 			return cmp.Or(cmp.Compare(merit(b), merit(a)), cmp.Compare(a.cost, b.cost))
 		})
-		if got := measured(t, s, m, chosen.Topology); merit(got) != merit(want) || got.cost != want.cost || !s.allows(got) {
+		if got := measured(t, m, chosen.Topology); merit(got) != merit(want) || got.cost != want.cost || !s.allows(got) {
 			t.Errorf("trial %d: got %+v, want %+v", trial, got, want)
 		}
 	}
 	if found < len(kinds) {
 		t.Errorf("only %d trials had a size that fits", found)
+	}
+}
+
+func TestANearerSizeDoesNotPushOutAFarBetterOne(t *testing.T) {
+	for _, kind := range []topology.Kind{topology.FatTree, topology.SlimFly} {
+		for _, ports := range []int{20, 24} {
+			s, m := DefaultSpec(), machineOf(topology.Spec{Kind: kind}, virtualnode.Hybrid)
+			s.Terminals, s.MaxPorts, s.MaxCost = 162, ports, 7300
+			m.Nodes.Backups.Auto, m.Nodes.ArtificialTunnels = true, virtualnode.NodeTunnels
+			chosen, err := s.Choose(m)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if c := measured(t, m, chosen.Topology); c.bound < 0.9 {
+				t.Errorf("%s with %d ports: %v has a bound of %v", kind, ports, c.spec.SizeSettings(), c.bound)
+			}
+		}
+	}
+}
+
+func TestLooserLimitsNeverLowerTheMerit(t *testing.T) {
+	r, kinds, rises := rand.New(rand.NewPCG(3, 4)), sizableKinds(), 0
+	for trial := range 2 * len(kinds) {
+		s := Spec{Terminals: 30 + r.IntN(100), MaxPorts: 6 + r.IntN(8), Tolerance: 0.05}
+		s.MaxCost = float64(s.Terminals * (30 + r.IntN(10)))
+		m, before := machineOf(topology.Spec{Kind: kinds[trial%len(kinds)]}, virtualnode.Layouts()[r.IntN(5)]), 0.0
+		for step := range 7 {
+			merit := 0.0                  // if nothing fits
+			offered, _ := s.candidates(m) // with an error there are none
+			chosen, err := s.best(m, offered)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if chosen != nil {
+				c := routed(t, m, measured(t, m, chosen.spec))
+				merit = s.merit(c, c.load())
+			}
+			if merit < before {
+				t.Errorf("%s: the merit falls from %v to %v at %+v", m.Topology.Kind, before, merit, s)
+			}
+			if merit > before && step > 0 {
+				rises++
+			}
+			before = merit
+			switch (trial + step) % 3 {
+			case 0:
+				s.MaxPorts += 1 + r.IntN(6)
+			case 1:
+				s.MaxCost *= 1 + r.Float64()/4
+			default:
+				s.Tolerance += 0.09
+			}
+		}
+	}
+	if rises < len(kinds) {
+		t.Errorf("the merit rose only %d times", rises)
 	}
 }
 

@@ -12,16 +12,14 @@ type Spec struct {
 	Terminals int     // the target, or 0 for a machine that is not sized
 	MaxPorts  int     // all the links of one switch
 	MaxCost   float64 // of the machine, and less in proportion if it has too few terminals; 0 for no limit
-	// Tolerance is a share of the target. Sizes that miss it by so much more than the nearest count as equally near.
-	Tolerance float64
+	Tolerance float64 // the largest share of the target by which a machine may miss it
 }
 
 // Limits on a Spec.
 const (
 	MaxTerminals = 100_000
 	MaxPorts     = 256
-	// MaxMiss is the share of the target by which a machine may miss it.
-	MaxMiss = 0.25
+	MaxMiss      = 0.25 // the largest Tolerance
 )
 
 // Keys of the experiment file.
@@ -29,10 +27,11 @@ const (
 	KeyTerminals = "sizing.terminals"
 	keyPorts     = "sizing.max_ports"
 	keyCost      = "sizing.max_cost"
+	keyTolerance = "sizing.tolerance"
 )
 
 // DefaultSpec returns the defaults of the experiment file. Ports always have a limit, or a few huge switches would be best in every family.
-func DefaultSpec() Spec { return Spec{MaxPorts: 64, Tolerance: 0.05} }
+func DefaultSpec() Spec { return Spec{MaxPorts: 64, Tolerance: MaxMiss} }
 
 // Wanted reports whether there is a target.
 func (s Spec) Wanted() bool { return s.Terminals != 0 }
@@ -44,7 +43,7 @@ func (s Spec) Check() error {
 	}
 	return cmp.Or(
 		setting.CheckRange(KeyTerminals, s.Terminals, 1, MaxTerminals), setting.CheckRange(keyPorts, s.MaxPorts, 2, MaxPorts),
-		setting.CheckRange(keyCost, s.MaxCost, 0, math.Inf(1)), setting.CheckRange("sizing.tolerance", s.Tolerance, 0, MaxMiss),
+		setting.CheckRange(keyCost, s.MaxCost, 0, math.Inf(1)), setting.CheckRange(keyTolerance, s.Tolerance, 0, MaxMiss),
 	)
 }
 

@@ -182,10 +182,10 @@ func checkFits(t *testing.T, command, out string) {
 	if out == "" {
 		t.Errorf("%s prints nothing", command)
 	}
-	// This example is there to show its one note.
+	// This example is there to show its notes.
 	unequal := command == "tritnet compare equal-terms"
-	if unequal && !regexp.MustCompile(`\n-+\n excess +topology +it has fewer nodes.*\n {10,}.*\n\n`).MatchString(out) {
-		t.Errorf("%s does not print just the note on fewer nodes", command)
+	if unequal && !regexp.MustCompile(`\n-+\n excess +topology +it has fewer nodes.*\n {10,}.*\n dragonfly +sizing.terminals .*\n\n`).MatchString(out) {
+		t.Errorf("%s does not print just the notes on fewer nodes and terminals", command)
 	}
 	// A search for designs states what its effort did not reach, and no more.
 	out = regexp.MustCompile(`\nnotes\n.*\n-+\n( +(\S+ +)?optimize\.effort .*\n( {10,}.*\n)*)+\nAlso available with --table: winner\n$`).ReplaceAllString(out, "")
