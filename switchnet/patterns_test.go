@@ -161,6 +161,37 @@ func TestWorstOnADragonflyIsAsBadAsTheGroupShift(t *testing.T) {
 	}
 }
 
+// In a fat tree many permutations have the lowest bound, and some of them never reach the top.
+func TestWorstTakesTheFarthestOfEqualPartners(t *testing.T) {
+	const radix = 3
+	for _, terminals := range []int{2, 4} { // the bottleneck is a processor's port, or a link
+		m, c := build(t, topology.Spec{Kind: topology.FatTree, Radix: radix, Rank: 3, Terminals: terminals}, layout(virtualnode.Direct)), switchnet.DefaultConfig()
+		pairs, pod := pairsOf(t, m, c, worstOf(t, m, c, viewOf(m, c, nil)), 1000), radix*terminals
+		if len(pairs) != len(m.Nodes()) {
+			t.Errorf("only %d nodes send", len(pairs))
+		}
+		for _, p := range pairs {
+			if int(p.From)/pod == int(p.To)/pod {
+				t.Errorf("with %d terminals at a leaf, node %d sends to %d in its own subtree", terminals, p.From, p.To)
+			}
+		}
+	}
+}
+
+func TestWorstIsNoMilderThanARandomPermutation(t *testing.T) {
+	m, c := build(t, topology.Spec{Kind: topology.FatTree, Radix: 5, Rank: 3, Terminals: 6}, layout(virtualnode.Direct)), switchnet.DefaultConfig()
+	c.Routing = switchnet.UGAL
+	n, view := newNetwork(t, m, c), viewOf(m, c, nil)
+	accepted := func(traffic switchnet.Traffic) float64 {
+		traffic.Load = 1
+		start(t, n, switchnet.Run{View: view, Traffic: traffic, Cycles: 1500}).RunUntil(1500)
+		return float64(n.Tally().AcceptedFlits)
+	}
+	if worst, random := accepted(worstOf(t, m, c, view)), accepted(pattern(switchnet.Permutation, 1)); worst > random {
+		t.Errorf("it carries %v flits, and a random permutation %v", worst, random)
+	}
+}
+
 func TestNoPermutationIsWorseThanWorst(t *testing.T) {
 	for seed := range uint64(seeds(12)) {
 		r := rand.New(rand.NewPCG(seed, 17))

@@ -11,7 +11,7 @@ import (
 const MaxWorstTerminals = 2200
 
 // WorstBytes is about the most memory that FindWorst needs beside its network.
-const WorstBytes = 8 * worstEdges
+const WorstBytes = 8*worstEdges + 4*MaxWorstTerminals*MaxWorstTerminals
 
 const (
 	worstEdges = 1 << 24

@@ -46,9 +46,11 @@ type search struct {
 	Network
 	Effort
 	matcher
-	partners []int32 // by source
-	room     []int32 // by node
-	fixed    []int32 // the sources that have a partner, in that order
+	partners []int32   // by source
+	room     []int32   // by node
+	fixed    []int32   // the sources that have a partner, in that order
+	aims     []int32   // by source: the resource that it got its partner for
+	totals   []float32 // by source and then node: the pair's load on all resources together, which grows with its distance
 
 	// By resource:
 	busy   []float64 // under the fixed pairs
@@ -68,18 +70,25 @@ func Worst(ctx context.Context, n Network, effort Effort) (Permutation, error) {
 	s := &search{
 		Network: n, Effort: effort, partners: slices.Repeat([]int32{unmatched}, len(n.Owners)), room: make([]int32, n.Nodes),
 		busy: make([]float64, n.Resources), bounds: make([]float64, n.Resources), counts: make([]int, n.Resources), largest: make([]float32, n.Nodes),
+		aims: make([]int32, len(n.Owners)), totals: make([]float32, len(n.Owners)*n.Nodes),
 	}
 	for _, node := range n.Owners {
 		s.room[node]++
 	}
 	s.survey(ctx)
-	s.fix(s.heaviest(ctx))
+	busiest, matching := s.heaviest(ctx)
+	s.fix(busiest, matching)
 	ceiling, decisive := slices.Max(s.bounds), len(s.fixed)
 	for s.spread(); !s.whole && ctx.Err() == nil; s.spread() {
 		s.survey(ctx)
 		s.collect(ctx)
 	}
 	s.placeRest(decisive)
+	s.breakTies(ctx, busiest)
+	clear(s.busy)
+	for source := range int32(len(s.partners)) {
+		s.addLoads(source)
+	}
 	p := Permutation{Nodes: s.partners, Busy: slices.Max(s.busy), Ceiling: ceiling}
 	if ceiling <= p.Busy*(1+2*rounding) {
 		p.Ceiling = p.Busy
@@ -114,10 +123,13 @@ func (s *search) survey(ctx context.Context) {
 	}
 	for source := range sources {
 		for node := range nodes {
+			total := 0.0
 			for _, l := range s.Loads(source, node) {
 				most[l.Resource] = max(most[l.Resource], float32(l.Busy))
 				s.counts[l.Resource]++
+				total += l.Busy
 			}
+			s.totalsOf(source)[node] = float32(total)
 		}
 		addMost(bySources, 1)
 	}
@@ -198,8 +210,8 @@ func (s *search) tighten(r int32) {
 	s.bounds[r] = min(s.bounds[r], s.busy[r]+min(bySources, byNodes))
 }
 
-// heaviest returns the heaviest matching of any resource. It lowers the bound of each that it solves to that matching's weight.
-func (s *search) heaviest(ctx context.Context) (best []edge) {
+// heaviest returns the resource with the heaviest matching, and that matching. It lowers the bound of each that it solves to that matching's weight.
+func (s *search) heaviest(ctx context.Context) (resource int32, best []edge) {
 	const mostBatches = 5
 	weight := 0.0
 	for range mostBatches {
@@ -210,24 +222,30 @@ func (s *search) heaviest(ctx context.Context) (best []edge) {
 			}
 			var matching []edge
 			if matching, s.bounds[r] = s.match(s.edges[r], s.room); s.bounds[r] > weight*(1+rounding) {
-				best, weight = matching, s.bounds[r]
+				resource, best, weight = r, matching, s.bounds[r]
 			}
 		}
 		if s.work > s.Steps || slices.Max(s.bounds) <= weight*(1+rounding) {
 			break
 		}
 	}
-	return best
+	return resource, best
 }
 
-func (s *search) fix(matching []edge) {
+func (s *search) fix(resource int32, matching []edge) {
 	for _, e := range matching {
 		source, node := int32(e.source), int32(e.node)
 		s.partners[source], s.fixed = node, append(s.fixed, source)
 		s.room[node]--
-		for _, l := range s.Loads(source, node) {
-			s.busy[l.Resource] += l.Busy
-		}
+		s.aims[source] = resource
+		s.addLoads(source)
+	}
+}
+
+// addLoads adds those of a source with its partner.
+func (s *search) addLoads(source int32) {
+	for _, l := range s.Loads(source, s.partners[source]) {
+		s.busy[l.Resource] += l.Busy
 	}
 }
 
@@ -246,7 +264,7 @@ func (s *search) spread() {
 			continue
 		}
 		matching, _ := s.match(s.edges[r], s.room)
-		s.fix(matching)
+		s.fix(r, matching)
 		s.hand = s.hand[1:]
 	}
 }
