@@ -37,14 +37,10 @@ func (n *Network) resetInstalled() {
 
 // updateRoutes makes some routes follow a view. Packets that have their earlier form are redirected where they next ask.
 func (n *Network) updateRoutes(rs *routes, v View) {
-	tailCycles := 0
-	if n.config.Switching == StoreAndForward {
-		tailCycles = int(math.Round(n.generator.usual)) - 1
-	}
 	if rs.standIn != nil {
 		n.settledAt = n.now + settledCycles
 	}
-	rs.update(v, tailCycles)
+	rs.update(v, n.config.tailCycles(n.generator.usual))
 	for taken := true; taken; {
 		n.updates++
 		tag := uint8(n.updates%math.MaxUint8) + 1

@@ -165,17 +165,21 @@ func (h *Hardware) routingGraph(c Config) *route.Graph {
 		}
 	}
 	for i, port := range h.ports {
-		l := h.Links[port.Link]
-		own := l.Cycles
-		if port.Peer == l.A {
-			own = l.Back
-		}
-		to, wire := g.Devices[port.Peer], cmp.Or(int(own), g.LinkCycles)
+		l, to, wire := h.Links[port.Link], g.Devices[port.Peer], h.wireCycles(port, Cycle(g.LinkCycles))
 		g.Asymmetric = g.Asymmetric || l.Cycles != l.Back
 		g.Channels[i] = route.Channel{To: route.Device(port.Peer), Wire: int16(wire), Delay: int16(wire) + to.Cycles, ToRelay: to.Relay}
 		g.Channels[i].Ahead = h.straightOn(int32(i))
 	}
 	return g
+}
+
+// wireCycles returns the delay of a port's link towards its peer, which is the usual one unless the link has its own.
+func (h *Hardware) wireCycles(port Port, usual Cycle) Cycle {
+	l := h.Links[port.Link]
+	if port.Peer == l.A {
+		return cmp.Or(Cycle(l.Back), usual)
+	}
+	return cmp.Or(Cycle(l.Cycles), usual)
 }
 
 // Limits of what routes hold, for estimates of memory.

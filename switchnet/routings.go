@@ -1,6 +1,8 @@
 package switchnet
 
 import (
+	"math"
+
 	"github.com/tritnet/tritnet/switchnet/internal/route"
 	"github.com/tritnet/tritnet/switchnet/rule"
 )
@@ -66,6 +68,27 @@ func (c Config) tunnels() route.Tunnels {
 		return route.FreeTunnels
 	}
 	return spec.tunnels
+}
+
+// tailCycles returns how long a packet of so many flits waits for its tail in each device.
+func (c Config) tailCycles(flits float64) int {
+	if c.Switching != StoreAndForward {
+		return 0
+	}
+	return int(math.Round(flits)) - 1
+}
+
+// HopCost returns what a hop through a port adds to a route between two switches, for packets of so many flits.
+// The best routes have the least sum. It returns false if routes do not pass the port's peer.
+func (c Config) HopCost(h *Hardware, port Port, flits float64) (cost int64, passes bool) {
+	to := h.Devices[port.Peer]
+	delay := h.wireCycles(port, c.LinkCycles) + c.DeviceCycles(to.Kind, len(h.Ports(port.Peer)))
+	cost = int64(delay) + int64(c.tailCycles(flits))
+	if to.Kind == Switch {
+		return cost, true
+	}
+	price, taken := c.tunnels().Price()
+	return cost + price, taken && to.Relay
 }
 
 // Routings lists those that are built in.

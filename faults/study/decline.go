@@ -63,7 +63,7 @@ func declineSeries(ctx context.Context, point int, p *faults.Plan, sum *aggregat
 		leaf = 1
 	}
 	meter := sync.OnceValue(func() *distance.Meter {
-		return distance.NewMeter(ctx, p.Machine.Hardware(), p.Network.Routing.TakesTunnels())
+		return distance.NewMeter(ctx, p.Machine.Hardware(), p.Network, p.Traffic.MeanFlits())
 	})
 	fallible, evaluators := sync.OnceValue(p.FallibleParts), new(schedule.Evaluators)
 	return &schedule.Series[aggregate.Decline]{
@@ -115,7 +115,7 @@ func declineFields(p *faults.Plan, d *aggregate.Decline) table.Fields {
 		return e
 	}
 	stretch := d.Stretch.Estimate()
-	stretch.Low = max(stretch.Low, 1)
+	stretch.Low = max(stretch.Low, min(stretch.Value, 1)) // it is below 1 only where tunnels or slower links save hops
 	row := table.Join(
 		table.DeclineTrials.Of(d.Trials),
 		table.FailedShare.Of(d.FailedShare.Value()),

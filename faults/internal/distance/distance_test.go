@@ -13,16 +13,30 @@ import (
 	"gonum.org/v1/gonum/graph/simple"
 )
 
-func shortest(h *switchnet.Hardware, tunnels bool, failed switchnet.PartSet) path.AllShortest {
-	g := simple.NewUndirectedGraph()
+// A weight is a route's relays if they are avoided, then its delay, and then its hops, each in a range of its own.
+const (
+	perCycle = 1 << 10
+	perRelay = 1 << 30
+)
+
+func shortest(h *switchnet.Hardware, c switchnet.Config, failed switchnet.PartSet) path.AllShortest {
+	g := simple.NewWeightedDirectedGraph(0, math.Inf(1))
 	for d, spec := range h.Devices {
-		if (spec.Kind == switchnet.Switch || tunnels && spec.Relay) && !failed.Has(switchnet.Part(d)) {
+		if (spec.Kind == switchnet.Switch || c.Routing != switchnet.NoTunnel && spec.Relay) && !failed.Has(switchnet.Part(d)) {
 			g.AddNode(simple.Node(d))
 		}
 	}
+	weight := func(to switchnet.Device) float64 {
+		w := 1 + perCycle*float64(c.LinkCycles+c.DeviceCycles(h.Devices[to].Kind, len(h.Ports(to))))
+		if h.Devices[to].Relay && c.Routing != switchnet.Shortcut && !c.Shortcuts {
+			w += perRelay
+		}
+		return w
+	}
 	for l, ends := range h.Links {
 		if a, b := g.Node(int64(ends.A)), g.Node(int64(ends.B)); a != nil && b != nil && !failed.Has(h.LinkPart(switchnet.Link(l))) {
-			g.SetEdge(g.NewEdge(a, b))
+			g.SetWeightedEdge(g.NewWeightedEdge(a, b, weight(ends.B)))
+			g.SetWeightedEdge(g.NewWeightedEdge(b, a, weight(ends.A)))
 		}
 	}
 	return path.DijkstraAllPaths(g)
@@ -35,11 +49,11 @@ func byGonum(h *switchnet.Hardware, healthy, damaged path.AllShortest) (p Paths)
 				continue
 			}
 			p.Pairs++
-			if hops := damaged.Weight(a, b); !math.IsInf(hops, 1) {
+			if hops := math.Mod(damaged.Weight(a, b), perCycle); !math.IsNaN(hops) {
 				p.Joined++
 				p.Diameter = max(p.Diameter, int(hops))
 				p.Hops += int64(hops)
-				p.HealthyHops += int64(healthy.Weight(a, b))
+				p.HealthyHops += int64(healthy.Weight(a, b)) % perCycle
 				p.Closeness += 1 / hops
 			}
 		}
@@ -47,7 +61,7 @@ func byGonum(h *switchnet.Hardware, healthy, damaged path.AllShortest) (p Paths)
 	return p
 }
 
-func TestPathsAgreeWithGonumAndNoFaultRaisesCloseness(t *testing.T) {
+func TestPathsAgreeWithGonum(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	excess := func(rank int) topology.Spec {
 		s := topology.DefaultSpec()
@@ -74,16 +88,18 @@ func TestPathsAgreeWithGonumAndNoFaultRaisesCloseness(t *testing.T) {
 			t.Fatal(err)
 		}
 		h := d.Machine.Hardware()
-		for _, tunnels := range []bool{false, true} {
-			m, failed, before := NewMeter(t.Context(), h, tunnels), h.NewPartSet(), math.Inf(1)
-			healthy := shortest(h, tunnels, failed)
+		for _, routing := range []switchnet.Routing{switchnet.NoTunnel, switchnet.Tunnel, switchnet.Shortcut, switchnet.UGAL} {
+			network := switchnet.DefaultConfig()
+			network.Routing, network.Shortcuts = routing, routing == switchnet.UGAL && c.layout == virtualnode.SwitchedAdvanced
+			m, failed, before := NewMeter(t.Context(), h, network, 1), h.NewPartSet(), math.Inf(1)
+			healthy := shortest(h, network, failed)
 			for step := range 8 {
-				got, want := m.Measure(t.Context(), failed), byGonum(h, healthy, shortest(h, tunnels, failed))
+				got, want := m.Measure(t.Context(), failed), byGonum(h, healthy, shortest(h, network, failed))
 				if math.Abs(got.Closeness-want.Closeness) < 1e-6 {
 					want.Closeness = got.Closeness
 				}
-				if got != want || got.Closeness > before+1e-9 {
-					t.Errorf("%s, %s, tunnels %v, step %d: got %+v after a closeness of %v, want %+v", c.graph.Kind, c.layout, tunnels, step, got, before, want)
+				if got != want || routing == switchnet.NoTunnel && got.Closeness > before+1e-9 {
+					t.Errorf("%s, %s, %s, step %d: got %+v after a closeness of %v, want %+v", c.graph.Kind, c.layout, routing, step, got, before, want)
 				}
 				before = got.Closeness
 				for range 1 + step*step*h.Parts()/50 {

@@ -13,12 +13,17 @@ const (
 	tunnelCost      cost = 1 << 40
 )
 
-// tunnelPrice returns what a tunnel adds to a route, and false if routes take none.
-func (p *View) tunnelPrice() (cost, bool) {
-	if p.Tunnels == FewestTunnels {
-		return tunnelCost, true
+// Price returns what a tunnel adds to a route, and false if routes take none.
+func (t Tunnels) Price() (int64, bool) {
+	if t == FewestTunnels {
+		return int64(tunnelCost), true
 	}
-	return 0, p.Tunnels == FreeTunnels
+	return 0, t == FreeTunnels
+}
+
+func (p *View) tunnelPrice() (cost, bool) {
+	price, taken := p.Tunnels.Price()
+	return cost(price), taken
 }
 
 // delay returns the cycles from entering a channel until a packet can leave the device at its end.
