@@ -154,7 +154,11 @@ func (e *Emulator) Trial(ctx context.Context, p *Plan, index int64, record Recor
 		return e.Run(ctx, p.searchPlan(index, e.sampler.Failures(index)), record)
 	}
 	seed := p.trialSeed(index)
-	periods, err := e.strikePeriods(ctx, index, seed)
+	dry, err := e.unstruckJob(ctx, index, seed)
+	if err != nil {
+		return nil, err
+	}
+	periods, err := e.strikePeriods(ctx, dry, index, seed)
 	if err != nil {
 		return nil, err
 	}
@@ -167,6 +171,9 @@ func (e *Emulator) Trial(ctx context.Context, p *Plan, index int64, record Recor
 	t, err := e.emulate(ctx, p, seed, disturbances, phasing, record)
 	if err != nil {
 		return nil, err
+	}
+	if p.TimesUnstruck {
+		t.result.Job.Unstruck = new(cmp.Or(dry, t).result.Job.Result)
 	}
 	return t.finish()
 }

@@ -15,6 +15,8 @@ type JobResult struct {
 	Ranks int
 	// Unfinished says why the job has not finished. It is empty if it has.
 	Unfinished string
+	// Unstruck is the job of the same trial without its random faults. It is nil without Plan.TimesUnstruck.
+	Unstruck *ranks.Result
 }
 
 // guests shares the tags that the host leaves between the job and the probes.
@@ -98,6 +100,15 @@ func (e *Emulator) runJob(ctx context.Context, p *Plan, seed uint64, disturbance
 	t.takeMeasured(switchnet.Tally{})
 	t.takeJob()
 	return t, ctx.Err()
+}
+
+// unstruckJob runs the job of a trial without its random faults. It returns nil if there are none, or if nothing needs that run.
+func (e *Emulator) unstruckJob(ctx context.Context, index int64, seed uint64) (*trial, error) {
+	p := e.plan
+	if !p.HasWorkload() || !p.Campaign.Strike.During && !p.TimesUnstruck || !e.sampler.strikes(index) {
+		return nil, nil //nolint:nilnil // that no run is needed is an answer
+	}
+	return e.runJob(ctx, p, seed, p.script, Record{})
 }
 
 // jobIsStuck reports whether the job waits, and nothing is to come that could let it go on.

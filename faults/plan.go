@@ -23,6 +23,8 @@ type Plan struct {
 	Notes []virtualnode.Note
 	// Brief keeps the probes of a search for saturation to the run's own length, and so leaves wider bounds.
 	Brief bool
+	// TimesUnstruck makes each trial of a workload also find its JobResult.Unstruck.
+	TimesUnstruck bool
 	// MostSteps, unless it is 0, limits each search for likely fatal sets, and the later rounds of a search for saturation.
 	MostSteps float64
 

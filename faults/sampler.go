@@ -161,13 +161,10 @@ func (p *Plan) repairsAny(parts []switchnet.Part) bool {
 }
 
 // strikePeriods returns the periods in which a trial's faults meet the job or else the protocols, or none if its strikes do not follow them.
-func (e *Emulator) strikePeriods(ctx context.Context, trial int64, seed uint64) ([]period, error) {
+// dry is the trial's unstruckJob.
+func (e *Emulator) strikePeriods(ctx context.Context, dry *trial, trial int64, seed uint64) ([]period, error) {
 	p := e.plan
-	if p.HasWorkload() && p.Campaign.Strike.During && e.sampler.strikes(trial) {
-		dry, err := e.runJob(ctx, p, seed, p.script, Record{})
-		if err != nil {
-			return nil, err
-		}
+	if dry != nil && p.Campaign.Strike.During {
 		until := dry.plan.Run.End()
 		if !p.Campaign.Strike.Auto {
 			until = dry.plan.Run.firstHalf().until

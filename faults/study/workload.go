@@ -27,10 +27,12 @@ func jobFields(r *faults.JobResult) table.Fields {
 	)
 }
 
+// percentile is null if too few jobs finished.
+func percentile(column table.Estimated, e table.Estimate) table.Fields {
+	return column.Of(e).If(!math.IsInf(e.Value, 1))
+}
+
 func jobsFields(f *aggregate.JobFigures) table.Fields {
-	percentile := func(column table.Estimated, e table.Estimate) table.Fields {
-		return column.Of(e).If(!math.IsInf(e.Value, 1))
-	}
 	return table.Join(
 		table.JobTrials.Of(f.Trials),
 		table.FinishedJobs.Of(f.Finished),
@@ -89,7 +91,7 @@ func (c *comparison) addJobRanking(g *compare.Group) {
 	})
 	for _, d := range ranked {
 		median, late := g.JobPlaces(slices.Index(g.Designs, d))
-		first := table.Join(table.JobPlace.Of(median), table.LateJobPlace.Of(late), table.Unstruck.Of(int64(d.Job.Completion)).If(d.Job.Finished))
+		first := table.Join(table.JobPlace.Of(median), table.LateJobPlace.Of(late), percentile(table.Unstruck, d.Jobs.Unstruck.P50))
 		c.addJobs(table.JobRankingTable, d.Point, first, d.Jobs)
 	}
 }

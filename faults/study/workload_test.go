@@ -33,6 +33,29 @@ func TestCompareRanksJobsAsACampaignMeasuresThem(t *testing.T) {
 	}
 }
 
+func TestTheTimeWithoutFaultsIsThatOfTheSameTrials(t *testing.T) {
+	job := func(probability float64) faults.Experiment {
+		e := quiet(21, probability)
+		e.Topology.Rank, e.Campaign.Method = 3, faults.Emulate
+		e.Workload.Kind, e.Workload.Bytes, e.Workload.Placement = faults.Stencil, 1024, faults.RandomPlacement
+		return e
+	}
+	healthy := must(Campaign(t.Context(), byLayout(job(0), virtualnode.Hybrid), Options{})).Find("workload")
+	if healthy.Cell(0, "completion_cycles_p50_low") == healthy.Cell(0, "completion_cycles_p50_high") {
+		t.Fatal("the placement does not matter")
+	}
+	for _, strike := range []faults.Strike{job(0).Campaign.Strike, {At: 10}} {
+		e := job(0.005)
+		e.Campaign.Strike = strike
+		ranking := must(Compare(t.Context(), byLayout(e, virtualnode.Hybrid), Options{})).Find("workload")
+		for _, end := range []string{"", "_low", "_high"} {
+			if got, want := ranking.Cell(0, "completion_cycles"+end), healthy.Cell(0, "completion_cycles_p50"+end); got != want {
+				t.Errorf("%+v: completion_cycles%s is %v, and %v in a campaign without faults", strike, end, got, want)
+			}
+		}
+	}
+}
+
 func TestRivalsMustRunTheSameJob(t *testing.T) {
 	e := quiet(2, 0.01)
 	e.Workload.Kind, e.Workload.Bytes = faults.AllReduce, 64

@@ -16,7 +16,8 @@ var (
 var (
 	JobPlace     = whole("place", "", "1 more than the rivals that surely finish sooner, by the median and by the 90th percentile", Main.in(JobRankingTable))
 	LateJobPlace = whole("place_p90", "", JobPlace.Meaning, short("place by p90"), Main.in(JobRankingTable))
-	Unstruck     = CompletionCycles.again("without random faults; null if that job never finished", short("no faults"), Main.in(JobRankingTable))
+	Unstruck     = estimate(CompletionCycles.Name, UnitCycles, "the median of the same trials, with their placements and seeds, but without their random faults",
+		short("no faults"), title("median completion time without faults"), Main.in(JobRankingTable))
 
 	JobTrials     = Trials.again("that were emulated", Main.in(JobsTable), Hidden.in(JobRankingTable))
 	FinishedJobs  = whole("finished_trials", UnitTrials, "in which the job finished", Hidden.in(JobsTable, JobRankingTable))

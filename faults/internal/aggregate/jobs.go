@@ -19,9 +19,13 @@ type JobTotals struct {
 	// Times counts the jobs that finished in each cycle. Rivals can differ by less than a histogram would show.
 	Times                          map[switchnet.Cycle]int64
 	Completion, Restarts, LostWork stats.Ratio // per job that finished
+	Unstruck                       *JobTotals  // of the same trials without their random faults, if those were timed
 }
 
 func (t *JobTotals) add(r *faults.JobResult) {
+	if r.Unstruck != nil {
+		t.unstruck().add(&faults.JobResult{Result: *r.Unstruck})
+	}
 	t.Trials++
 	t.SetBack += count(r.Restarts > 0 || !r.Finished)
 	if !r.Finished {
@@ -41,7 +45,17 @@ func (t *JobTotals) addTime(at switchnet.Cycle, jobs int64) {
 	t.Finished += jobs
 }
 
+func (t *JobTotals) unstruck() *JobTotals {
+	if t.Unstruck == nil {
+		t.Unstruck = new(JobTotals)
+	}
+	return t.Unstruck
+}
+
 func (t *JobTotals) merge(o *JobTotals) {
+	if o.Unstruck != nil {
+		t.unstruck().merge(o.Unstruck)
+	}
 	t.Trials += o.Trials
 	t.SetBack += o.SetBack
 	for at, jobs := range o.Times {
@@ -60,6 +74,7 @@ type JobFigures struct {
 	// The means are NaN unless all jobs finished, since losing its hard trials would lower a machine's.
 	Completion, Restarts, LostWork table.Estimate
 	Curve                          []FinishedBy
+	Unstruck                       *JobFigures // as in JobTotals
 }
 
 // FinishedBy is the share of all jobs that had finished by some cycle.
@@ -112,6 +127,9 @@ func (t *JobTotals) Figures() *JobFigures {
 		if i == 0 || upTo[i]*curveSteps/t.Finished > upTo[i-1]*curveSteps/t.Finished {
 			f.Curve = append(f.Curve, FinishedBy{at, share(i)})
 		}
+	}
+	if t.Unstruck != nil {
+		f.Unstruck = t.Unstruck.Figures()
 	}
 	return f
 }

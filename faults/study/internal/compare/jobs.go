@@ -19,6 +19,7 @@ func JobCampaign(p *faults.Plan) *faults.Plan {
 	}
 	q := *p
 	q.Campaign.Method, q.Campaign.Precision, q.Campaign.Trials = faults.Emulate, 0, min(p.Campaign.Trials, MaxJobTrials)
+	q.TimesUnstruck = true
 	return &q
 }
 

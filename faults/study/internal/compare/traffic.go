@@ -23,7 +23,6 @@ type Traffic struct {
 	Bound                     *switchnet.Bound
 	TrafficNotes              []virtualnode.Note
 	Protocols                 []protocol.Result
-	Job                       *faults.JobResult
 }
 
 // Saturation is the result of a saturation search with the scripted faults.
@@ -101,7 +100,7 @@ func damagedTraffic(ctx context.Context, e *faults.Emulator, p *faults.Plan, r *
 
 func trafficOf(p *faults.Plan, r *faults.Result) Traffic {
 	if !HasTraffic(p) {
-		return Traffic{Protocols: r.Protocols, Job: r.Job, TrafficNotes: r.Notes(p)}
+		return Traffic{Protocols: r.Protocols, TrafficNotes: r.Notes(p)}
 	}
 	// One run gives a share no interval, unless it is all or none.
 	share := func(part, whole float64) *table.Estimate {
@@ -113,7 +112,7 @@ func trafficOf(p *faults.Plan, r *faults.Result) Traffic {
 	damaged := &r.Phases[faults.Damaged]
 	return Traffic{
 		LosesPackets: r.Total.Traffic.LostTotal() > 0,
-		Load:         r.Load, Outcome: r.Outcome(), TrafficNotes: r.Notes(p), Protocols: r.Protocols, Bound: r.Bound, Job: r.Job,
+		Load:         r.Load, Outcome: r.Outcome(), TrafficNotes: r.Notes(p), Protocols: r.Protocols, Bound: r.Bound,
 		Latency:   new(r.Figures(p).Delays[switchnet.Latency].Mean),
 		Delivered: share(float64(damaged.Delivered), float64(damaged.Due)),
 		Relay:     share(float64(r.RelayCycles), p.ProcessorCycles(r.MeasuredCycles)),
