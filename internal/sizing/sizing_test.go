@@ -223,11 +223,11 @@ func TestANearerSizeDoesNotPushOutAFarBetterOne(t *testing.T) {
 
 func TestLooserLimitsNeverLowerTheMerit(t *testing.T) {
 	r, kinds, rises := rand.New(rand.NewPCG(3, 4)), sizableKinds(), 0
-	for trial := range 2 * len(kinds) {
+	for trial := range 4 * len(kinds) {
 		s := Spec{Terminals: 30 + r.IntN(100), MaxPorts: 6 + r.IntN(8), Tolerance: 0.05}
 		s.MaxCost = float64(s.Terminals * (30 + r.IntN(10)))
 		m, before := machineOf(topology.Spec{Kind: kinds[trial%len(kinds)]}, virtualnode.Layouts()[r.IntN(5)]), 0.0
-		for step := range 7 {
+		for step := range 10 {
 			merit := 0.0                  // if nothing fits
 			offered, _ := s.candidates(m) // with an error there are none
 			chosen, err := s.best(m, offered)
@@ -245,13 +245,13 @@ func TestLooserLimitsNeverLowerTheMerit(t *testing.T) {
 				rises++
 			}
 			before = merit
-			switch (trial + step) % 3 {
-			case 0:
-				s.MaxPorts += 1 + r.IntN(6)
-			case 1:
+			switch {
+			case step > 6:
+				s.Tolerance += 0.09
+			case step%3 == 1:
 				s.MaxCost *= 1 + r.Float64()/4
 			default:
-				s.Tolerance += 0.09
+				s.MaxPorts += 1 + r.IntN(6)
 			}
 		}
 	}
