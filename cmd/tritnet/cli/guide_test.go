@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -17,6 +18,7 @@ func TestPublishedFiguresInTheGuide(t *testing.T) {
 	if !long() {
 		t.Skip("needs TRITNET_LONG=1, which .ci/run sets")
 	}
+	tooltest.Need(t, "pdflatex")
 	guide := readPage(t, "docs/guide.md")
 	sh := newShell(t, tooltest.Need(t, "bash"), programs(t))
 	var printed strings.Builder
@@ -28,6 +30,10 @@ func TestPublishedFiguresInTheGuide(t *testing.T) {
 		out, err := sh.run(t, st.command)
 		clitest.Check(t, err)
 		printed.WriteString(out)
+	}
+	log, err := os.ReadFile(filepath.Join(sh.dir, "paper.log"))
+	if clitest.Check(t, err); !strings.Contains(string(log), "Output written on paper.pdf") || regexp.MustCompile(`Overfull|undefined`).Match(log) {
+		t.Errorf("the paper does not compile cleanly:\n%s", log)
 	}
 	tables := submatches("(?s)```text\n(.*?)```", guide.text)
 	for _, table := range tables {

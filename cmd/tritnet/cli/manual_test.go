@@ -18,11 +18,12 @@ import (
 	"github.com/tritnet/tritnet/configs"
 )
 
-// runElsewhere has the beginnings of the manual's commands that this test does not run, since they build or install a program.
+// runElsewhere has the beginnings of the manual's commands that this test does not run, since they build a program or take minutes.
 // Besides these, `go test` is checked against the tests that there are, and `submit` gets --dry-run.
 var runElsewhere = []string{
 	".ci/", "git clone ", "go install ", "go mod ", "go run .", "sha256sum ", "tar ", // .ci/install, and the test in example/
 	"mkdir ", "cd ", "cp ", // steps of those
+	"sh ", // TestPublishedFiguresInTheGuide
 }
 
 // step is a command, or a block of YAML to save.
@@ -127,7 +128,7 @@ func TestEveryCommandThatIsShownRuns(t *testing.T) {
 }
 
 // outsideTools are all that a command can call besides tritnet. So no test reaches a real Slurm.
-var outsideTools = []string{"jq", "neato"}
+var outsideTools = []string{"jq", "neato", "sh", "dirname", "pdflatex"}
 
 type shell struct{ bash, path, dir string }
 
@@ -142,7 +143,9 @@ func (sh shell) run(t *testing.T, command string) (stdout string, err error) {
 	c := exec.CommandContext(t.Context(), sh.bash, "--norc", "-e", "-o", "pipefail", "-c", command)
 	var stderr strings.Builder
 	c.Dir, c.Stderr = sh.dir, &stderr
-	c.Env = []string{"PATH=" + sh.path, "HOME=" + sh.dir, "TRITNET_LONG=" + os.Getenv("TRITNET_LONG")}
+	clone, err := filepath.Abs(top)
+	clitest.Check(t, err)
+	c.Env = []string{"PATH=" + sh.path, "HOME=" + sh.dir, "CLONE=" + clone, "TRITNET_LONG=" + os.Getenv("TRITNET_LONG")}
 	out, err := c.Output()
 	if err != nil {
 		return "", fmt.Errorf("%s: %w\n%s", command, err, &stderr)
