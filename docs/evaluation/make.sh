@@ -12,9 +12,9 @@ tritnet compare "$machines" --set traffic.load=0 --set campaign.probability=1e-4
 
 # Uniform and adversarial traffic.
 tritnet run "$machines" --sweep traffic.pattern=uniform,worst --sweep traffic.load=0.05,0.15,0.25,0.35,0.45,0.55,0.65,0.75,0.85 \
-  --out latency > /dev/null
+  --out load > /dev/null
 tritnet run "$machines" --sweep traffic.pattern=uniform,worst --set traffic.load=saturation --out saturation \
-  --format latex --table summary --columns saturation_load > saturation.tex
+  --format latex --table summary --columns saturation_load,bottleneck > saturation.tex
 
 # An application, without and with faults.
 tritnet compare "$machines" --set run=null --set campaign.probability=0.001 --set campaign.trials=60 --out job \

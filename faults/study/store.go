@@ -69,7 +69,7 @@ func (a storeAdapter) Save(finished, drafts []checkpoint.Block) error {
 
 // Engine numbers the way in which trials are run and summed up. Saved work is used only by the engine that made it,
 // so raise it with any change that gives a point other numbers.
-const Engine = 3
+const Engine = 4
 
 // Coverage tells how much of a study is saved or computed. Unless it is complete, the tables are
 // partial: a point has the figures of its first trials, up to the first that is missing, or no rows.

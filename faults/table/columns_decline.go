@@ -5,7 +5,7 @@ var (
 	DeclineTrials  = Trials.again("that were measured", Hidden.in(DeclineTable))
 	FailedShare    = number("failed_share", UnitShare, "of the parts that can fail at random", short("failed"), title("failed parts"), Main.in(DeclineTable))
 	ConnectedShare = estimate("connected_share", UnitShare, "of the pairs, those that still have a path", short("connected"), title("connected pairs"), Main.in(DeclineTable))
-	Efficiency     = estimate("efficiency", "1/hops", "the mean of 1/distance over all pairs, with 0 for those without a path", Main.in(DeclineTable))
+	Efficiency     = estimate("efficiency", "1/hops", "the mean of 1 / the fewest hops over all pairs, with 0 for those without a path; it counts any tunnel that the routing may take, so no fault can raise it", Main.in(DeclineTable))
 	DiameterMean   = estimate("diameter_mean", UnitHops, "of the connected pairs alone, so they can fall as the machine comes apart", short("diameter"), Main.in(DeclineTable))
 	DistanceMean   = estimate(MeanDistance.Name, UnitHops, DiameterMean.Meaning, short("distance"), Main.in(DeclineTable))
 	Stretch        = estimate("stretch", "ratio", "the hops of the connected pairs, over those of the same pairs in the healthy machine", Main.in(DeclineTable))

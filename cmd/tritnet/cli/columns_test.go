@@ -1,7 +1,9 @@
 package cli_test
 
 import (
+	"encoding/csv"
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -81,5 +83,28 @@ func TestAColumnThatTheExperimentDoesNotGiveIsEmptyWithANote(t *testing.T) {
 	got := clitest.Run(t, cli.StatusResult, clitest.Args("run --set run.cycles=100 --table summary --columns saturation_load --format csv"), "gives no saturation_load")
 	if want := "saturation_load,saturation_load_low,saturation_load_high\n,,\n"; got.Stdout != want {
 		t.Errorf("got %q, want %q", got.Stdout, want)
+	}
+}
+
+func TestTheLatencyOfASaturatedRunNeverStandsAlone(t *testing.T) {
+	const line = "run --set traffic.pattern=worst --set run.cycles=2000 --table summary --columns latency_mean --format csv --sweep traffic.load=0.1,"
+	for load, saturated := range map[string]bool{"0.2": false, "1": true} {
+		if got := run(t, clitest.Args(line+load)...); strings.Contains(got, "outcome") != saturated || strings.HasSuffix(got, ",saturated\n") != saturated {
+			t.Errorf("up to load %s:\n%s", load, got)
+		}
+	}
+}
+
+func TestJobsThatDifferByUnderOnePercentShareTheirPlace(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "out")
+	got := run(t, clitest.Args("compare --set workload.kind=stencil --set workload.compute_cycles=100000 --set campaign.probability=0 --set campaign.trials=16 "+
+		"--table workload --columns place,completion_cycles_p50 --format csv --set", "cases={a: {}, b: {network.link_cycles: 2}}", "--out", dir)...)
+	rows, err := csv.NewReader(strings.NewReader(got)).ReadAll()
+	if clitest.Check(t, err); rows[1][1] != "1" || rows[2][1] != "1" || rows[1][2] == rows[2][2] {
+		t.Error(got)
+	}
+	report, err := os.ReadFile(filepath.Join(dir, "report.html"))
+	if clitest.Check(t, err); strings.Contains(string(report), "The lowest median completion time is") {
+		t.Error("the report names a winner")
 	}
 }

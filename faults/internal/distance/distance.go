@@ -18,7 +18,8 @@ type Paths struct {
 	Diameter      int
 	// Hops and HealthyHops are sums over the joined pairs, with the faults and without.
 	Hops, HealthyHops int64
-	Closeness         float64 // the sum of 1/hops
+	// Closeness sums 1/hops of the paths with the fewest hops, tunnels included. Unlike a best route, no fault can shorten those.
+	Closeness float64
 }
 
 // Meter measures one machine. It never changes, so goroutines may share it.
@@ -45,6 +46,11 @@ func NewMeter(ctx context.Context, h *switchnet.Hardware, network switchnet.Conf
 func (m *Meter) Measure(ctx context.Context, failed switchnet.PartSet) Paths {
 	damaged := m.whole.only(func(l switchnet.Link) bool { return m.hardware.Carries(l, failed) })
 	p := m.paths(ctx, damaged)
+	if len(damaged.costs) > 1 {
+		hopsAlone := damaged
+		hopsAlone.costs = make([]int64, len(damaged.costs))
+		p.Closeness = m.paths(ctx, hopsAlone).Closeness
+	}
 	if p.Joined == m.healthy.Joined {
 		p.HealthyHops = m.healthy.Hops
 		return p

@@ -5,12 +5,13 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"gonum.org/v1/gonum/graph/path"
+	"gonum.org/v1/gonum/graph/simple"
+
 	"github.com/tritnet/tritnet/faults/internal/machines"
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/topology"
 	"github.com/tritnet/tritnet/virtualnode"
-	"gonum.org/v1/gonum/graph/path"
-	"gonum.org/v1/gonum/graph/simple"
 )
 
 // A weight is a route's relays if they are avoided, then its delay, and then its hops, each in a range of its own.
@@ -19,7 +20,7 @@ const (
 	perRelay = 1 << 30
 )
 
-func shortest(h *switchnet.Hardware, c switchnet.Config, failed switchnet.PartSet) path.AllShortest {
+func shortest(h *switchnet.Hardware, c switchnet.Config, failed switchnet.PartSet, hopsAlone bool) path.AllShortest {
 	g := simple.NewWeightedDirectedGraph(0, math.Inf(1))
 	for d, spec := range h.Devices {
 		if (spec.Kind == switchnet.Switch || c.Routing != switchnet.NoTunnel && spec.Relay) && !failed.Has(switchnet.Part(d)) {
@@ -27,6 +28,9 @@ func shortest(h *switchnet.Hardware, c switchnet.Config, failed switchnet.PartSe
 		}
 	}
 	weight := func(to switchnet.Device) float64 {
+		if hopsAlone {
+			return 1
+		}
 		w := 1 + perCycle*float64(c.LinkCycles+c.DeviceCycles(h.Devices[to].Kind, len(h.Ports(to))))
 		if h.Devices[to].Relay && c.Routing != switchnet.Shortcut && !c.Shortcuts {
 			w += perRelay
@@ -42,7 +46,7 @@ func shortest(h *switchnet.Hardware, c switchnet.Config, failed switchnet.PartSe
 	return path.DijkstraAllPaths(g)
 }
 
-func byGonum(h *switchnet.Hardware, healthy, damaged path.AllShortest) (p Paths) {
+func byGonum(h *switchnet.Hardware, healthy, damaged, fewest path.AllShortest) (p Paths) {
 	for a := range int64(h.Switches) {
 		for b := range int64(h.Switches) {
 			if a == b || len(h.TerminalsAt(switchnet.Device(a))) == 0 || len(h.TerminalsAt(switchnet.Device(b))) == 0 {
@@ -54,14 +58,14 @@ func byGonum(h *switchnet.Hardware, healthy, damaged path.AllShortest) (p Paths)
 				p.Diameter = max(p.Diameter, int(hops))
 				p.Hops += int64(hops)
 				p.HealthyHops += int64(healthy.Weight(a, b)) % perCycle
-				p.Closeness += 1 / hops
+				p.Closeness += 1 / fewest.Weight(a, b)
 			}
 		}
 	}
 	return p
 }
 
-func TestPathsAgreeWithGonum(t *testing.T) {
+func TestPathsAgreeWithGonumAndNoFaultRaisesCloseness(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	excess := func(rank int) topology.Spec {
 		s := topology.DefaultSpec()
@@ -92,13 +96,13 @@ func TestPathsAgreeWithGonum(t *testing.T) {
 			network := switchnet.DefaultConfig()
 			network.Routing, network.Shortcuts = routing, routing == switchnet.UGAL && c.layout == virtualnode.SwitchedAdvanced
 			m, failed, before := NewMeter(t.Context(), h, network, 1), h.NewPartSet(), math.Inf(1)
-			healthy := shortest(h, network, failed)
+			healthy := shortest(h, network, failed, false)
 			for step := range 8 {
-				got, want := m.Measure(t.Context(), failed), byGonum(h, healthy, shortest(h, network, failed))
+				got, want := m.Measure(t.Context(), failed), byGonum(h, healthy, shortest(h, network, failed, false), shortest(h, network, failed, true))
 				if math.Abs(got.Closeness-want.Closeness) < 1e-6 {
 					want.Closeness = got.Closeness
 				}
-				if got != want || routing == switchnet.NoTunnel && got.Closeness > before+1e-9 {
+				if got != want || got.Closeness > before+1e-9 {
 					t.Errorf("%s, %s, %s, step %d: got %+v after a closeness of %v, want %+v", c.graph.Kind, c.layout, routing, step, got, before, want)
 				}
 				before = got.Closeness

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -66,7 +67,7 @@ func (r Result) narrowed() Result {
 	if old := table.NotesTable.In(r.Tables); old != nil {
 		notes.Columns, notes.Rows = slices.Clone(old.Columns), lists.Map(old.Rows, slices.Clone)
 	}
-	for _, name := range r.Columns {
+	for _, name := range withOutcome(whole, r.Columns) {
 		names := []string{name}
 		if at := whole.Index(name); at < 0 {
 			names = append(names, without(r.known[name].Names(), []string{name, ""})...)
@@ -93,6 +94,16 @@ func (r Result) narrowed() Result {
 		r.Tables = append(r.Tables, notes)
 	}
 	return r
+}
+
+// withOutcome adds that column if a chosen delay is of a run that went wrong, since it then depends on the run's length.
+func withOutcome(t *table.Table, chosen []string) []string {
+	at := t.Index(table.Outcome.Name)
+	isDelay := regexp.MustCompile(`^(message_)?(latency|source_wait|network_time)_`).MatchString
+	if at >= 0 && slices.ContainsFunc(chosen, isDelay) && slices.ContainsFunc(t.Rows, func(row []table.Cell) bool { return row[at] != table.Null() && row[at].String() != "ok" }) {
+		return append(slices.Clone(chosen), table.Outcome.Name)
+	}
+	return chosen
 }
 
 // spellChosen writes out every column of a narrowed table, under its name and with its interval.

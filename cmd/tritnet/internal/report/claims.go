@@ -63,7 +63,11 @@ func (rs rows) extent(column string) string {
 // leader returns the row with the lowest figure, and the rivals whose intervals overlap its own.
 func (rs rows) leader(column string) (best row, near rows) {
 	rs = rs.sorted(column)
-	return rs[0], rs[1:].where(func(r row) bool { return !rs[0].estimate(column).below(r.estimate(column)) })
+	isTime := column == table.Latency.Mean.Name || column == table.CompletionP50.Name
+	return rs[0], rs[1:].where(func(r row) bool {
+		slight := isTime && rs[0].number(column) > (1-table.LeastLead)*r.number(column)
+		return slight || !rs[0].estimate(column).below(r.estimate(column))
+	})
 }
 
 // mostNamed is how many of the settings at which a design leads are named.

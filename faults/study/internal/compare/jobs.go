@@ -65,10 +65,10 @@ func ofJobs(figure func(*aggregate.JobFigures) table.Estimate) func(*Design) *ta
 	}
 }
 
-// JobPlaces returns 1 more than the rivals that surely finish sooner than design i, by the median and by the 90th percentile.
+// JobPlaces returns 1 more than the rivals that finish sooner than design i, surely and by table.LeastLead, by the median and by the 90th percentile.
 func (g *Group) JobPlaces(i int) (median, late int64) {
 	place := func(time func(*Design) *table.Estimate) int64 {
-		n, sooner := int64(1), lower("", time)
+		n, sooner := int64(1), lowerBy(table.LeastLead, "", time)
 		for j := range g.Designs {
 			if sooner.order(g, nil, j, i) == better {
 				n++
