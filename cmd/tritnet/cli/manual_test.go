@@ -23,7 +23,7 @@ import (
 var runElsewhere = []string{
 	".ci/", "git clone ", "go install ", "go mod ", "go run .", "sha256sum ", "tar ", // .ci/install, and the test in example/
 	"mkdir ", "cd ", "cp ", // steps of those
-	"sh ", // TestPublishedFiguresInTheGuide
+	"sh ", "tritnet merge saturation ", // TestPublishedFiguresInTheGuide
 }
 
 // step is a command, or a block of YAML to save.

@@ -270,7 +270,7 @@ func (s *subject) figuresOf(t *table.Table) []string {
 
 // protocolPlots plots the first few figures of each protocol that change, and any violations.
 func (s *subject) protocolPlots() (plots []plot) {
-	const most = 3
+	const most = 8
 	for _, t := range s.protocols() {
 		rs := s.named(t.Name).onePerPoint()
 		columns := slices.DeleteFunc(slices.Insert(s.figuresOf(t), 0, table.Violations.Name), func(column string) bool { return !rs.with(column).vary(column) })
