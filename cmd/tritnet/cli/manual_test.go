@@ -181,14 +181,19 @@ func (sh shell) follow(t *testing.T, st step) {
 	}
 }
 
+// unequalTerms holds all notes of the examples whose families cannot be built alike.
+var unequalTerms = map[string]string{
+	"tritnet compare equal-terms":               ` excess +topology +it has fewer nodes.*\n {10,}.*\n dragonfly +sizing.terminals .*\n\n`,
+	"tritnet inspect evaluation --table sizing": ` Fat tree +sizing.terminals .*\n Slim Fly +sizing.terminals .*\n$`,
+}
+
 func checkFits(t *testing.T, command, out string) {
 	if out == "" {
 		t.Errorf("%s prints nothing", command)
 	}
-	// This example is there to show its notes.
-	unequal := command == "tritnet compare equal-terms"
-	if unequal && !regexp.MustCompile(`\n-+\n excess +topology +it has fewer nodes.*\n {10,}.*\n dragonfly +sizing.terminals .*\n\n`).MatchString(out) {
-		t.Errorf("%s does not print just the notes on fewer nodes and terminals", command)
+	notes, unequal := unequalTerms[command]
+	if unequal && !regexp.MustCompile(`\n-+\n`+notes).MatchString(out) {
+		t.Errorf("%s does not print just its notes on unequal terms", command)
 	}
 	// A search for designs states what its effort did not reach, and no more.
 	out = regexp.MustCompile(`\nnotes\n.*\n-+\n( +(\S+ +)?optimize\.effort .*\n( {10,}.*\n)*)+\nAlso available with --table: winner\n$`).ReplaceAllString(out, "")
