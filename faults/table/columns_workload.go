@@ -14,7 +14,7 @@ var (
 
 // The columns of workload in a campaign and a comparison, and those of completion.
 var (
-	JobPlace     = whole("place", "", "1 more than the rivals that surely finish sooner, by the median and by the 90th percentile", Main.in(JobRankingTable))
+	JobPlace     = whole("place", "", "1 more than the rivals that surely finish at least 1% sooner, by the median and by the 90th percentile", Main.in(JobRankingTable))
 	LateJobPlace = whole("place_p90", "", JobPlace.Meaning, short("place by p90"), Main.in(JobRankingTable))
 	Unstruck     = estimate(CompletionCycles.Name, UnitCycles, "the median of the same trials, with their placements and seeds, but without their random faults",
 		short("no faults"), title("median completion time without faults"), Main.in(JobRankingTable))
