@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tritnet/tritnet/internal/lists"
 	"github.com/tritnet/tritnet/switchnet"
 	"github.com/tritnet/tritnet/virtualnode"
 	"github.com/tritnet/tritnet/virtualnode/host"
@@ -117,7 +118,7 @@ func (t *trial) logRoles(at switchnet.Cycle, before virtualnode.Service) {
 	}
 	for i, node := range t.plan.Machine.Nodes() {
 		old, now := Servers(before, switchnet.Address(i)), Servers(t.roles, switchnet.Address(i))
-		gone, added := t.plan.Names(without(old, now)), t.plan.Names(without(now, old))
+		gone, added := t.plan.Names(lists.Without(old, now...)), t.plan.Names(lists.Without(now, old...))
 		switch {
 		case gone == "" && added == "":
 			continue
@@ -132,10 +133,6 @@ func (t *trial) logRoles(at switchnet.Cycle, before virtualnode.Service) {
 		}
 		t.result.Log[len(t.result.Log)-1].Nodes = []switchnet.Address{switchnet.Address(i)}
 	}
-}
-
-func without(parts, others []switchnet.Part) []switchnet.Part {
-	return slices.DeleteFunc(slices.Clone(parts), func(p switchnet.Part) bool { return slices.Contains(others, p) })
 }
 
 // closeLog puts the entries in order, without those that lie past the trial's end.

@@ -256,16 +256,12 @@ func (m *Machine) lookUpTerminal(kind switchnet.Kind, number string) match {
 		return match{device: switchnet.NoDevice, nameFault: nameFault{problem: fmt.Sprintf(
 			"write switch/@N or proc/@N, where N is a terminal from 0 to %d", count-1)}}
 	}
-	v := 0
-	for ; i >= len(m.graph.Terminals(v)); v++ {
-		i -= len(m.graph.Terminals(v))
-	}
+	t := m.hardware.Terminals[i]
 	if kind == switchnet.Switch {
-		return match{device: switchnet.Device(v), spec: switchnet.DeviceSpec{Kind: kind}}
+		return match{device: t.Switch, spec: switchnet.DeviceSpec{Kind: kind}}
 	}
-	a := m.nearestNode(m.graph.Terminals(v)[i])
-	n := &m.nodes[a]
-	return match{device: n.Processors[slices.Index(n.Switches, switchnet.Device(v))], spec: switchnet.DeviceSpec{Kind: kind, Address: a}}
+	n := &m.nodes[t.Address]
+	return match{device: n.Processors[slices.Index(n.Switches, t.Switch)], spec: switchnet.DeviceSpec{Kind: kind, Address: t.Address}}
 }
 
 func (m *Machine) lookUpSwitch(name string) match {

@@ -1,6 +1,8 @@
 // Package lists holds the few functions on slices that the package slices lacks.
 package lists
 
+import "slices"
+
 // Map returns what convert makes of each item. The result is never nil.
 func Map[A, B any](items []A, convert func(A) B) []B {
 	converted := make([]B, len(items))
@@ -35,4 +37,9 @@ func Spread[S ~[]T, T any](items S, n int) S {
 		picked[i] = items[(i*(len(items)-1)+(n-1)/2)/max(n-1, 1)]
 	}
 	return picked
+}
+
+// Without returns a copy of the items that leaves some out.
+func Without[T comparable](items []T, drop ...T) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return slices.Contains(drop, item) })
 }

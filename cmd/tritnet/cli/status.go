@@ -23,7 +23,7 @@ func (a *app) statusCommand() *cobra.Command {
 	}
 	o.register(c)
 	return a.onFolder(c, func(c *cobra.Command, dir *folder.Folder) error {
-		if err := o.check(append(lists.Map(table.Status.TableNames(), undeclared), undeclared(table.NotesTable.Name))); err != nil {
+		if err := o.check(lists.Map(append(table.Status.TableNames(), table.NotesTable.Name), undeclared)); err != nil {
 			return err
 		}
 		s, err := a.reopen(dir)

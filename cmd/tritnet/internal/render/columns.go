@@ -46,15 +46,11 @@ func (known Definitions) Names() (names []string) {
 // CheckColumns refuses a chosen column that the table neither has nor could have.
 func (r Result) CheckColumns() error {
 	t := r.Tables.Find(r.Only)
-	if t == nil {
+	if t == nil || r.Columns == nil {
 		return nil
 	}
 	present := lists.Map(t.Columns, func(c table.Column) string { return c.Name })
-	return CheckColumns(t.Name, r.Columns, append(present, without(DefinitionsOf(t, r.Protocols).Names(), present)...))
-}
-
-func without(names, drop []string) []string {
-	return lists.Filter(names, func(name string) bool { return !slices.Contains(drop, name) })
+	return CheckColumns(t.Name, r.Columns, append(present, lists.Without(DefinitionsOf(t, r.Protocols).Names(), present...)...))
 }
 
 // narrowed keeps only the notes and the table that was asked for, with its labels and the chosen columns.
@@ -70,7 +66,7 @@ func (r Result) narrowed() Result {
 	for _, name := range withOutcome(whole, r.Columns) {
 		names := []string{name}
 		if at := whole.Index(name); at < 0 {
-			names = append(names, without(r.known[name].Names(), []string{name, ""})...)
+			names = append(names, lists.Without(r.known[name].Names(), name, "")...)
 			notes.Add(table.Note("--columns", "this experiment gives no "+name+", so that column is empty")...)
 		} else if _, _, ok := whole.Bounds(at); ok {
 			names = append(names, name+table.LowSuffix, name+table.HighSuffix)

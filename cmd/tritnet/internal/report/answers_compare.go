@@ -29,7 +29,7 @@ func (s *subject) contests() (all []contest) {
 	keys := lists.Filter(designs.labels(), func(key string) bool {
 		return table.ChoosesDesign(key) && (sized || !strings.HasPrefix(key, "topology."))
 	})
-	conditions, pairs := without(designs.labels(), keys...), 0
+	conditions, pairs := lists.Without(designs.labels(), keys...), 0
 	var rank string
 	for _, setting := range s.Settings {
 		if value, ok := strings.CutPrefix(setting, "topology.rank: "); ok && !sized {

@@ -60,7 +60,7 @@ func saturationOnsets(summary rows) string {
 	if !slices.Contains(summary.labels(), "traffic.load") || !summary.numeric("traffic.load") {
 		return ""
 	}
-	keys := without(summary.labels(), "traffic.load")
+	keys := lists.Without(summary.labels(), "traffic.load")
 	var onsets []string
 	for _, curve := range summary.split(keys...) {
 		if over := curve.where(row.overloaded).sorted("traffic.load"); len(over) > 0 {

@@ -24,7 +24,7 @@ func againstCost(name string, all rows, y string) []plot {
 	for _, panel := range pick(panels, mostPanels, mostPanels, settingsOf(conditions), &cuts) {
 		ch := costChart(panel, y, panel[0].heading(conditions...))
 		cuts, by := slices.Clone(cuts), panel.seriesKey(designs)
-		groups, rest := panel.split(by), without(designs, by)
+		groups, rest := panel.split(by), lists.Without(designs, by)
 		if len(designs) == 1 && len(groups) > chart.Styles {
 			groups = []rows{panel}
 		}

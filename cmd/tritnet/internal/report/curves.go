@@ -56,9 +56,9 @@ func (c curves) plots() []plot {
 	if c.x == "" || len(c.rows.numbers(c.y)) < 2 {
 		return nil
 	}
-	keys := without(c.rows.labels(), c.x, c.instead)
+	keys := lists.Without(c.rows.labels(), c.x, c.instead)
 	by := c.rows.seriesKey(keys)
-	keys = without(keys, by)
+	keys = lists.Without(keys, by)
 	var cuts []string
 	series := pick(c.rows.splitInOrder(by), chart.Styles, sampledSeries, "values of "+by, &cuts)
 	panels := c.rows.split(keys...)

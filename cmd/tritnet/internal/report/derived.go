@@ -9,7 +9,7 @@ import (
 
 // labelFields returns what a row is about, for a row of a table that is derived from it.
 func (r row) labelFields() table.Fields {
-	return lists.Map(slices.Concat(r.labels, without(r.keys, r.labels...)), func(key string) table.Field {
+	return lists.Map(slices.Concat(r.labels, lists.Without(r.keys, r.labels...)), func(key string) table.Field {
 		return table.Field{Column: table.Column{Name: key, Label: true}, Cell: r.cell(key)}
 	})
 }

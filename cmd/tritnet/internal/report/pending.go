@@ -21,7 +21,7 @@ func (rs rows) expect(planned rows) rows {
 	h.keys = planned.labels()
 	h.planned = lists.Map(planned, func(point row) row { return row{placeholder, point.cells} })
 	all := rs.withPending()
-	h.labels = append(slices.DeleteFunc(slices.Clone(h.keys), func(key string) bool { return !all.vary(key) }), without(h.labels, h.keys...)...)
+	h.labels = append(slices.DeleteFunc(slices.Clone(h.keys), func(key string) bool { return !all.vary(key) }), lists.Without(h.labels, h.keys...)...)
 	for _, key := range h.keys {
 		h.columns[key] = render.KeyDefinition(key)
 	}

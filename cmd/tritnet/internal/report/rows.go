@@ -181,10 +181,6 @@ func (rs rows) split(keys ...string) []rows {
 	return groups
 }
 
-func without(keys []string, drop ...string) []string {
-	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return slices.Contains(drop, key) })
-}
-
 // designsAndConditions parts keys into those that choose a machine and those that say what it is put through.
 func designsAndConditions(keys []string) (designs, conditions []string) {
 	for _, key := range keys {

@@ -30,7 +30,7 @@ func (s *subject) overTime() []plot {
 	}
 	var cuts []string
 	by := points.seriesKey(keys)
-	others := without(keys, by)
+	others := lists.Without(keys, by)
 	series := pick(timeline.split(by), chart.Styles, chart.Styles, "values of "+by, &cuts)
 	panels := pick(timeline.split(others...), mostPanels, mostPanels, settingsOf(others), &cuts)
 	if have := len(timeline.split(keys...)); have < len(points) {
