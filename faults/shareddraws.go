@@ -29,7 +29,7 @@ func ShareDraws(evaluators []*Evaluator) (blocks int64) {
 					places[cause{key, r.probability}] = place
 					keys, ranges = append(keys, key), extendRanges(ranges, 1, r.probability)
 				}
-				c.add(place)
+				c.places = append(c.places, int32(place))
 			}
 		}
 		e.sampler.chooser = c
@@ -66,19 +66,13 @@ func (s *sharedDraws) block(block int64) []uint64 {
 // copyingChooser takes one evaluator's causes from the shared ones.
 type copyingChooser struct {
 	shared *sharedDraws
-	runs   []struct{ from, to int } // of shared causes, in the order of its own
-}
-
-func (c *copyingChooser) add(place int) {
-	if len(c.runs) == 0 || c.runs[len(c.runs)-1].to != place {
-		c.runs = append(c.runs, struct{ from, to int }{place, place})
-	}
-	c.runs[len(c.runs)-1].to++
+	places []int32 // of shared causes, in the order of its own
 }
 
 func (c *copyingChooser) Fill(block int64, happened []uint64) {
 	all := c.shared.block(block)
-	for _, r := range c.runs {
-		happened = happened[copy(happened, all[r.from:r.to]):]
+	happened = happened[:len(c.places)]
+	for i, place := range c.places {
+		happened[i] = all[place]
 	}
 }
